@@ -1,0 +1,1 @@
+"""Values by path, formulas, Markov chains and outcomes. Knows no game."""

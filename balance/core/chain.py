@@ -1,0 +1,112 @@
+"""The general Markov chain solver.
+
+It uses only + - * /, so Fractions, floats and polynomials all pass through it.
+"""
+
+import heapq
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from balance.core.errors import TooLarge
+
+State = TypeVar("State", bound=Hashable)
+Branches = Sequence[tuple[State, Any]]
+
+
+@dataclass(frozen=True)
+class Chain(Generic[State]):
+    """A process that only moves forward, or stays where it is.
+
+    `step` lists the states that can follow, with their chances. `progress` is a sortable key that
+    grows with every move, and is None for a final state.
+    """
+
+    start: State
+    step: Callable[[State], Branches[State]]
+    progress: Callable[[State], Any]
+
+
+class Budget:
+    """Counts work, not seconds, so that a fight gets the same method on every machine."""
+
+    def __init__(self, work: float, price: Callable[[Any, Any], float] = lambda a, b: 1) -> None:
+        self.left, self.price, self.transitions = work, price, 0
+
+    def spend(self, mass: Any, branches: Branches[Any]) -> None:
+        self.transitions += len(branches)
+        self.left -= len(branches) * self.price(mass, branches[len(branches) // 2][1])
+        if self.left < 0:
+            raise TooLarge("This fight is too large to solve. Try fewer units, hits or turns.")
+
+
+def exact_price(mass: Any, chance: Any) -> float:
+    """A transition in exact arithmetic costs more as its numbers grow."""
+    return float(1 + (mass.denominator.bit_length() + chance.denominator.bit_length()) / 1500)
+
+
+def absorb(chain: Chain[State], one: Any, budget: Budget | None = None) -> dict[State, Any]:
+    """The chance of each final state. A state that can never be left counts as final.
+
+    >>> from fractions import Fraction
+    >>> third = Fraction(1, 3)
+    >>> flips = Chain("spin", lambda _: [("spin", third), ("heads", third), ("tails", third)],
+    ...               lambda state: 0 if state == "spin" else None)
+    >>> absorb(flips, Fraction(1))
+    {'heads': Fraction(1, 2), 'tails': Fraction(1, 2)}
+    """
+
+    def spread(mass: Any, moves: Branches[State], stays: bool) -> Branches[State]:
+        if not stays:
+            return [(after, mass * chance) for after, chance in moves]
+        leaving = sum(chance for _, chance in moves)
+        return [(after, mass * (chance / leaving)) for after, chance in moves]
+
+    return _flow(chain, one, spread, budget)
+
+
+def sample(chain: Chain[State], trials: int, seed: int, budget: Budget) -> dict[State, float]:
+    """The share of `trials` seeded runs that end in each final state."""
+    import numpy as np
+
+    rng = np.random.default_rng(seed)
+
+    def spread(runs: int, moves: Branches[State], stays: bool) -> Branches[State]:
+        chances = np.array([chance for _, chance in moves])
+        counts = rng.multinomial(runs, chances / chances.sum()).tolist()
+        return [(after, count) for (after, _), count in zip(moves, counts, strict=True) if count]
+
+    return {state: runs / trials for state, runs in _flow(chain, trials, spread, budget).items()}
+
+
+def _flow(
+    chain: Chain[State],
+    mass: Any,
+    spread: Callable[[Any, Branches[State], bool], Branches[State]],
+    budget: Budget | None,
+) -> dict[State, Any]:
+    """Push mass forward in order of progress, so that each state is expanded once."""
+    final: dict[State, Any] = {}
+    waiting: dict[Any, dict[State, Any]] = {None: final}
+    order: list[Any] = []
+
+    def add(state: State, mass: Any, progress: Any) -> None:
+        if progress not in waiting:
+            waiting[progress] = {}
+            heapq.heappush(order, progress)
+        bucket = waiting[progress]
+        bucket[state] = bucket[state] + mass if state in bucket else mass
+
+    add(chain.start, mass, chain.progress(chain.start))
+    while order:
+        for state, held in waiting.pop(heapq.heappop(order)).items():
+            branches = [branch for branch in chain.step(state) if branch[1]]
+            moves = [branch for branch in branches if branch[0] != state]
+            if not moves:
+                add(state, held, None)
+                continue
+            if budget:
+                budget.spend(held, moves)
+            for after, share in spread(held, moves, len(moves) < len(branches)):
+                add(after, share, chain.progress(after))
+    return final

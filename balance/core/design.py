@@ -1,0 +1,222 @@
+"""A game's values by path, with their provenance, and a record of which ones were read."""
+
+import operator
+import re
+from collections.abc import Iterable, Mapping
+from copy import copy
+from dataclasses import dataclass, field, replace
+from fnmatch import translate
+from typing import Any
+
+from balance.core.errors import Faults, Lacking, bad_input, quote, suggest, unknown
+from balance.core.provenance import UNRECORDED, Basis, Source
+from balance.core.schema import dotted, nest
+from balance.core.system import System
+from balance.core.validation import SCHEMA_RULE, Schema
+
+EDIT = Source("edited", "an edit")
+
+
+def as_id(name: str) -> str:
+    """
+    >>> as_id(" Field  Gun ")
+    'field_gun'
+    """
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Design:
+    """Rules and roster as one flat table: `design["infantry.hits"]`, `design["combat.share"]`.
+
+    Compute on `design.recording()` and its `basis()` tells what the result rests on.
+    `absent` lists the game's own units that a replacement roster leaves out.
+    """
+
+    system: System
+    schema: Schema
+    set_id: str
+    units: tuple[str, ...]
+    rule_paths: tuple[str, ...]
+    values: Mapping[str, Any]
+    sources: Mapping[str, Source]
+    absent: frozenset[str] = frozenset()
+    _logs: tuple[dict[str, None], ...] = ()
+    _tables: dict[str, dict[str, None]] = field(init=False, default_factory=dict)
+    _spellings: dict[str, str] = field(init=False, default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for parts in (path.split(".") for path in self.rule_paths):
+            if len(parts) > 2:
+                self._tables.setdefault(parts[0], {})[parts[1]] = None
+
+    def __getitem__(self, path: str) -> Any:
+        for log in self._logs:
+            log[path] = None
+        return self.values[path]
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.values
+
+    def get(self, path: str) -> Any:
+        """The value of an optional rule, or None."""
+        return self[path] if path in self.values else None
+
+    def recording(self) -> "Design":
+        """The same design with a fresh record of reads. Any outer record goes on too."""
+        # A copy shares the look-up tables, which `replace` would build again.
+        twin = copy(self)
+        object.__setattr__(twin, "_logs", (*self._logs, {}))
+        return twin
+
+    def basis(self, paths: Iterable[str] | None = None) -> Basis:
+        """What the given paths rest on; by default, those read since `recording()`."""
+        reads = tuple(self._logs[-1] if paths is None else dict.fromkeys(paths))
+        kinds = [(path, self.source(path).provenance) for path in reads]
+        return Basis(
+            reads,
+            assumed=tuple(path for path, kind in kinds if kind == "assumed"),
+            edited=tuple(path for path, kind in kinds if kind == "edited"),
+        )
+
+    def source(self, path: str) -> Source:
+        return self.sources.get(path, UNRECORDED)
+
+    def name(self, unit: str) -> str:
+        """A unit's display name. No result rests on it, so the read is not recorded."""
+        return str(self.values[f"{unit}.name"])
+
+    def tables(self, section: str) -> tuple[str, ...]:
+        """The names of the tables under a section of the rules, in the rules' order."""
+        return tuple(self._tables.get(section, ()))
+
+    def find_unit(self, text: str) -> str | None:
+        if f"{text}.id" in self.values:
+            return text
+        if not self._spellings:
+            self._spellings.update({as_id(self.name(unit)): unit for unit in reversed(self.units)})
+            self._spellings.update({as_id(unit): unit for unit in self.units})
+        return self._spellings.get(as_id(text))
+
+    def unit(self, text: str) -> str:
+        """The id of a unit given by id or by name, in any case."""
+        if unit := self.find_unit(text):
+            return unit
+        if as_id(text) in self.absent:
+            raise Lacking(f"This roster has no unit {quote(text)}.")
+        raise unknown("unit", text, self.units)
+
+    def path(self, text: str) -> str:
+        """The path that the user means, however they case it or name the unit."""
+        if text in self.values:
+            return text
+        wanted = text.strip().casefold()
+        if rule := next((p for p in self.rule_paths if p.casefold() == wanted), None):
+            return rule
+        head, _, rest = text.strip().partition(".")
+        if self.find_unit(head) or as_id(head) in self.absent:
+            unit = self.unit(head)
+            for name, place in self.schema.fields.items():
+                if rest.casefold() in (name.casefold(), ".".join(place).casefold()):
+                    return f"{unit}.{name}"
+            paths = [f"{unit}.{name}" for name in self.schema.fields]
+            near = suggest(rest, self.schema.fields) if rest else f"Try {quote(paths[-1])}."
+            raise bad_input("", f"no path {quote(text)}", near)
+        inside = [
+            p for p in self.rule_paths if wanted.rpartition(".")[2] in p.casefold().split(".")
+        ]
+        guesses = [*self.rule_paths, *(f"{unit}.{rest or 'name'}" for unit in self.units)]
+        raise unknown("path", text, inside or [p for p in guesses if p in self.values])
+
+    def paths(self, *patterns: str) -> tuple[str, ...]:
+        """The paths that match any pattern: a path, unit, section or glob such as "*.hits"."""
+        found: dict[str, None] = {}
+        for pattern in patterns:
+            glob = (self.find_unit(pattern) or pattern).casefold()
+            match = re.compile(f"{translate(glob)}|{translate(glob + '.*')}").match
+            matches = [path for path in self.values if match(path.casefold())]
+            found |= dict.fromkeys(matches or [self.path(pattern)])
+        return tuple(found)
+
+    def trying(self, changes: Mapping[str, Any]) -> "Design":
+        """The design with some values swapped and nothing checked: for searches, not users."""
+        twin = copy(self)
+        object.__setattr__(twin, "values", {**self.values, **changes})
+        return twin
+
+    def edit(self, changes: Mapping[str, Any], source: Source = EDIT) -> "Design":
+        """A checked copy. Text is read as the type that the path holds, so "7" sets 7."""
+        faults, new = Faults(), {}
+        for text, value in changes.items():
+            with faults.at():
+                path = self._edited_path(str(text), changes)
+                new[path] = _as_held(value, self.values.get(path))
+        faults.raise_any()
+        new = {p: v for p, v in new.items() if p not in self or not _same(v, self.values[p])}
+        edited = replace(
+            self,
+            values={**self.values, **new},
+            sources={**self.sources, **dict.fromkeys(new, source)},
+        )
+        return edited._checked(list(new))
+
+    def _edited_path(self, text: str, changes: Mapping[str, Any]) -> str:
+        table = text.rpartition(".")[0]
+        # Only a table that says what it is can be new, so a typo never adds one.
+        if f"{table}.says" in changes and table.partition(".")[0] in self._tables:
+            return text
+        try:
+            path = self.path(text)
+        except Lacking as error:
+            raise bad_input(text, str(error).rstrip("."), "Leave this edit out.") from None
+        if path.endswith(".id") and path not in self.rule_paths:
+            raise bad_input(path, "a unit's id never changes", "Edit its name instead.")
+        return path
+
+    def _checked(self, changed: list[str]) -> "Design":
+        owners = {path: path.partition(".")[0] for path in changed}
+        rule_edits = [p for p in changed if p in self.rule_paths or not self._is_stat(p)]
+        rules = {path: self.values[path] for path in (*self.rule_paths, *rule_edits)}
+        checked, units = self, tuple(dict.fromkeys(owners.values()))
+        if rule_edits:
+            rules, units = self.schema.flat_rules(nest(rules)), self.units
+            checked = replace(self, rule_paths=tuple(rules), values={**self.values, **rules})
+        faults = Faults()
+        for unit in units:
+            for found in self.schema.unit_faults(self.record(unit), rules):
+                rule = "" if found.rule == SCHEMA_RULE else f" ({found.rule})"
+                stat = dotted(found.location).rpartition(".")[2]
+                faults.found.append(found.fault.within(f"{unit}.{stat}{rule}"))
+        faults.raise_any()
+        if rule_edits:
+            self.system.check_formulas(checked)
+        return checked
+
+    def _is_stat(self, path: str) -> bool:
+        unit, _, stat = path.partition(".")
+        return stat in self.schema.fields and f"{unit}.id" in self.values
+
+    def record(self, unit: str) -> dict[str, Any]:
+        """One unit as its roster file would hold it."""
+        return self.schema.record({f: self.values[f"{unit}.{f}"] for f in self.schema.fields})
+
+
+def _same(first: Any, second: Any) -> bool:
+    return type(first) is type(second) and bool(first == second)
+
+
+def _as_held(value: Any, current: Any) -> Any:
+    """Convert what is unambiguous, and leave the rest for validation to name."""
+    if isinstance(value, list | tuple):
+        return tuple(value)
+    if hasattr(value, "__index__") and not isinstance(value, bool):
+        whole = operator.index(value)
+        return str(whole) if isinstance(current, str) else whole
+    if not isinstance(value, str) or isinstance(current, str):
+        return value
+    text = value.strip()
+    if isinstance(current, tuple):
+        return tuple(filter(None, (p.strip(" \"'") for p in re.split("[,|]", text.strip("[]")))))
+    if re.fullmatch(r"[-+]?[0-9]{1,30}", text):
+        return int(text)
+    return {"true": True, "false": False, "null": None}.get(text.casefold(), value)

@@ -1,0 +1,138 @@
+"""A fight as a designer asks for it: two sides, conditions, support and turns."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+from balance.core.design import Design, as_id
+from balance.core.errors import at, bad_input, quote, unknown
+from balance.core.numbers import plural
+
+MAX_SIDE = 1000
+MAX_TURNS = 1000
+
+Words = str | Iterable[str]
+
+_ENTRY = re.compile(
+    r"""(?:(?P<count>-?\d{1,9})(?:\s*[x×*])?\s+)?
+        (?P<unit>.+?)
+        (?:\s*@\s*(?P<hits>-?\d{1,9}))?""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Fighter:
+    """One unit in a fight. `hits` is None unless it starts damaged."""
+
+    unit: str
+    hits: int | None = None
+
+
+@dataclass(frozen=True)
+class Fight:
+    attackers: tuple[Fighter, ...]
+    defenders: tuple[Fighter, ...]
+    when: tuple[str, ...] = ()
+    support: tuple[Fighter, ...] = ()
+    turns: int | None = None
+    losses_given: bool = False
+
+    def title(self, design: Design) -> str:
+        title = f"{_side_name(design, self.attackers)} against {_side_name(design, self.defenders)}"
+        title += f" ({', '.join(self.when)})" if self.when else ""
+        title += f", supported by {_side_name(design, self.support)}" if self.support else ""
+        return title + (f", over {plural(self.turns, 'turn')}" if self.turns else "")
+
+
+def read_fight(
+    design: Design,
+    attackers: Words,
+    defenders: Words,
+    *,
+    when: Words = (),
+    support: Words = (),
+    turns: int | None = None,
+    losses: str | None = None,
+) -> Fight:
+    """Resolve every name. A side reads like "3 infantry, armour@4", the last being on 4 hits."""
+    if turns is not None and (type(turns) is not int or not 1 <= turns <= MAX_TURNS):
+        raise bad_input("turns", f"{turns!r} is out of range", f"Use 1 to {MAX_TURNS:,}.")
+    if losses not in (None, "given"):
+        raise unknown("order of loss", str(losses), ["given"], "losses")
+    sides = {}
+    for place, words in {
+        "attackers": attackers,
+        "defenders": defenders,
+        "support": support,
+    }.items():
+        with at(place):
+            sides[place] = _side(design, words)
+            if not sides[place] and place != "support":
+                raise bad_input("", "no unit is named", f"Name one, as in {design.units[0]}.")
+    return Fight(
+        sides["attackers"],
+        sides["defenders"],
+        read_conditions(design, when),
+        sides["support"],
+        turns,
+        losses == "given",
+    )
+
+
+def read_conditions(design: Design, when: Words) -> tuple[str, ...]:
+    """The conditions named, in the rules' order whatever order they were typed in."""
+    known = {as_id(name): name for name in design.system.conditions(design)}
+    named = [part for entry in _entries(when, "when") for part in _split(entry)]
+    for name in named:
+        if as_id(name) not in known:
+            raise unknown("condition", name, known.values(), "when")
+    return tuple(name for key, name in known.items() if key in map(as_id, named))
+
+
+def _entries(words: Words | None, place: str = "") -> list[str]:
+    entries = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]
+    if any(entry is not None and not isinstance(entry, str) for entry in entries):
+        raise bad_input(place, f"{quote(words)} is not text", 'Write names, as in "a, b".')
+    return [entry for entry in entries if entry]
+
+
+def _split(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def _side(design: Design, words: Words) -> tuple[Fighter, ...]:
+    side: list[Fighter] = []
+    for entry in _entries(words):
+        # A name may itself hold a comma or start with a number, so try it whole first.
+        for part in [entry] if design.find_unit(entry) else _split(entry):
+            count, fighter = _group(design, part)
+            if len(side) + count > MAX_SIDE:
+                raise bad_input("", "the side is too large", f"Use {MAX_SIDE:,} units or fewer.")
+            side += [fighter] * count
+    return tuple(side)
+
+
+def _group(design: Design, text: str) -> tuple[int, Fighter]:
+    if unit := design.find_unit(text):
+        return 1, Fighter(unit)
+    match = _ENTRY.fullmatch(text)
+    assert match
+    count, hits = int(match["count"] or 1), int(match["hits"]) if match["hits"] else None
+    if count < 1:
+        raise bad_input("", f"{quote(text)} has no units", "Use a count of 1 or more.")
+    if hits is not None and hits < 1:
+        raise bad_input("", f"{quote(text)} starts destroyed", "Give it 1 hit or more.")
+    name = match["unit"]
+    singular = design.find_unit(re.sub("[sS]$", "", name)) if count > 1 else None
+    return count, Fighter(design.find_unit(name) or singular or design.unit(name), hits)
+
+
+def _side_name(design: Design, side: tuple[Fighter, ...]) -> str:
+    parts = []
+    for fighter, group in groupby(side):
+        count = len(list(group))
+        name = f"{count} × {design.name(fighter.unit)}" if count > 1 else design.name(fighter.unit)
+        parts.append(name + (f" on {plural(fighter.hits, 'hit')}" if fighter.hits else ""))
+    return ", ".join(parts)

@@ -1,0 +1,113 @@
+"""Exact numbers: adding them quickly, and rounding them only for display."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import floor, fsum
+from numbers import Rational
+from typing import Any, cast
+
+from gmpy2 import mpq, mpz
+
+Number = int | Fraction | float
+Chance = Fraction | float
+
+PER_MILLE = 1000
+
+
+def scale(value: int, permille: int) -> int:
+    """Apply one per-mille multiplier, flooring as the game does (US-030).
+
+    >>> scale(7500, 1250)
+    9375
+    """
+    return value * permille // PER_MILLE
+
+
+def ceil_div(amount: int, per: int) -> int:
+    return -(-amount // per)
+
+
+class _Reduced:
+    """Hands Fraction a ratio that it need not reduce again, which is slow at great length."""
+
+    def __init__(self, value: mpq) -> None:
+        self.numerator, self.denominator = int(value.numerator), int(value.denominator)
+
+
+Rational.register(_Reduced)
+
+
+def quick(value: Fraction | int) -> mpq:
+    """The same exact number in GMP, which solvers compute with: it is many times faster."""
+    return mpq(value.numerator, value.denominator)
+
+
+def public(value: Any) -> Chance:
+    """A solver's number as users get it: a Fraction or a float."""
+    return value if isinstance(value, float) else Fraction(cast(Rational, _Reduced(value)))
+
+
+def total(weights: Iterable[Any]) -> Any:
+    """A sum of solver numbers: exact for GMP's, and unaffected by order for floats."""
+    terms = list(weights)
+    return fsum(terms) if terms and isinstance(terms[0], float) else sum(terms, mpq(0))
+
+
+def digits(whole: int) -> str:
+    """An integer of any size as text; `str` refuses past 4,300 digits."""
+    return str(mpz(whole))
+
+
+def ratio(value: Fraction) -> str:
+    return f"{digits(value.numerator)}/{digits(value.denominator)}"
+
+
+def fixed(value: Number, places: int) -> str:
+    """Round half away from zero, as a person would.
+
+    >>> fixed(Fraction(1, 8), 2), fixed(-3, 0), fixed(Fraction(-1, 1000), 1)
+    ('0.13', '-3', '0.0')
+    """
+    scaled = floor(abs(Fraction(value)) * 10**places + Fraction(1, 2))
+    text = digits(scaled).rjust(places + 1, "0")
+    sign = "-" if value < 0 and scaled else ""
+    return f"{sign}{text[:-places]}.{text[-places:]}" if places else sign + text
+
+
+def number(value: Number, places: int = 3) -> str:
+    """A quantity without trailing zeros, and never a false zero.
+
+    >>> number(Fraction(241, 125)), number(299), number(Fraction(1, 10**6))
+    ('1.928', '299', '<0.001')
+    """
+    text = fixed(value, places)
+    if value and not text.strip("0."):
+        return ("<" if value > 0 else ">-") + fixed(Fraction(1, 10**places), places)
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def percent(chance: Number, places: int = 2) -> str:
+    """A chance, which reads as certain or impossible only when it is.
+
+    >>> percent(0.0771), percent(0.99996), percent(0.000006), percent(1), percent(0.996, 0)
+    ('7.71%', '>99.9%', '<0.1%', '100%', '>99%')
+    """
+    if chance in (0, 1):
+        return f"{int(chance) * 100}%"
+    edge = Fraction(1, 1000 if places else 100)
+    if 0 < chance < edge:
+        return f"<{number(edge * 100)}%"
+    if 1 - edge < chance < 1:
+        return f">{number(100 - edge * 100)}%"
+    return f"{fixed(chance * 100, places)}%"
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def plain(value: object) -> object:
+    """A value as JSON or pandas wants it: Fractions become ints or floats."""
+    if isinstance(value, Fraction):
+        return value.numerator if value.denominator == 1 else float(value)
+    return value

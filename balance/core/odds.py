@@ -1,0 +1,106 @@
+"""The odds of one fight, and the questions that a designer can ask of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from balance.core.design import Design
+from balance.core.fight import Fight
+from balance.core.numbers import Chance, Number, ratio
+from balance.core.outcome import RESULTS, Ending, Losses, Method, Outcome, Stage
+from balance.core.provenance import Basis
+from balance.core.result import Result
+from balance.core.symbolic import Form, WinFormula, read_form
+from balance.core.target import Target, reach
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Odds(Result):
+    """Chances are Fractions when `method` is "exact", and floats otherwise."""
+
+    design: Design
+    fight: Fight
+    outcome: Outcome
+    working: tuple[Stage, ...]
+    basis: Basis
+
+    @property
+    def title(self) -> str:
+        return self.fight.title(self.design)
+
+    @property
+    def endings(self) -> Mapping[Ending, Chance]:
+        return self.outcome.endings
+
+    @property
+    def method(self) -> Method:
+        return self.outcome.method
+
+    @property
+    def win(self) -> Chance:
+        return self.outcome.results["win"]
+
+    @property
+    def loss(self) -> Chance:
+        return self.outcome.results["loss"]
+
+    @property
+    def both_destroyed(self) -> Chance:
+        return self.outcome.results["both_destroyed"]
+
+    @property
+    def undecided(self) -> Chance:
+        return self.outcome.results["undecided"]
+
+    @cached_property
+    def attacker(self) -> Losses:
+        return self.outcome.losses("attacker")
+
+    @cached_property
+    def defender(self) -> Losses:
+        return self.outcome.losses("defender")
+
+    @property
+    def assumes(self) -> tuple[str, ...]:
+        return self.basis.assumed
+
+    def formula(self, form: Form = "shares") -> WinFormula:
+        """The win chance in "shares", in "strengths", or as the "general" sum for any hits."""
+        return self.design.system.formula(self.design.recording(), self.fight, read_form(form))
+
+    def symbolic(self, form: Form = "shares") -> "Expr":
+        """The sympy expression of `formula(form)`."""
+        return self.formula(form).expression
+
+    def needed(self, target: Number | str) -> Target:
+        """The share, and the attack, at which the win chance reaches `target`, such as "50%"."""
+        return reach(self.design, self.fight, target)
+
+    def as_json(self) -> dict[str, Any]:
+        results = self.outcome.results
+        told: dict[str, Any] = {"fight": self.title, "method": self.method}
+        told |= {result: float(results[result]) for result in RESULTS}
+        if self.method == "exact":
+            told["exact"] = {result: ratio(Fraction(results[result])) for result in RESULTS}
+        if self.method == "sampled":
+            told["sampled"] = {"trials": self.outcome.trials, "seed": self.outcome.seed}
+            told["interval"] = {result: self.outcome.interval(result) for result in RESULTS}
+        for side, lost in (("attacker", self.attacker), ("defender", self.defender)):
+            told[side] = {"hits_lost": float(lost.hits_lost), "units_lost": float(lost.units_lost)}
+        told["working"] = [
+            {"stage": stage.title, "step": says, "value": None if value is None else float(value)}
+            for stage in self.working
+            for says, value, _ in stage.steps
+        ]
+        return told | {"assumes": list(self.assumes)}
+
+
+def odds(design: Design, fight: Fight) -> Odds:
+    reading = design.recording()
+    outcome, working = design.system.solve(reading, fight)
+    return Odds(design, fight, outcome, working, reading.basis())

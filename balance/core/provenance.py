@@ -1,0 +1,34 @@
+"""Where each value comes from, and so what a result rests on."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Provenance = Literal["stated", "derived", "assumed", "edited"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """One value's origin. `least` and `most` are the bounds that the documents put on it."""
+
+    provenance: Provenance
+    reference: str = ""
+    note: str = ""
+    least: int | None = None
+    most: int | None = None
+
+
+UNRECORDED = Source("assumed", "no source recorded")
+
+
+@dataclass(frozen=True)
+class Basis:
+    """The paths that a result read, and those among them that are not the designer's own."""
+
+    reads: tuple[str, ...] = ()
+    assumed: tuple[str, ...] = ()
+    edited: tuple[str, ...] = ()
+
+    @property
+    def mark(self) -> Literal["assumed", "edited", ""]:
+        """How to flag a figure with this basis. An assumed input outweighs an edited one."""
+        return "assumed" if self.assumed else "edited" if self.edited else ""

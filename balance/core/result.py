@@ -1,0 +1,35 @@
+"""The base of every result: frozen data that draws itself through `views`."""
+
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, cast
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+
+def _views() -> ModuleType:
+    # The one upward import. It is lazy so that computing never pays for drawing.
+    import balance.views
+
+    return balance.views
+
+
+class Result:
+    def as_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        raise NotImplementedError
+
+    def table(self) -> "DataFrame":
+        """The result as a pandas table of plain numbers."""
+        return cast("DataFrame", _views().table(self))
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw on `ax`, or on a new figure, and return the axes."""
+        return cast("Axes", _views().plot(self, ax))
+
+    def _repr_html_(self) -> str:
+        return str(_views().html(self))
+
+    def __repr__(self) -> str:
+        return str(_views().text(self))

@@ -1,0 +1,61 @@
+"""What a combat system must provide, so that nothing above it needs to know which one it is."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
+
+from balance.core.schema import Record, UnitRule
+
+if TYPE_CHECKING:
+    from balance.core.design import Design
+    from balance.core.fight import Fight
+    from balance.core.outcome import Outcome, Stage
+    from balance.core.symbolic import Form, WinFormula
+
+
+@dataclass(frozen=True)
+class Stat:
+    """A number on a unit that a designer tunes."""
+
+    label: str
+    least: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A word that claims can use. `compute` gets the design, the subject and any `arguments`."""
+
+    says: str
+    compute: Callable[..., Any]
+    arguments: tuple[str, ...] = ()
+
+
+class System(Protocol):
+    """A combat system. Every value that it uses is read through the design, and so is traced."""
+
+    unit: type[Record]
+    rules: type[Record]
+    unit_rules: tuple[UnitRule, ...]
+    stats: Mapping[str, Stat]
+    figures: Mapping[str, Quantity]
+    cost_stat: str
+    tier_stat: str
+
+    def check_formulas(self, design: "Design") -> None:
+        """Raise BadInput if a formula in the rules uses a name that it cannot have."""
+
+    def conditions(self, design: "Design") -> Mapping[str, str]:
+        """Each condition that a fight may have, with what it means."""
+
+    def supporters(self, design: "Design") -> tuple[str, ...]:
+        """The units that can support a fight without being in it."""
+
+    def attack_path(self, design: "Design", attacker: str, defender: str) -> str:
+        """The path of the stat with which one unit attacks another."""
+
+    def solve(self, design: "Design", fight: "Fight") -> "tuple[Outcome, tuple[Stage, ...]]":
+        """The distribution of endings and the working. Raises NoAnswer for an illegal attack."""
+
+    def formula(self, design: "Design", fight: "Fight", form: "Form") -> "WinFormula":
+        """The win chance in symbols."""

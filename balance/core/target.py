@@ -1,0 +1,112 @@
+"""What it takes to reach a target win chance: the share, and the attack."""
+
+from bisect import bisect_left
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from balance.core.design import Design
+from balance.core.errors import bad_input, quote
+from balance.core.fight import Fight
+from balance.core.numbers import PER_MILLE, Chance, Number
+from balance.core.provenance import Basis
+from balance.core.result import Result
+from balance.core.symbolic import WinFormula, evaluate
+
+
+@dataclass(frozen=True)
+class Lever:
+    """The least whole `needed` that reaches the target, and the `win` chance there.
+
+    When nothing reaches it, `needed` is None and `win` is the chance at the lever's limit.
+    """
+
+    name: str
+    says: str
+    today: Number
+    needed: int | None
+    win: Chance
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Target(Result):
+    """`shares` are per mille and ignore the clamp; `attack` goes through the whole rule."""
+
+    title: str
+    target: Fraction
+    today: Chance
+    shares: tuple[Lever, ...]
+    attack: Lever
+    formula: WinFormula
+    basis: Basis
+
+    def as_json(self) -> dict[str, Any]:
+        def lever(one: Lever) -> dict[str, Any]:
+            return asdict(one) | {"today": float(one.today), "win": float(one.win)}
+
+        return {
+            "target": float(self.target),
+            "shares": [lever(share) for share in self.shares],
+            "attack": lever(self.attack),
+            "assumes": list(self.basis.assumed),
+        }
+
+
+def reach(design: Design, fight: Fight, wanted: Number | str) -> Target:
+    target, reading = _chance(wanted), design.recording()
+    today = design.system.solve(reading, fight)[0].results["win"]
+    formula = design.system.formula(reading.recording(), fight, "shares")
+    shares = [_share(formula, index, target) for index in range(len(formula.letters))]
+    return Target(
+        fight.title(design),
+        target,
+        today,
+        tuple(share for share in shares if share),
+        _attack(design, fight, target),
+        formula,
+        reading.basis(),
+    )
+
+
+def _chance(wanted: Number | str) -> Fraction:
+    text = str(wanted).strip()
+    try:
+        chance = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except (ValueError, ZeroDivisionError):
+        chance = Fraction(-1)
+    if not 0 < chance < 1:
+        raise bad_input("target", f"{quote(wanted)} is not between 0 and 1", 'Write "50%" or 0.5.')
+    return chance
+
+
+def _share(formula: WinFormula, index: int, target: Fraction) -> Lever | None:
+    letter = formula.letters[index]
+    line = formula.along(letter.name)
+
+    def win(permille: int) -> Fraction:
+        return evaluate(line, Fraction(permille, PER_MILLE))
+
+    if win(PER_MILLE) < win(0):
+        return None  # The defender's own share: more of it never helps.
+    least = bisect_left(range(PER_MILLE + 1), target, key=win)
+    needed = least if least <= PER_MILLE else None
+    return Lever(
+        letter.name, letter.says, letter.value * PER_MILLE, needed, win(min(least, PER_MILLE))
+    )
+
+
+def _attack(design: Design, fight: Fight, target: Fraction) -> Lever:
+    attacker = fight.attackers[0].unit
+    paths = [design.system.attack_path(design, attacker, one.unit) for one in fight.defenders]
+    path = next(path for path in paths if design.values[path])
+    stat = design.system.stats[path.partition(".")[2]]
+
+    @cache
+    def win(attack: int) -> Chance:
+        return design.system.solve(design.trying({path: attack}), fight)[0].results["win"]
+
+    least = 1 + bisect_left(range(1, stat.most + 1), True, key=lambda attack: win(attack) >= target)
+    needed = least if least <= stat.most else None
+    says = f"{design.name(attacker)}'s {stat.label}"
+    return Lever(path, says, design.values[path], needed, win(min(least, stat.most)))

@@ -1,0 +1,79 @@
+"""Validating units and rules, whether they come from a file or from an edit."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pydantic import ValidationError
+
+from balance.core.errors import Fault
+from balance.core.schema import Location, Record, UnitRule, explain, flatten, nest, validated
+
+SCHEMA_RULE = "schema"
+
+
+@dataclass(frozen=True)
+class UnitFault:
+    """A fault at `location` inside one unit's record, and the rule that it breaks."""
+
+    location: Location
+    fault: Fault
+    rule: str
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The shape of one game's units and rules."""
+
+    unit: type[Record]
+    rules: type[Record]
+    unit_rules: tuple[UnitRule, ...]
+
+    @cached_property
+    def fields(self) -> dict[str, tuple[str, ...]]:
+        """Where each unit field sits in a record. Paths use the last part alone."""
+        places: dict[str, tuple[str, ...]] = {}
+        for name, field in self.unit.model_fields.items():
+            key, inner = field.alias or name, field.annotation
+            if isinstance(inner, type) and issubclass(inner, Record):
+                places |= {part: (key, part) for part in inner.model_fields}
+            else:
+                places[key] = (key,)
+        return places
+
+    def flat_unit(self, record: Mapping[str, Any]) -> dict[str, Any]:
+        flat = flatten(record)
+        keys = {field: ".".join(place) for field, place in self.fields.items()}
+        return {field: flat[key] for field, key in keys.items() if key in flat}
+
+    def record(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """The inverse of `flat_unit`."""
+        return nest({".".join(self.fields[field]): value for field, value in fields.items()})
+
+    def flat_rules(self, rules: Mapping[str, Any]) -> dict[str, Any]:
+        """Validated rules by path, with defaults filled in."""
+        return flatten(validated(self.rules, rules).model_dump(by_alias=True, exclude_none=True))
+
+    def unit_faults(self, record: Any, rules: Mapping[str, Any]) -> Iterator[UnitFault]:
+        """Every fault in one unit. A cross-field rule runs whenever its own fields are sound."""
+        broken: list[Location] = []
+        try:
+            self.unit.model_validate(record)
+        except ValidationError as error:
+            for location, fault in explain(self.unit, error):
+                broken.append(location)
+                yield UnitFault(location, fault, SCHEMA_RULE)
+        if not isinstance(record, Mapping):
+            return
+        fields = self.flat_unit(record)
+        for rule in self.unit_rules:
+            places = [self.fields[field] for field in rule.fields]
+            if any(_overlap(place, location) for place in places for location in broken):
+                continue
+            if cause := rule.test(*(fields[field] for field in rule.fields), rules):
+                yield UnitFault(places[0], Fault("", cause, rule.suggestion), rule.rule)
+
+
+def _overlap(first: Location, second: Location) -> bool:
+    return all(a == b for a, b in zip(first, second, strict=False))

@@ -1,0 +1,48 @@
+"""The hit race: each round one side scores, until a side has no hits left."""
+
+from collections.abc import Mapping
+
+from balance.core.design import Design
+from balance.core.fight import Fight
+from balance.core.outcome import Outcome, Stage
+from balance.core.schema import Record, UnitRule
+from balance.core.symbolic import Form, WinFormula
+from balance.core.system import Quantity, Stat
+from balance.systems.race import rounds
+from balance.systems.race.figures import FIGURES
+from balance.systems.race.muster import muster
+from balance.systems.race.rules import Rules
+from balance.systems.race.solve import solve
+from balance.systems.race.units import STATS, UNIT_RULES, Unit
+
+
+class Race:
+    unit: type[Record] = Unit
+    rules: type[Record] = Rules
+    unit_rules: tuple[UnitRule, ...] = UNIT_RULES
+    stats: Mapping[str, Stat] = STATS
+    figures: Mapping[str, Quantity] = FIGURES
+    cost_stat = "worksCost"
+    tier_stat = "minIndustry"
+
+    def check_formulas(self, design: Design) -> None:
+        rounds.check_formulas(design)
+
+    def conditions(self, design: Design) -> Mapping[str, str]:
+        names = design.tables("conditions")
+        return {name: design.values[f"conditions.{name}.says"] for name in names}
+
+    def supporters(self, design: Design) -> tuple[str, ...]:
+        return tuple(unit for unit in design.units if design.values[f"{unit}.bombardShots"])
+
+    def attack_path(self, design: Design, attacker: str, defender: str) -> str:
+        return rounds.attack_path(design, attacker, defender)
+
+    def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
+        battle, working = muster(design, fight)
+        return solve(battle), working
+
+    def formula(self, design: Design, fight: Fight, form: Form) -> WinFormula:
+        from balance.systems.race.symbolic import FORMS  # sympy takes most of a second to import
+
+        return FORMS[form](design, fight)

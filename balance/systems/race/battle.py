@@ -1,0 +1,71 @@
+"""A fight reduced to plain numbers. Everything below this reads no stats and floors nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+Kind = Literal["race", "flak", "shell"]
+
+
+class Round(NamedTuple):
+    """With chance `share` the firer removes `dealt` hits; otherwise it loses `taken`.
+
+    `rounded` is set when the share is irrational and so is held to 15 places.
+    """
+
+    kind: Kind
+    attack: int
+    defence: int
+    share: Fraction
+    dealt: int
+    taken: int
+    rounded: bool = False
+
+
+class Duel(NamedTuple):
+    """One attacker against one defender. `suppressed` replaces `race` once a shell has hit."""
+
+    race: Round
+    suppressed: Round | None = None
+    flak: Round | None = None
+    ambush: bool = False
+    limit: int | None = None
+
+
+class Salvo(NamedTuple):
+    """One gun's shells. `suppressed` is the round once an earlier shell has hit."""
+
+    shots: int
+    shell: Round
+    suppressed: Round
+
+
+@dataclass(frozen=True)
+class Battle:
+    """`attackers` and `defenders` are starting hits.
+
+    `duels[a][d]` is None where attacker `a` cannot engage defender `d`; `salvos[d]` is what the
+    supporting guns would fire at `d`.
+    """
+
+    attackers: tuple[int, ...]
+    defenders: tuple[int, ...]
+    duels: tuple[tuple[Duel | None, ...], ...]
+    salvos: tuple[tuple[Salvo, ...], ...]
+    expendable: frozenset[int] = frozenset()
+    turns: int = 1
+    run_order: str = "given"
+    ambush_once: bool = False
+
+    def rounds(self) -> list[Round]:
+        """Each distinct round that can be fought."""
+        return list(dict.fromkeys(filter(None, self._rounds())))
+
+    def _rounds(self) -> Iterator[Round | None]:
+        for row in {id(row): row for row in self.duels}.values():
+            for duel in filter(None, row):
+                yield from (duel.race, duel.suppressed, duel.flak)
+        for salvos in self.salvos:
+            for salvo in salvos:
+                yield from (salvo.shell, salvo.suppressed)

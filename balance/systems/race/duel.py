@@ -1,0 +1,90 @@
+"""One race between two hit counts: round by round, and in closed form."""
+
+from collections.abc import Iterator
+from math import comb, exp, lgamma, log
+from typing import Any
+
+from gmpy2 import mpq
+
+from balance.core.chain import Branches, Budget, Chain, absorb
+from balance.core.numbers import ceil_div
+
+Hits = tuple[int, int]
+
+_BY_ROUNDS_WORK = 600_000
+
+
+def race(p: Any, hits: Hits, damage: Hits, limit: int | None = None) -> dict[Hits, Any]:
+    """The chance of each pair of hits left.
+
+    With chance `p` the first side removes `damage[0]`; otherwise the second removes `damage[1]`.
+    `p` is an exact number, a float or a polynomial.
+
+    >>> from fractions import Fraction
+    >>> race(Fraction(1, 4), hits=(1, 2), damage=(1, 1))
+    {(1, 0): Fraction(1, 16), (0, 2): Fraction(3, 4), (0, 1): Fraction(3, 16)}
+    """
+    if not all(hits) or limit == 0:
+        return {hits: p**0}
+    if all(damage) and p != 0 and p != 1:
+        return closed_form(p, hits, damage, limit)
+    return by_rounds(p, hits, damage, limit)
+
+
+def by_rounds(p: Any, hits: Hits, damage: Hits, limit: int | None) -> dict[Hits, Any]:
+    """The race as a Markov chain, which also copes with a side that can do no damage."""
+
+    def step(state: tuple[int, int, int]) -> Branches[tuple[int, int, int]]:
+        first, second, played = state
+        played += limit is not None
+        return [
+            ((first, max(0, second - damage[0]), played), p),
+            ((max(0, first - damage[1]), second, played), 1 - p),
+        ]
+
+    def progress(state: tuple[int, int, int]) -> tuple[int, int] | None:
+        first, second, played = state
+        return (played, -first - second) if first and second and played != limit else None
+
+    ends: dict[Hits, Any] = {}
+    chain = Chain((*hits, 0), step, progress)
+    for (first, second, _), chance in absorb(chain, p**0, Budget(_BY_ROUNDS_WORK)).items():
+        ends[first, second] = ends.get((first, second), 0) + chance
+    return ends
+
+
+def closed_form(p: Any, hits: Hits, damage: Hits, limit: int | None) -> dict[Hits, Any]:
+    """A side wins on its last needed score, so its winning endings are negative binomial."""
+    (first, second), (dealt, taken), q = hits, damage, 1 - p
+    scores, replies = ceil_div(second, dealt), ceil_div(first, taken)
+    rounds = scores + replies - 1 if limit is None else limit
+    ends: dict[Hits, Any] = {}
+    for lost, chance in enumerate(_finishes(p, q, scores, min(replies, rounds - scores + 1))):
+        ends[first - lost * taken, 0] = chance
+    for won, chance in enumerate(_finishes(q, p, replies, min(scores, rounds - replies + 1))):
+        ends[0, second - won * dealt] = chance
+    for won in range(max(0, rounds - replies + 1), min(scores, rounds + 1)):
+        lost = rounds - won
+        ends[first - lost * taken, second - won * dealt] = _term(p, q, won, lost, rounds)
+    return ends
+
+
+def _finishes(p: Any, q: Any, needed: int, count: int) -> Iterator[Any]:
+    """The chance that the `needed`th success follows 0, 1, ... `count` - 1 failures."""
+    chance = None
+    for failures in range(count):
+        if chance is not None and isinstance(p, mpq):
+            # Stepping by a small ratio avoids reducing two long numbers against each other.
+            chance *= q * mpq(needed + failures - 1, failures)
+        else:
+            chance = _term(p, q, needed, failures, needed + failures - 1)
+        yield chance
+
+
+def _term(p: Any, q: Any, successes: int, failures: int, places: int) -> Any:
+    """C(places, failures) p^successes q^failures."""
+    if not isinstance(p, float) or places < 200:
+        return comb(places, failures) * p**successes * q**failures
+    # In floats the coefficient alone would overflow.
+    ways = lgamma(places + 1) - lgamma(failures + 1) - lgamma(places - failures + 1)
+    return exp(ways + successes * log(p) + failures * log(q))

@@ -1,0 +1,101 @@
+"""The intermediate figures of a hit race, for claims. Each reads only what it needs."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from balance.core.design import Design
+from balance.core.errors import NoAnswer, unknown
+from balance.core.fight import Fight
+from balance.core.numbers import PER_MILLE
+from balance.core.system import Quantity
+from balance.systems.race import engagement, rounds, strengths
+from balance.systems.race.muster import starting_hits
+from balance.systems.race.rounds import Exchange
+
+
+def _leaders(fight: Fight) -> tuple[str, str]:
+    return fight.attackers[0].unit, fight.defenders[0].unit
+
+
+def _race(design: Design, fight: Fight) -> Exchange:
+    if reason := engagement.refusal(design, *_leaders(fight)):
+        raise NoAnswer(reason)
+    return rounds.race(design, *_leaders(fight), fight.when)
+
+
+def _flak(design: Design, fight: Fight) -> Exchange:
+    if not engagement.fires_flak(design, *_leaders(fight)):
+        raise NoAnswer("No flak is fired in this fight.")
+    return rounds.flak(design, *_leaders(fight))
+
+
+def _shell(design: Design, fight: Fight) -> Exchange:
+    if not fight.support:
+        raise NoAnswer("This fight has no support.")
+    return rounds.shell(design, fight.support[0].unit, fight.defenders[0].unit, fight.when)
+
+
+def _defence_through(design: Design, fight: Fight, condition: str) -> int:
+    if condition not in fight.when:
+        raise unknown("condition", str(condition), fight.when)
+    when = fight.when[: fight.when.index(condition) + 1]
+    suppressed = strengths.SUPPRESSED in fight.when
+    return strengths.defence(design, fight.defenders[0].unit, when, suppressed=suppressed).value
+
+
+def _shots(design: Design, fight: Fight, gun: str) -> int:
+    return int(design[f"{gun}.bombardShots"]) * rounds.siege(design, gun, fight.when, "shots")
+
+
+def _shell_hits(design: Design, fight: Fight) -> Fraction:
+    target, mean, all_missed = fight.defenders[0].unit, Fraction(0), Fraction(1)
+    at_once = design["rulings.suppression"] == "at-once"
+    later = (*fight.when, strengths.SUPPRESSED) if at_once else fight.when
+    for gun in (one.unit for one in fight.support):
+        first, rest = (
+            rounds.share(design, rounds.shell(design, gun, target, when))[0] / PER_MILLE
+            for when in (fight.when, later)
+        )
+        for _ in range(_shots(design, fight, gun)):
+            mean += all_missed * first + (1 - all_missed) * rest
+            all_missed *= 1 - first
+    return mean
+
+
+def _flak_hits(design: Design, fight: Fight) -> Fraction:
+    flak, _ = rounds.play(design, _flak(design, fight))
+    return flak.share * min(flak.dealt, starting_hits(design, fight.attackers[0]))
+
+
+def _parts(
+    prefix: str, what: str, meet: Callable[[Design, Fight], Exchange]
+) -> dict[str, Quantity]:
+    return {
+        f"{prefix}attack": Quantity(
+            f"the firer's modified strength {what}", lambda d, f: meet(d, f).attack.value
+        ),
+        f"{prefix}defence": Quantity(
+            f"the target's modified strength {what}", lambda d, f: meet(d, f).defence.value
+        ),
+        f"{prefix}share": Quantity(
+            f"the firer's share per mille {what}", lambda d, f: rounds.share(d, meet(d, f))[0]
+        ),
+    }
+
+
+FIGURES = {
+    **_parts("", "when the first attacker meets the first defender, before shells", _race),
+    **_parts("flak_", "in the round of flak", _flak),
+    **_parts("shell_", "for the first gun's shells", _shell),
+    "defence_through": Quantity(
+        "the defence once the conditions up to this one are applied",
+        _defence_through,
+        ("condition",),
+    ),
+    "flak_hits": Quantity("the mean hits that one round of flak removes", _flak_hits),
+    "shells": Quantity(
+        "the shells that the support fires in a turn",
+        lambda design, fight: sum(_shots(design, fight, gun.unit) for gun in fight.support),
+    ),
+    "shell_hits": Quantity("the mean number of those shells that hit", _shell_hits),
+}

@@ -1,0 +1,150 @@
+"""A whole battle as a Markov chain whose steps are bombardments and duels."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from typing import Any, NamedTuple, TypeVar
+
+from balance.core.chain import Branches, Budget, Chain
+from balance.core.outcome import Ending
+from balance.systems.race.battle import Battle, Duel, Round, Salvo
+from balance.systems.race.duel import Hits, race
+
+GUNS = -1
+NOBODY = -1
+
+T = TypeVar("T")
+
+
+class Moment(NamedTuple):
+    """A point in the battle. `waiting` lists who has yet to act this turn; the first acts next."""
+
+    turn: int
+    waiting: tuple[int, ...]
+    standing: Ending
+    suppressed: int = NOBODY
+    revealed: bool = False
+
+
+State = Moment | Ending
+
+
+def sequence(battle: Battle, share: Callable[[Round], Any], budget: Budget) -> Chain[State]:
+    """The chain of a battle. `share` gives each round's chance as whatever number it runs on."""
+    steps = _Steps(battle, share, budget)
+    start = steps.settle(Moment(0, (), Ending(battle.attackers, battle.defenders)))
+    return Chain(start, steps.step, _progress)
+
+
+def _progress(state: State) -> tuple[int, int, int] | None:
+    if isinstance(state, Ending):
+        return None
+    return state.turn, -len(state.waiting), state.standing.defenders.count(0)
+
+
+def _with(hits: tuple[int, ...], index: int, left: int) -> tuple[int, ...]:
+    return (*hits[:index], left, *hits[index + 1 :])
+
+
+class _Steps:
+    def __init__(self, battle: Battle, share: Callable[[Round], Any], budget: Budget) -> None:
+        self.battle, self.share, self.budget = battle, cache(share), budget
+        self.duel, self.barrage = cache(self._duel), cache(self._barrage)
+
+    def step(self, state: State) -> Branches[State]:
+        assert isinstance(state, Moment)
+        target = self.target(state.waiting[0], state.standing)
+        assert target is not None
+        act = self.shell if state.waiting[0] == GUNS else self.engage
+        return [(self.settle(after), chance) for after, chance in act(state, target)]
+
+    def target(self, actor: int, standing: Ending) -> int | None:
+        """The first living defender that the actor can fire on, if it can still act."""
+        if actor != GUNS and (not standing.attackers[actor] or actor in standing.spent):
+            return None
+        able = self.battle.salvos if actor == GUNS else self.battle.duels[actor]
+        for index, hits in enumerate(standing.defenders):
+            if hits and able[index]:
+                return index
+        return None
+
+    def settle(self, moment: Moment) -> State:
+        """Skip whoever cannot act, start the next turn if need be, or end the battle."""
+        standing = moment.standing
+        for place, actor in enumerate(moment.waiting):
+            if self.target(actor, standing) is not None:
+                return moment._replace(waiting=moment.waiting[place:]) if place else moment
+        if moment.turn == self.battle.turns or not any(standing.defenders):
+            return standing
+        able = [a for a in range(len(standing.attackers)) if self.target(a, standing) is not None]
+        if self.battle.run_order != "given":
+            healthiest = self.battle.run_order == "healthiest"
+            able.sort(key=standing.attackers.__getitem__, reverse=healthiest)
+        guns = [] if self.target(GUNS, standing) is None else [GUNS]
+        return Moment(moment.turn + 1, (*guns, *able), standing) if able else standing
+
+    def shell(self, moment: Moment, target: int) -> Iterable[tuple[Moment, Any]]:
+        standing = moment.standing
+        for (left, hit), chance in self.barrage(target, standing.defenders[target]).items():
+            after = standing._replace(defenders=_with(standing.defenders, target, left))
+            yield Moment(moment.turn, moment.waiting[1:], after, target if hit else NOBODY), chance
+
+    def engage(self, moment: Moment, target: int) -> Iterable[tuple[Moment, Any]]:
+        turn, waiting, (attackers, defenders, spent), suppressed, revealed = moment
+        actor = waiting[0]
+        duel = self.battle.duels[actor][target]
+        assert duel
+        if suppressed == target and duel.suppressed:
+            duel = duel._replace(race=duel.suppressed)
+        if revealed:
+            duel = duel._replace(ambush=False)
+        if actor in self.battle.expendable:
+            spent = tuple(sorted((*spent, actor)))
+        head, tail = attackers[:actor], attackers[actor + 1 :]
+        for (own, other), chance in self.duel(duel, (attackers[actor], defenders[target])).items():
+            after = Ending((*head, own, *tail), _with(defenders, target, other), spent)
+            if other:
+                yield Moment(turn, waiting[1:], after, suppressed), chance
+                continue
+            fights_on = duel.limit is None and self.target(actor, after) is not None
+            still = NOBODY if suppressed == target else suppressed
+            seen = fights_on and self.battle.ambush_once
+            yield Moment(turn, waiting if fights_on else waiting[1:], after, still, seen), chance
+
+    def _then(self, before: dict[T, Any], follow: Callable[[T], dict[T, Any]]) -> dict[T, Any]:
+        after: dict[T, Any] = {}
+        for state, mass in before.items():
+            branches = list(follow(state).items())
+            self.budget.spend(mass, branches)
+            for end, chance in branches:
+                after[end] = after[end] + mass * chance if end in after else mass * chance
+        return after
+
+    def _duel(self, duel: Duel, hits: Hits) -> dict[Hits, Any]:
+        """Flak, then the free round of an ambush, then the race."""
+        p, limit = self.share(duel.race), duel.limit
+        damage = duel.race.dealt, duel.race.taken
+        if not (duel.flak or duel.ambush):
+            ends = race(p, hits, damage, limit)
+            self.budget.spend(p, list(ends.items()))
+            return ends
+        ends = {hits: p**0}
+        if duel.flak:
+            ends = race(1 - self.share(duel.flak), hits, (0, duel.flak.dealt), 1)
+        if duel.ambush:
+            ends = self._then(ends, lambda left: race(p, left, (duel.race.dealt, 0), 1))
+            limit = limit and limit - 1
+        return self._then(ends, lambda left: race(p, left, damage, limit))
+
+    def _barrage(self, target: int, hits: int) -> dict[tuple[int, bool], Any]:
+        """The target's hits left, never below 1 (US-610), and whether any shell hit."""
+        salvos = self.battle.salvos[target]
+        ends = {(hits, False): self.share(salvos[0].shell) ** 0}
+        for salvo in salvos:
+            for _ in range(salvo.shots):
+                ends = self._then(ends, partial(self._one_shell, salvo))
+        return ends
+
+    def _one_shell(self, salvo: Salvo, state: tuple[int, bool]) -> dict[tuple[int, bool], Any]:
+        shell = salvo.suppressed if state[1] else salvo.shell
+        p, struck = self.share(shell), (max(1, state[0] - shell.dealt), True)
+        return {state: p**0} if struck == state else {struck: p, state: 1 - p}

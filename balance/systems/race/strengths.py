@@ -1,0 +1,82 @@
+"""Strengths in per mille, modified in the rules' order with a floor after each step (US-040)."""
+
+from typing import Any, NamedTuple
+
+from balance.core.design import Design
+from balance.core.numbers import PER_MILLE, number, scale
+from balance.core.outcome import Step
+from balance.systems.race.units import STATS
+
+SUPPRESSED = "suppressed"
+DETECTED = "detected"
+
+
+class Strength(NamedTuple):
+    """A unit's strength and how it got there."""
+
+    unit: str
+    value: int
+    steps: tuple[Step, ...]
+
+    def times(self, permille: int, why: str, *paths: str) -> "Strength":
+        value = scale(self.value, permille)
+        step = Step(f"{why}: × {number(permille / PER_MILLE)}", value, paths)
+        return Strength(self.unit, value, (*self.steps, step))
+
+
+def has(design: Design, unit: str, flag: str) -> bool:
+    return flag in design[f"{unit}.flags"]
+
+
+def base(design: Design, path: str) -> Strength:
+    unit, _, stat = path.partition(".")
+    points = design[path]
+    step = Step(f"{design.name(unit)}, {STATS[stat].label} {points}", points * PER_MILLE, (path,))
+    return Strength(unit, points * PER_MILLE, (step,))
+
+
+def attack(design: Design, path: str, defender: str, when: tuple[str, ...]) -> Strength:
+    strength = base(design, path)
+    for name in when:
+        if _applies(design, name, "attack", strength.unit):
+            rule = f"conditions.{name}.attack"
+            strength = strength.times(design[rule], name, rule)
+    if has(design, defender, "submerged") and (
+        has(design, strength.unit, "sonar") or design["rulings.submerged"] == "any-attack"
+    ):
+        strength = strength.times(design["combat.submerged"], "submerged", "combat.submerged")
+    return strength
+
+
+def defence(
+    design: Design, unit: str, when: tuple[str, ...], *, suppressed: bool, shelled: bool = False
+) -> Strength:
+    strength = base(design, f"{unit}.def")
+    for name in when:
+        if not _applies(design, name, "defence", unit):
+            continue
+        if shelled and _option(design, name, "ignoredByShells"):
+            continue
+        rule, kept = f"conditions.{name}.defence", f"conditions.{name}.keptWhenSuppressed"
+        bonus = design[rule] - PER_MILLE
+        if suppressed and kept in design and bonus > 0:
+            reduced = PER_MILLE + scale(bonus, design[kept])
+            strength = strength.times(reduced, f"{name}, suppressed", rule, kept)
+        else:
+            strength = strength.times(design[rule], name, rule)
+    return strength
+
+
+def besieges(design: Design, gun: str, when: tuple[str, ...]) -> bool:
+    return has(design, gun, "siege") and any(_option(design, name, "besieged") for name in when)
+
+
+def _option(design: Design, condition: str, key: str) -> Any:
+    return design.get(f"conditions.{condition}.{key}")
+
+
+def _applies(design: Design, condition: str, key: str, unit: str) -> bool:
+    if f"conditions.{condition}.{key}" not in design:
+        return False
+    needs = _option(design, condition, "needs")
+    return needs is None or has(design, unit, needs)

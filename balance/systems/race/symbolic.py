@@ -1,0 +1,174 @@
+"""The win chance of a hit race in symbols: in shares, in strengths, and as the general sum."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from math import comb
+from typing import Any
+
+import sympy
+from sympy.polys.rings import ring
+
+from balance.core.algebra import Algebra
+from balance.core.chain import Budget, absorb
+from balance.core.design import Design
+from balance.core.errors import NoAnswer, TooLarge
+from balance.core.fight import Fight
+from balance.core.formula import parse
+from balance.core.numbers import PER_MILLE, ceil_div
+from balance.core.outcome import Ending
+from balance.core.symbolic import Form, Letter, Terms, WinFormula
+from balance.systems.race import rounds
+from balance.systems.race.battle import Battle, Duel, Round
+from balance.systems.race.muster import muster
+from balance.systems.race.sequence import sequence
+
+# Counted in products of two terms.
+SYMBOLIC_WORK = 6_000_000
+MAX_SYMBOLIC_HITS = 400
+
+_LETTERS = {"race": "p", "flak": "f", "shell": "s"}
+_FIRERS = {"race": "the attacker wins a round", "flak": "flak hits", "shell": "a shell hits"}
+
+ShareKey = tuple[str, int, int, Fraction]
+
+
+def in_shares(design: Design, fight: Fight) -> WinFormula:
+    battle, _ = muster(design, fight)
+    letters = _letters(battle)
+    terms = _terms(battle, list(letters))
+    note = "Exact. Each share is a chance from 0 to 1, after the floor and the clamp."
+    shown = tuple(letters.values())
+    expression = _expression(terms, [sympy.Symbol(letter.name) for letter in shown])
+    return WinFormula(fight.title(design), expression, shown, note, design.basis(), terms)
+
+
+def in_strengths(design: Design, fight: Fight) -> WinFormula:
+    battle, _ = muster(design, fight)
+    letters = _letters(battle)
+    terms = _terms(battle, list(letters))
+    races = [key for key in letters if key[0] == "race"]
+    if len(races) > 1:
+        raise NoAnswer(
+            "This fight has several pairs of strengths, so no one formula in A and D. "
+            "Use the formula in shares."
+        )
+    a, d, p = sympy.symbols("A D p")
+    exchange = rounds.race(design, fight.attackers[0].unit, fight.defenders[0].unit, fight.when)
+    names = rounds.share_names(design, exchange, a, d)
+    share = sympy.together(parse(design[rounds.SHARE]).value(names, Algebra()) / PER_MILLE)
+    in_p = _expression(terms, [sympy.Symbol(letter.name) for letter in letters.values()])
+    shown = (
+        Letter("A", "the attacker's modified strength", Fraction(exchange.attack.value)),
+        Letter("D", "the defender's modified strength", Fraction(exchange.defence.value)),
+        *(letter for key, letter in letters.items() if key not in races),
+    )
+    note = "This form leaves out the floor and the clamp, so it can differ from the game's odds."
+    expression = in_p.xreplace({p: share})
+    compact: tuple[tuple[str, Any], ...] = (("p", share), ("win", in_p))
+    if share == a / (a + d) and (needs := _plain_race(battle)):
+        expression = _over_common_denominator(*needs, a, d)
+        compact = ()
+    return WinFormula(fight.title(design), expression, shown, note, design.basis(), None, compact)
+
+
+def general_sum(design: Design, fight: Fight) -> WinFormula:
+    battle, _ = muster(design, fight)
+    duel = _only_duel(battle)
+    if not duel or not (duel.race.dealt and duel.race.taken):
+        raise NoAnswer(
+            "The general sum is for one unit against one, without flak, shells or ambush. "
+            "Use the formula in shares."
+        )
+    a, d, k, p, r = sympy.symbols("a d k p r")
+    scores, replies = _needs(battle, duel)
+    letters = [
+        Letter("p", "the chance that the attacker wins a round", duel.race.share),
+        Letter("a", "the rounds that destroy the attacker", Fraction(replies)),
+        Letter("d", "the rounds that destroy the defender", Fraction(scores)),
+    ]
+    last = a - 1
+    if duel.limit:
+        letters.append(Letter("r", "the rounds in a strike run", Fraction(duel.limit)))
+        last = sympy.Max(-1, sympy.Min(a - 1, r - d))
+    expression = sympy.Sum(sympy.binomial(d - 1 + k, k) * p**d * (1 - p) ** k, (k, 0, last))
+    note = "Exact for any hit counts: the attacker lands its last blow after losing k rounds."
+    return WinFormula(fight.title(design), expression, tuple(letters), note, design.basis())
+
+
+FORMS: dict[Form, Callable[[Design, Fight], WinFormula]] = {
+    "shares": in_shares,
+    "strengths": in_strengths,
+    "general": general_sum,
+}
+
+
+def _key(fought: Round) -> ShareKey:
+    return fought.kind, fought.attack, fought.defence, fought.share
+
+
+def _letters(battle: Battle) -> dict[ShareKey, Letter]:
+    """A letter for each pair of strengths: p, f and s, numbered where a kind has several."""
+    keys = list(dict.fromkeys(map(_key, battle.rounds())))
+    letters = {}
+    for kind, letter in _LETTERS.items():
+        alike = [key for key in keys if key[0] == kind]
+        for index, key in enumerate(alike, 1):
+            says = f"the chance that {_FIRERS[kind]}, at {key[1]} against {key[2]}"
+            letters[key] = Letter(f"{letter}_{index}" if len(alike) > 1 else letter, says, key[3])
+    return letters
+
+
+def _only_duel(battle: Battle) -> Duel | None:
+    """The duel of a battle that is one race and nothing more."""
+    duel = battle.duels[0][0]
+    single = len(battle.attackers) == len(battle.defenders) == 1 and not battle.salvos[0]
+    if not single or not duel or duel.flak or duel.ambush or (duel.limit and battle.turns > 1):
+        return None
+    return duel
+
+
+def _needs(battle: Battle, duel: Duel) -> tuple[int, int]:
+    """The rounds that the attacker must win, and the rounds that it cannot afford to lose."""
+    scores = ceil_div(battle.defenders[0], duel.race.dealt)
+    return scores, ceil_div(battle.attackers[0], duel.race.taken)
+
+
+def _plain_race(battle: Battle) -> tuple[int, int] | None:
+    """For one race: the attacker needs this many of that many rounds."""
+    duel = _only_duel(battle)
+    if not duel or not (duel.race.dealt and duel.race.taken):
+        return None
+    scores, replies = _needs(battle, duel)
+    return scores, min(scores + replies - 1, duel.limit or scores + replies)
+
+
+def _terms(battle: Battle, keys: list[ShareKey]) -> Terms:
+    if plain := _plain_race(battle):
+        # The binomial tail, expanded; far quicker than multiplying polynomials.
+        need, of = plain
+        return {
+            (j,): (-1) ** (j - need) * comb(of, j) * comb(j - 1, need - 1)
+            for j in range(need, of + 1)
+        }
+    too_large = TooLarge("This fight is too large for a formula. Try fewer units, hits or turns.")
+    if max(battle.attackers) + max(battle.defenders) > MAX_SYMBOLIC_HITS:
+        raise too_large
+    polynomials, *generators = ring([f"x{index}" for index in range(len(keys))], sympy.ZZ)
+    share = dict(zip(keys, generators, strict=True))
+    budget = Budget(SYMBOLIC_WORK, lambda mass, chance: 30 + len(mass) * len(chance))
+    chain = sequence(battle, lambda fought: share[_key(fought)], budget)
+    try:
+        endings = absorb(chain, polynomials.one, budget)
+    except TooLarge:
+        raise too_large from None
+    wins = (c for end, c in endings.items() if isinstance(end, Ending) and end.result == "win")
+    return {powers: int(c) for powers, c in sum(wins, polynomials.zero).items()}
+
+
+def _expression(terms: Terms, symbols: list[Any]) -> Any:
+    return sympy.Add(*(sympy.Mul(c, *map(pow, symbols, powers)) for powers, c in terms.items()))
+
+
+def _over_common_denominator(need: int, of: int, a: Any, d: Any) -> Any:
+    top = sympy.Add(*(comb(of, j) * a ** (j - need) * d ** (of - j) for j in range(need, of + 1)))
+    return a**need * top / (a + d) ** of
