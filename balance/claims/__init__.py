@@ -1,0 +1,1 @@
+"""What a design document says, as checks: reading, evaluating and tracing claims."""

@@ -1,0 +1,97 @@
+"""All of a game's claims, with the fights and other subjects that they name."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import Any
+
+from balance.claims.claim import TESTS, Claim
+from balance.claims.fights import FIGHT
+from balance.claims.subjects import SubjectKind
+from balance.core.errors import Faults, Lacking, bad_input, quote, suggest, unknown
+from balance.core.schema import Record, validated
+
+KINDS: dict[str, SubjectKind] = {"fight": FIGHT}
+TABLES = ("claim", *KINDS)
+
+
+@dataclass(frozen=True)
+class Subject:
+    kind: str
+    table: Record
+
+
+@dataclass(frozen=True, eq=False)
+class Book:
+    """`files` tells which file holds each entry, by keys such as "claim.assault-odds"."""
+
+    claims: Mapping[str, Claim] = field(default_factory=dict)
+    subjects: Mapping[str, Subject] = field(default_factory=dict)
+    files: Mapping[str, str] = field(default_factory=dict)
+
+    def place(self, kind: str, name: str) -> str:
+        return f"{self.files[f'{kind}.{name}']}, {kind}.{name}"
+
+    def adding(self, tables: Mapping[str, Any], file: str, *, overlay: bool = False) -> "Book":
+        """The book with a file's tables. Only an `overlay` may change an entry already there."""
+        claims, subjects, files = dict(self.claims), dict(self.subjects), dict(self.files)
+        faults = Faults()
+        for kind, entries in tables.items():
+            with faults.at(file):
+                if kind not in TABLES:
+                    raise unknown("table", kind, TABLES)
+                if not isinstance(entries, Mapping):
+                    raise bad_input(kind, "it has no name", f"Write [{kind}.some_name].")
+                for name, entry in entries.items():
+                    with faults.at(f"{file}, {kind}.{name}"):
+                        subject = subjects.get(name)
+                        old = (
+                            claims.get(name) if kind == "claim" else getattr(subject, "table", None)
+                        )
+                        if old and not (overlay and f"{kind}.{name}" in files):
+                            raise bad_input("", "the name is already in use", "Choose another.")
+                        if kind == "claim":
+                            claims[name] = validated(Claim, _over(old, entry))
+                        else:
+                            subjects[name] = _subject(kind, name, _over(old, entry))
+                        files[f"{kind}.{name}"] = file
+        faults.raise_any()
+        return Book(claims, subjects, files)
+
+    def select(self, *patterns: str) -> list[str]:
+        """The claims whose id, topic or source matches a pattern; all if none is given."""
+        chosen: set[str] = set()
+        for pattern in patterns:
+            matches = {
+                name
+                for name, claim in self.claims.items()
+                if any(
+                    fnmatchcase(key.casefold(), pattern.casefold()) for key in _keys(name, claim)
+                )
+            }
+            if not matches:
+                known = (key for entry in self.claims.items() for key in _keys(*entry))
+                raise Lacking(f"No claim matches {quote(pattern)}. {suggest(pattern, known)}")
+            chosen |= matches
+        return [name for name in self.claims if name in chosen or not patterns]
+
+
+def _keys(name: str, claim: Claim) -> list[str]:
+    return [key.strip() for key in (name, claim.topic, *(claim.source or "").split(";")) if key]
+
+
+def _over(old: Record | None, entry: Any) -> Any:
+    """An overlay changes only the keys that it gives, but a new test replaces the old one."""
+    if old is None or not isinstance(entry, Mapping):
+        return entry
+    kept = old.model_dump(exclude_unset=True)
+    if any(test in entry for test in TESTS):
+        kept = {key: value for key, value in kept.items() if key not in (*TESTS, "erratum")}
+    return kept | dict(entry)
+
+
+def _subject(kind: str, name: str, entry: Any) -> Subject:
+    if not re.fullmatch(r"(?!\d+$)\w+", name):
+        raise bad_input("", "a formula could not name it", "Use letters, digits and underscores.")
+    return Subject(kind, validated(KINDS[kind].model, entry))

@@ -1,0 +1,86 @@
+"""Checking a game: every claim and every balance law."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from balance.claims.book import KINDS, Book
+from balance.claims.verdict import WORDS, Verdict, judge
+from balance.core.design import Design
+from balance.core.errors import Faults, NoAnswer, unknown
+from balance.core.provenance import Basis
+from balance.core.result import Result
+from balance.laws.breaches import Breach, breaches
+
+SHIPPED_SET = "standard"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Check(Result):
+    """A broken law is a problem in the shipped set, and a warning in any other (US-770)."""
+
+    design: Design
+    claims: tuple[Verdict, ...]
+    problems: tuple[Breach, ...] = ()
+    warnings: tuple[Breach, ...] = ()
+    about: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return not self.problems and not self.counts["fails"]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        seen = Counter(claim.verdict for claim in self.claims)
+        return {word: seen[word] for word in WORDS}
+
+    def __getitem__(self, name: str) -> Verdict:
+        for claim in self.claims:
+            if claim.id == name:
+                return claim
+        raise unknown("claim", name, (claim.id for claim in self.claims))
+
+    def worst_first(self) -> list[Verdict]:
+        return sorted(self.claims, key=lambda claim: WORDS.index(claim.verdict))
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "passed": self.passed,
+            "counts": self.counts,
+            "claims": [claim.as_json() for claim in self.worst_first()],
+            "problems": [_breach_json(breach) for breach in self.problems],
+            "warnings": [_breach_json(breach) for breach in self.warnings],
+        }
+
+
+def _breach_json(breach: Breach) -> dict[str, Any]:
+    told = {"id": breach.id, "rule": breach.rule, "message": breach.message}
+    return told | {"assumes": list(breach.basis.assumed)}
+
+
+def check(design: Design, book: Book, *only: str) -> Check:
+    """Judge the claims that match `only`; with no pattern, all of them and the laws too."""
+    vet_subjects(design, book)
+    faults, verdicts = Faults(), []
+    for name in book.select(*only):
+        with faults.at():
+            verdicts.append(judge(design, book, name))
+    faults.raise_any()
+    broken = () if only else breaches(design)
+    mended = tuple(
+        Breach(one.id, one.claim.source or "", f"{one.id}: {one.note}", Basis())
+        for one in verdicts
+        if one.verdict == "holds" and one.claim.erratum
+    )
+    problems, warnings = (broken, ()) if design.set_id == SHIPPED_SET else ((), broken)
+    return Check(design, tuple(verdicts), problems, (*warnings, *mended), ", ".join(only))
+
+
+def vet_subjects(design: Design, book: Book) -> None:
+    """Report a misspelt name once, at the table that holds it, and not at each claim."""
+    faults = Faults()
+    for name, subject in book.subjects.items():
+        with faults.at(book.place(subject.kind, name)), suppress(NoAnswer):
+            KINDS[subject.kind].prepare(design, subject.table)
+    faults.raise_any()

@@ -1,0 +1,78 @@
+"""`[fight.NAME]` tables, and what a claim can ask of a fight."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from balance.claims.subjects import SubjectKind
+from balance.core.design import Design
+from balance.core.errors import NoAnswer, TooLarge
+from balance.core.fight import Fight, read_fight
+from balance.core.numbers import Chance
+from balance.core.outcome import Outcome, Side
+from balance.core.schema import Record
+from balance.core.system import Quantity
+
+
+class FightTable(Record):
+    attackers: Any
+    defenders: Any
+    when: Any = None
+    support: Any = None
+    turns: int | None = None
+    losses: str | None = None
+
+
+def _prepare(design: Design, table: FightTable) -> Fight:
+    return read_fight(design, **dict(table))
+
+
+def _asked(ask: Callable[..., Chance], design: Design, fight: Fight, *arguments: Any) -> Chance:
+    outcome = design.system.solve(design, fight)[0]
+    if outcome.method == "sampled":
+        raise TooLarge("This fight is large enough to be sampled, which cannot settle a claim.")
+    return ask(outcome, *arguments)
+
+
+def _of(says: str, ask: Callable[..., Chance], *arguments: str) -> Quantity:
+    return Quantity(says, partial(_asked, ask), arguments)
+
+
+def _hits_left_if_won(outcome: Outcome) -> Chance:
+    if not outcome.results["win"]:
+        raise NoAnswer("The attackers never win this fight.")
+    left = outcome.mean(lambda end: end.hits_left("attacker") * (end.result == "win"))
+    return left / outcome.results["win"]
+
+
+def _losses(side: Side) -> dict[str, Quantity]:
+    return {
+        f"{side}_hits_lost": _of(
+            f"the mean hits that the {side}s lose", lambda o: o.losses(side).hits_lost
+        ),
+        f"{side}_units_lost": _of(
+            f"the mean units that the {side}s lose", lambda o: o.losses(side).units_lost
+        ),
+        f"{side}_loses_a_unit": _of(
+            f"the chance that the {side}s lose any unit",
+            lambda o: o.mean(lambda end: end.units_lost(side) > 0),
+        ),
+    }
+
+
+_OF_ANY_FIGHT = {
+    "win": _of("the chance that only the attackers are left", lambda o: o.results["win"]),
+    "loss": _of("the chance that only the defenders are left", lambda o: o.results["loss"]),
+    "both_destroyed": _of("the chance that nobody is left", lambda o: o.results["both_destroyed"]),
+    "undecided": _of("the chance that both sides are left", lambda o: o.results["undecided"]),
+    **_losses("attacker"),
+    **_losses("defender"),
+    "hits_left_if_won": _of("the attackers' mean hits left, given a win", _hits_left_if_won),
+}
+
+
+def _quantities(design: Design) -> Mapping[str, Quantity]:
+    return {**_OF_ANY_FIGHT, **design.system.figures}
+
+
+FIGHT = SubjectKind("a fight", FightTable, _prepare, _quantities)

@@ -1,0 +1,86 @@
+"""The names that a claim's formula can use."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from balance.claims.book import KINDS, Book
+from balance.core.design import Design
+from balance.core.errors import BadInput, bad_input, unknown
+from balance.core.system import Quantity
+from balance.economy import ladder
+from balance.laws import build_time, power
+
+OF_A_UNIT = {
+    "power": Quantity("its power index", power.power_index),
+    "ceiling": Quantity("its tier's power ceiling", power.ceiling),
+    "build_turns": Quantity("the turns to build it at its own tier", ladder.build_turns),
+    "in_band": Quantity("whether the build-time law covers it", build_time.in_band),
+}
+
+
+def _solved(end: str, design: Design, industry: int) -> Any:
+    return getattr(build_time.solve_tier(design, industry), end)
+
+
+OF_A_LEVEL = {
+    "output": Quantity("the reference city's Works a turn", ladder.output),
+    "low": Quantity("the least multiplier that obeys the law", partial(_solved, "low")),
+    "high": Quantity("the greatest multiplier that obeys it", partial(_solved, "high")),
+    "derived": Quantity("the multiplier that the law derives", partial(_solved, "derived")),
+}
+
+CONSTANTS = {"true": True, "false": False, "null": None}
+
+
+class Vocabulary:
+    """Looks up names against one design, so that every read is recorded there."""
+
+    def __init__(self, design: Design, book: Book) -> None:
+        self.design, self.book = design, book
+
+    def __call__(self, name: str) -> Any:
+        design = self.design
+        head, _, rest = name.partition(".")
+        if name in design:
+            return design[name]
+        if name in CONSTANTS:
+            return CONSTANTS[name]
+        if name == "units":
+            return design.units
+        if subject := self.book.subjects.get(head):
+            kind = KINDS[subject.kind]
+            quantities = kind.quantities(design)
+            if rest in quantities or not design.find_unit(head):
+                return self._quantity(quantities, head, rest, kind.prepare(design, subject.table))
+        if design.find_unit(head) or head in design.absent:
+            return self._of_unit(design.unit(head), rest)
+        level, _, word = rest.partition(".")
+        if head == "ladder" and level in ladder.levels(design) and word in OF_A_LEVEL:
+            return OF_A_LEVEL[word].compute(design, ladder.levels(design).index(level) + 1)
+        owners = (*self.book.subjects, *design.units)
+        known = [*(f"{owner}.{rest}" if rest else owner for owner in owners), *design.rule_paths]
+        raise unknown("name", name, known)
+
+    def _of_unit(self, unit: str, word: str) -> Any:
+        if not word:
+            return unit
+        if word in OF_A_UNIT:
+            return self._quantity(OF_A_UNIT, unit, word, unit)
+        try:
+            return self.design[self.design.path(f"{unit}.{word}")]
+        except BadInput:
+            raise unknown("stat", word, (*self.design.schema.fields, *OF_A_UNIT), unit) from None
+
+    def _quantity(self, known: Mapping[str, Quantity], owner: str, word: str, subject: Any) -> Any:
+        if word not in known:
+            raise unknown("quantity", word, known, owner)
+        quantity = known[word]
+
+        def compute(*arguments: Any) -> Any:
+            if len(arguments) != len(quantity.arguments):
+                usage = f"Write {owner}.{word}({', '.join(quantity.arguments)})."
+                raise bad_input(f"{owner}.{word}", "wrong number of arguments", usage)
+            return quantity.compute(self.design, subject, *arguments)
+
+        return compute if quantity.arguments else compute()

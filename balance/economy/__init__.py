@@ -1,0 +1,1 @@
+"""What cities produce, and how long things take to build."""

@@ -1,0 +1,56 @@
+"""The Industry ladder: what a city produces at each level (US-810 to US-880)."""
+
+from balance.core.design import Design
+from balance.core.errors import Lacking, NoAnswer
+from balance.core.numbers import ceil_div, scale
+
+
+def levels(design: Design) -> tuple[str, ...]:
+    """The levels' names, lowest first."""
+    if names := design.tables("ladder"):
+        return names
+    raise Lacking("This game has no Industry ladder.")
+
+
+def level(design: Design, industry: int) -> str:
+    names = levels(design)
+    if not 1 <= industry <= len(names):
+        raise Lacking(f"This game's ladder has no Industry {industry}.")
+    return names[industry - 1]
+
+
+def label(name: str) -> str:
+    """A level or city class as a player would see it."""
+    return name.replace("_", " ").title()
+
+
+def tier(design: Design, unit: str) -> int:
+    """The Industry at which a unit unlocks."""
+    return int(design[f"{unit}.{design.system.tier_stat}"])
+
+
+def cost_path(design: Design, unit: str) -> str:
+    return f"{unit}.{design.system.cost_stat}"
+
+
+def base_works(design: Design, city: str | None = None) -> int:
+    """A city class's Works a turn before the multiplier; by default the reference city's."""
+    return int(design[f"cities.{city or design['economy.referenceCity']}.works"])
+
+
+def output(design: Design, industry: int, city: str | None = None) -> int:
+    """Works a turn at full Integration (US-840)."""
+    multiplier = design[f"ladder.{level(design, industry)}.multiplier"]
+    return scale(base_works(design, city), multiplier)
+
+
+def turns_to_build(design: Design, price: int, industry: int) -> int:
+    """Whole turns that the reference city takes to pay a price."""
+    if works := output(design, industry):
+        return ceil_div(price, works)
+    raise NoAnswer(f"The reference city produces nothing at Industry {industry}.")
+
+
+def build_turns(design: Design, unit: str) -> int:
+    """Turns to build a unit at the level that unlocks it (US-1740)."""
+    return turns_to_build(design, design[cost_path(design, unit)], tier(design, unit))

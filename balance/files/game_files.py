@@ -1,0 +1,114 @@
+"""Reading a game from its rules, roster, sources and claims."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import create_model
+
+from balance.claims.book import Book
+from balance.core.design import Design
+from balance.core.errors import Faults, at, unknown
+from balance.core.provenance import Source
+from balance.core.schema import Line, Record, validated
+from balance.core.validation import Schema
+from balance.economy.rules import EconomyRules
+from balance.files.sources import read_sources
+from balance.files.text import display, read_toml
+from balance.files.unit_set import UnitSet, read_unit_set
+from balance.laws.rules import LawRules
+from balance.systems import SYSTEMS
+
+
+class Heading(Record):
+    """The keys at the top of rules.toml. `notice` is shown at the top of every report."""
+
+    title: Line
+    system: str
+    notice: str = ""
+
+
+@dataclass(frozen=True)
+class GameFiles:
+    heading: Heading
+    design: Design
+    book: Book
+
+
+@cache
+def schema_of(system: str) -> Schema:
+    if system not in SYSTEMS:
+        raise unknown("combat system", system, SYSTEMS, "system")
+    chosen = SYSTEMS[system]
+    rules = create_model("Rules", __base__=(LawRules, EconomyRules, chosen.rules))
+    return Schema(chosen.unit, rules, chosen.unit_rules)
+
+
+def read_game(root: Path, name: str, roster: Path | None = None) -> GameFiles:
+    """A game in the workspace at `root`, with another unit set if `roster` names one."""
+    rules_file, data = root / "rules" / name / "rules.toml", root / "data" / name
+    tables = read_toml(rules_file)
+    with at(display(rules_file)):
+        top = {key: tables.pop(key) for key in Heading.model_fields if key in tables}
+        heading = validated(Heading, top)
+        schema = schema_of(heading.system)
+        rules = schema.flat_rules(tables)
+    roster_file = roster or data / "roster.json"
+    unit_set = read_unit_set(roster_file, schema, rules)
+    stats = {
+        f"{unit}.{field}": value
+        for unit, fields in unit_set.units.items()
+        for field, value in fields.items()
+    }
+    files = ((rules, rules_file.name), (stats, roster_file.name))
+    sources, absent = _sources(data / "sources.toml", files, schema, unit_set)
+    if roster:
+        # A unit that the game has never heard of is the word of the file that brought it.
+        sources = dict.fromkeys(stats, Source("stated", roster.name)) | sources
+    design = Design(
+        system=SYSTEMS[heading.system],
+        schema=schema,
+        set_id=unit_set.set_id,
+        units=tuple(unit_set.units),
+        rule_paths=tuple(rules),
+        values=rules | stats,
+        sources=sources,
+        absent=absent,
+    )
+    with at(display(rules_file)):
+        design.system.check_formulas(design)
+    return GameFiles(heading, design, _book(data))
+
+
+def _sources(
+    file: Path, files: tuple[tuple[Mapping[str, Any], str], ...], schema: Schema, unit_set: UnitSet
+) -> tuple[dict[str, Source], frozenset[str]]:
+    """Each value's source, and the units that have sources but are not in this roster."""
+    vouched = read_sources(read_toml(file), display(file)) if file.exists() else {}
+    sources = {
+        path: vouched[path].source_of(value, name)
+        for values, name in files
+        for path, value in values.items()
+        if path in vouched
+    }
+    faults, absent = Faults(), set()
+    for path in (path for path in vouched if path not in sources):
+        owner, _, field = path.partition(".")
+        if field in schema.fields:
+            absent.add(owner)
+        elif owner in unit_set.units:
+            with faults.at(display(file)):
+                raise unknown("stat", field, schema.fields, owner)
+    faults.raise_any()
+    return sources, frozenset(absent)
+
+
+def _book(data: Path) -> Book:
+    faults, book = Faults(), Book()
+    for file in (*data.glob("claims.toml"), *sorted(data.glob("claims/[!.]*.toml"))):
+        with faults.at():
+            book = book.adding(read_toml(file), display(file))
+    faults.raise_any()
+    return book

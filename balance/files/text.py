@@ -1,0 +1,108 @@
+"""Reading users' text files as people really save them, and writing without losing anything."""
+
+import codecs
+import re
+import secrets
+import sys
+import tomllib
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from balance.core.errors import BadInput, bad_input
+from balance.core.schema import shown
+
+FORMAT = 1
+MAX_BYTES = 50_000_000
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def display(path: Path) -> str:
+    """A path as short as it can be from the current folder."""
+    try:
+        return path.resolve().relative_to(Path.cwd().resolve()).as_posix()
+    except (OSError, ValueError):
+        return str(path)
+
+
+def os_fault(path: Path, doing: str, error: OSError) -> BadInput:
+    cause = f"cannot {doing} it: {(error.strerror or str(error)).lower()}"
+    return bad_input(display(path), cause, "Check the path and its permissions.")
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise os_fault(path, "read", error) from None
+    if len(data) > MAX_BYTES:
+        raise bad_input(display(path), f"it is over {MAX_BYTES // 10**6} MB", "Split it.")
+    text = _decoded(data)
+    if text is None or "\0" in text:
+        raise bad_input(display(path), "it is not a text file", "Save it as UTF-8 text.")
+    # DOS tools end a file with Ctrl-Z.
+    return re.sub(r"\r+\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+
+
+def _decoded(data: bytes) -> str | None:
+    encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
+    if not encodings and b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings or ("utf-8", "cp1252"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """A TOML file's tables, once its format version is known to be readable."""
+    text, place = read_text(path), display(path)
+    try:
+        # Decimal keeps a figure's trailing zeros, which set its tolerance.
+        tables = tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, RecursionError) as error:
+        cause, _, where = str(error).removesuffix(")").partition(" (at ")
+        hint = "Check the quotes and brackets there, and that no key or table is repeated."
+        place = f"{place}, {where}" if where else place
+        raise bad_input(place, f"not valid TOML: {cause[:1].lower()}{cause[1:]}", hint) from None
+    check_version(tables.pop("format", FORMAT), f"{place}, format")
+    return tables
+
+
+def check_version(version: Any, place: str) -> None:
+    if type(version) is not int or version < 1:
+        raise bad_input(place, f"{shown(version)} is not a format version", f"Write {FORMAT}.")
+    if version > FORMAT:
+        cause = f"version {shown(version)} is newer than this workbench, which reads {FORMAT}"
+        raise bad_input(place, cause, "Upgrade balance-workbench.")
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file in one step, so that a failure leaves the old one whole."""
+    target = path.resolve()
+    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        if target.exists() and not target.is_file() and not target.is_dir():
+            # A device or pipe, such as /dev/stdout, must not be replaced.
+            path.write_text(text, encoding="utf-8")
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_text(text, encoding="utf-8", newline="\n")
+            if target.is_file() and sys.platform != "win32":
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise os_fault(path, "write", error) from None

@@ -1,0 +1,80 @@
+"""Reading a unit set: all of it, or every fault in it (US-700 to US-800)."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from balance.core.design import as_id
+from balance.core.errors import BadInput, Fault, quote
+from balance.core.schema import Line, Location, Record, dotted, explain
+from balance.core.validation import SCHEMA_RULE, Schema
+from balance.files.json_file import JsonFile, read_json
+from balance.files.text import check_version
+
+MAX_UNITS = 20_000
+
+
+class Envelope(Record):
+    setId: Line
+    schemaVersion: int = Field(ge=1)
+    units: list[Any] = Field(min_length=1, max_length=MAX_UNITS)
+
+
+@dataclass(frozen=True)
+class UnitSet:
+    """`units` holds each unit's fields, flat, by id."""
+
+    set_id: str
+    units: Mapping[str, Mapping[str, Any]]
+
+
+def read_unit_set(path: Path, schema: Schema, rules: Mapping[str, Any]) -> UnitSet:
+    file = read_json(path)
+    document = file.value if isinstance(file.value, dict) else {}
+    if type(version := document.get("schemaVersion")) is int and version > 0:
+        check_version(version, f"{file.place}, schemaVersion")
+    records = document["units"] if isinstance(document.get("units"), list) else []
+    found = [(file.line(one[0]), *one) for one in _faults(file, records, schema, rules)]
+    twice = Fault("", "the key appears twice", "Keep one.")
+    found += [(line, location, twice, "US-720") for location, line in file.repeats()]
+    if found:
+        found.sort(key=lambda entry: entry[0])
+        raise BadInput(*(_placed(file, records, *entry) for entry in found))
+    return UnitSet(document["setId"], {unit["id"]: schema.flat_unit(unit) for unit in records})
+
+
+def _faults(
+    file: JsonFile, records: list[Any], schema: Schema, rules: Mapping[str, Any]
+) -> Iterator[tuple[Location, Fault, str]]:
+    try:
+        Envelope.model_validate(file.value)
+    except ValidationError as error:
+        yield from ((location, fault, "US-700") for location, fault in explain(Envelope, error))
+    first_use: dict[str, int] = {}
+    for index, record in enumerate(records[:MAX_UNITS]):
+        for found in schema.unit_faults(record, rules):
+            rule = "US-720" if found.rule == SCHEMA_RULE else found.rule
+            yield ("units", index, *found.location), found.fault, rule
+        if (unit := _id_of(record)) and (
+            first := first_use.setdefault(as_id(unit), index)
+        ) != index:
+            cause = f"{quote(unit)} is already the id on line {file.line(('units', first, 'id'))}"
+            yield ("units", index, "id"), Fault("", cause, "Give each unit its own."), "US-730"
+
+
+def _id_of(record: Any) -> str | None:
+    unit = record.get("id") if isinstance(record, dict) else None
+    return unit if isinstance(unit, str) else None
+
+
+def _placed(
+    file: JsonFile, records: list[Any], line: int, location: Location, fault: Fault, rule: str
+) -> Fault:
+    what = dotted(location) or "the file"
+    if location[:1] == ("units",) and len(location) > 1 and isinstance(index := location[1], int):
+        unit = _id_of(records[index]) if index < len(records) else None
+        what = ".".join(filter(None, (unit or f"unit {index + 1}", dotted(location[2:]))))
+    return fault.within(f"{file.place}, line {line}, {quote(what)[1:-1]} ({rule})")

@@ -1,0 +1,1 @@
+"""The balance laws that a roster is meant to obey."""

@@ -1,0 +1,1 @@
+"""Questions about the whole roster, and about changing it."""

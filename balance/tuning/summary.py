@@ -1,0 +1,33 @@
+"""What a reviewer needs to know first."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from balance.claims.check import Check
+from balance.core.result import Result
+from balance.tuning.roster import Roster, Sources
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Summary(Result):
+    title: str
+    notice: str
+    variants: tuple[str, ...]
+    roster: Roster
+    check: Check
+
+    @property
+    def edits(self) -> Sources:
+        """The values that variants, edits or another roster changed."""
+        design = self.roster.design
+        return Sources(design, design.basis(design.values).edited)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "variants": list(self.variants),
+            "passed": self.check.passed,
+            "claims": self.check.counts,
+            "stats": dict(self.roster.counts),
+            "edited": list(self.edits.paths),
+        }
