@@ -1,0 +1,12 @@
+"""A workbench for balancing strategy games.
+
+>>> import balance
+>>> game = balance.load("every-last-city")
+>>> game.edit({"infantry.atkLand": 5, "infantry.def": 5}).fight("infantry", "infantry").win
+Fraction(1, 2)
+"""
+
+from balance.core.errors import BadInput, BalanceError, NoAnswer
+from balance.game import Game, load
+
+__all__ = ["BadInput", "BalanceError", "Game", "NoAnswer", "load"]

@@ -1,0 +1,19 @@
+"""The `balance` command. Exit status: 0 fine, 1 a failed check or no answer, 2 bad input."""
+
+import io
+import sys
+
+from balance.cli import questions, workbench
+from balance.cli.app import app
+
+__all__ = ["app", "main", "questions", "workbench"]
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A console that cannot show a name should show something else, not crash.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    # Exact coefficients can run past the length at which Python refuses to print an integer.
+    sys.set_int_max_str_digits(200_000)
+    app(prog_name="balance")

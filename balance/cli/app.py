@@ -1,0 +1,129 @@
+"""What every command shares: choosing the game, printing a result, and reporting errors."""
+
+import inspect
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from balance.core.errors import BadInput, BalanceError, bad_input, quote
+from balance.core.result import Result
+from balance.files.selection import DEFAULT_GAME, Selection
+from balance.game import Game, load_selection
+
+app = typer.Typer(
+    help="A workbench for balancing strategy games.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of a command. Its fields are the options that every command takes."""
+
+    name: Annotated[str, typer.Option("--game", metavar="NAME", help="The game.")] = DEFAULT_GAME
+    variants: Annotated[
+        list[str] | None,
+        typer.Option("--variant", metavar="NAME", help="Lay a variant over it. Repeatable."),
+    ] = None
+    edits: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="PATH=VALUE", help="Then change a value. Repeatable."),
+    ] = None
+    roster: Annotated[
+        str | None, typer.Option("--roster", metavar="FILE", help="Use another unit-set JSON.")
+    ] = None
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False
+
+    @cached_property
+    def selection(self) -> Selection:
+        edits = tuple(map(_edit, self.edits or ()))
+        return Selection(self.name, tuple(self.variants or ()), edits, self.roster, str(Path.cwd()))
+
+    @cached_property
+    def game(self) -> Game:
+        return load_selection(self.selection)
+
+    def show(self, *results: Result) -> None:
+        """Print results. In JSON they merge into one object, and the first has the last word."""
+        if self.as_json:
+            told = [result.as_json() for result in results]
+            print_json(
+                told[0] | {k: v for one in told[1:] for k, v in one.items() if k not in told[0]}
+            )
+            return
+        from balance.views import terminal
+        from balance.views.blocks import card
+
+        for index, result in enumerate(results):
+            print(end="\n" * bool(index))
+            terminal.show(card(result))
+
+    def tell(self, text: str, **told: Any) -> None:
+        """Print what a command did."""
+        if self.as_json:
+            print_json(told)
+        else:
+            print(text)
+
+
+def _edit(text: str) -> tuple[str, str]:
+    path, equals, value = text.partition("=")
+    if not equals or not path.strip():
+        raise bad_input("--set", f"{quote(text)} is not PATH=VALUE", "Write infantry.hits=7.")
+    return path.strip(), value.strip()
+
+
+def print_json(told: dict[str, Any]) -> None:
+    print(json.dumps(told, indent=2))
+
+
+Command = Callable[..., None]
+
+
+def command(
+    name: str | None = None, *, reads_game: bool = True, passes_on: bool = False
+) -> Callable[[Command], Command]:
+    """Register a function of `(run, ...)` as a command, adding the options of `Run`.
+
+    One that `passes_on` leaves options that it does not know in its context.
+    """
+    shared = [
+        parameter.replace(kind=parameter.KEYWORD_ONLY)
+        for parameter in inspect.signature(Run).parameters.values()
+        if reads_game or parameter.name == "as_json"
+    ]
+
+    def register(function: Command) -> Command:
+        @wraps(function)
+        def guarded(**given: Any) -> None:
+            run = Run(**{parameter.name: given.pop(parameter.name) for parameter in shared})
+            try:
+                function(run, **given)
+            except BalanceError as error:
+                raise typer.Exit(_report(error, run)) from None
+
+        parameters = [*list(inspect.signature(function).parameters.values())[1:], *shared]
+        guarded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        guarded.__annotations__ = {one.name: one.annotation for one in parameters}
+        settings = {"allow_extra_args": passes_on, "ignore_unknown_options": passes_on}
+        app.command(name, context_settings=settings)(guarded)
+        return function
+
+    return register
+
+
+def _report(error: BalanceError, run: Run) -> int:
+    print(error, file=sys.stderr)
+    faults = error.faults if isinstance(error, BadInput) else ()
+    if run.as_json:
+        print_json({"error": str(error), "faults": [asdict(fault) for fault in faults]})
+    return 2 if faults else 1

@@ -1,0 +1,103 @@
+"""Commands that set up a workspace, open it in JupyterLab, and write the report."""
+
+import hashlib
+import os
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from balance.cli.app import Run, command
+from balance.core.errors import bad_input
+from balance.core.numbers import plural
+from balance.files import workspace
+from balance.files.text import display, read_text, write_text
+
+NEW_WORKSPACE = "balance-workspace"
+
+
+@command(reads_game=False)
+def init(
+    run: Run, folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put it.")]
+) -> None:
+    """Copy the notebooks, rules and data into a workspace. Never overwrites."""
+    written, kept = workspace.init(folder)
+    left = f" Left {plural(len(kept), 'existing file')} untouched." if kept else ""
+    run.tell(
+        f"Copied {plural(len(written), 'file')} to {folder}.{left}\nRun `balance lab` in it next.",
+        written=[path.as_posix() for path in written],
+        kept=[path.as_posix() for path in kept],
+    )
+
+
+@command(passes_on=True)
+def lab(run: Run, context: typer.Context) -> None:
+    """Open the notebooks in JupyterLab. Other options, such as --port, go to JupyterLab.
+
+    Outside any workspace, this makes one in ./balance-workspace.
+    """
+    root = run.game.workspace.root
+    if root is None:
+        root = Path(NEW_WORKSPACE).resolve()
+        if not workspace.is_workspace(root):
+            workspace.init(root)
+        print(f"Working in {display(root)}", file=sys.stderr)
+    if not (root / "notebooks").exists():
+        workspace.init(root, ["notebooks"])
+    start = [path.relative_to(root).as_posix() for path in sorted(root.glob("notebooks/*.ipynb"))]
+    options = [
+        f"--ServerApp.root_dir={root}",
+        *(f"--LabApp.default_url=/lab/tree/{path}" for path in start[:1]),
+        # Otherwise a "python3" kernel installed elsewhere could stand in for this environment's.
+        "--ServerApp.kernel_spec_manager_class=balance.cli.kernels.OwnKernelFirst",
+    ]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.append("--allow-root")
+    arguments = [sys.executable, "-m", "jupyterlab", *options, *context.args]
+    environment = run.selection.environment()
+    if sys.platform == "win32":
+        raise typer.Exit(subprocess.call(arguments, env=environment))
+    # Becoming JupyterLab lets it answer Ctrl-C and other signals itself.
+    os.execve(sys.executable, arguments, environment)
+
+
+@command()
+def report(
+    run: Run,
+    notebook: Annotated[
+        Path | None, typer.Argument(help="Export this notebook in place of the numbered ones.")
+    ] = None,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The HTML file to write.")
+    ] = Path("report.html"),
+) -> None:
+    """Run the notebooks into one self-contained HTML file."""
+    if output.is_dir() or output.suffix.lower() in (".ipynb", ".toml", ".json", ".py"):
+        raise bad_input(str(output), "a report cannot go there", "Name a .html file.")
+    summary = run.game.summary()
+    # An optional checker that Jupyter never uses here, and that takes seconds to import.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    from balance.views.report.page import page
+    from balance.views.report.run import Notebook, read_notebook, run_all
+
+    notebooks = []
+    for path in [notebook] if notebook else run.game.workspace.notebooks():
+        # A kernel may write where it runs, and bundled files are never written to.
+        folder = Path.cwd() if "_bundled" in path.parts else path.resolve().parent
+        notebooks.append(read_notebook(read_text(path), display(path), folder))
+    cells = [cell.source for one in notebooks for cell in one.content.cells]
+    fingerprint = hashlib.sha256("\0".join([run.game.fingerprint(), *cells]).encode()).hexdigest()
+    finished = count(1)
+
+    def progress(done: Notebook) -> None:
+        print(f"[{next(finished)}/{len(notebooks)}] {Path(done.place).name}", file=sys.stderr)
+
+    print(f"Running {plural(len(notebooks), 'notebook')}", file=sys.stderr)
+    run_all(notebooks, run.selection.environment(), progress)
+    words = ["report", *([display(notebook)] if notebook else []), "-o", output.name]
+    write_text(output, page(summary, notebooks, fingerprint, run.selection.command(*words)))
+    told = {"file": str(output), "fingerprint": fingerprint, "passed": summary.check.passed}
+    run.tell(f"Wrote {output}\nSHA-256 of the inputs: {fingerprint}", **told)

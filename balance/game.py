@@ -1,0 +1,157 @@
+"""The facade that notebooks and commands use."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from balance.claims.book import Book
+from balance.claims.check import Check, check
+from balance.core.design import Design
+from balance.core.fight import Words, read_fight
+from balance.core.odds import Odds, odds
+from balance.files.game_files import read_game
+from balance.files.selection import Selection
+from balance.files.variants import apply_variant
+from balance.files.workspace import Workspace, nearest
+from balance.laws.build_time import Multipliers, multipliers
+from balance.laws.power import Power, power
+from balance.tuning.matchups import Matchups, matchups
+from balance.tuning.roster import Roster, Sources
+from balance.tuning.summary import Summary
+
+if TYPE_CHECKING:
+    from balance.views.widgets import Controls
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Game:
+    """Rules, a roster and claims. A game never changes: edits return a new one."""
+
+    name: str
+    title: str
+    notice: str
+    design: Design
+    book: Book
+    workspace: Workspace
+    variants: tuple[str, ...] = ()
+
+    @property
+    def units(self) -> tuple[str, ...]:
+        return self.design.units
+
+    def __getitem__(self, path: str) -> Any:
+        """A value by path, as in `game["infantry.hits"]`."""
+        return self.design[self.design.path(path)]
+
+    def edit(self, changes: Mapping[str, Any]) -> "Game":
+        """The game with some values changed, as in `edit({"infantry.hits": 7})`."""
+        return replace(self, design=self.design.edit(changes))
+
+    def variant(self, name: str) -> "Game":
+        """The game with a variant file laid over it."""
+        file = self.workspace.variant(self.name, name)
+        design, book = apply_variant(file, self.design, self.book)
+        return replace(self, design=design, book=book, variants=(*self.variants, file.stem))
+
+    def fight(
+        self,
+        attackers: Words,
+        defenders: Words,
+        *,
+        when: Words = (),
+        support: Words = (),
+        turns: int | None = None,
+        losses: str | None = None,
+    ) -> Odds:
+        """The odds of a fight. A side reads like "3 infantry, armour@4", the last on 4 hits."""
+        design = self.design
+        fight = read_fight(
+            design, attackers, defenders, when=when, support=support, turns=turns, losses=losses
+        )
+        return odds(design, fight)
+
+    def matchups(
+        self, *, when: Words = (), turns: int | None = None, units: Words | None = None
+    ) -> Matchups:
+        """Each unit's chance to destroy each other, one on one."""
+        return matchups(self.design, when=when, turns=turns, units=units)
+
+    def multipliers(self) -> Multipliers:
+        """The Industry multipliers that the build-time law allows."""
+        return multipliers(self.design)
+
+    def power(self) -> Power:
+        """Each unit's power index against its tier's ceiling."""
+        return power(self.design)
+
+    def check(self, *only: str) -> Check:
+        """Judge every claim and law, or only the claims with a given id, topic or source."""
+        return check(self.design, self.book, *only)
+
+    def roster(self) -> Roster:
+        """Each unit's main stats, marked by provenance."""
+        return Roster(self.design)
+
+    def sources(self, *patterns: str) -> Sources:
+        """Where values come from: a path, a unit, a section or a glob; by default, the rules."""
+        design = self.design
+        return Sources(design, design.paths(*patterns) if patterns else design.rule_paths)
+
+    def summary(self) -> Summary:
+        """What a reviewer needs first: what fails, what is known to be wrong, what is assumed."""
+        return Summary(self.title, self.notice, self.variants, self.roster(), self.check())
+
+    @property
+    def controls(self) -> "Controls":
+        """Notebook widgets, as in `game.controls.fight()`."""
+        from balance.views.widgets import Controls
+
+        return Controls(self.design, self.book)
+
+    def fingerprint(self) -> str:
+        """A SHA-256 of every value, source and claim, however their files are laid out."""
+        design, book = self.design, self.book
+        inputs = {
+            "order": [design.set_id, design.units, design.rule_paths],
+            "values": design.values,
+            "sources": {path: asdict(source) for path, source in design.sources.items()},
+            "claims": {name: dict(claim) for name, claim in book.claims.items()},
+            "subjects": {name: dict(subject.table) for name, subject in book.subjects.items()},
+        }
+        return hashlib.sha256(json.dumps(inputs, sort_keys=True, default=str).encode()).hexdigest()
+
+    def __repr__(self) -> str:
+        return f"<{' + '.join((self.title, *self.variants))}: {len(self.units)} units>"
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+
+def load(name: str | None = None, *, roster: str | PathLike[str] | None = None) -> Game:
+    """Load a game from the nearest workspace, or else from the bundled ones.
+
+    In a notebook that `balance lab` or `balance report` started, the command's `--game` is the
+    default, and that game comes with the command's roster, variants and edits.
+    """
+    chosen = Selection.inherited()
+    if name is not None and name.casefold() != chosen.game.casefold():
+        chosen = Selection(name, folder=chosen.folder)
+    if roster is not None:
+        chosen = replace(chosen, roster=str(Path(roster).resolve()))
+    return load_selection(chosen)
+
+
+def load_selection(chosen: Selection) -> Game:
+    folder = Path(chosen.folder or ".")
+    workspace = Workspace(nearest(folder) or nearest())
+    name, root = workspace.game(chosen.game)
+    files = read_game(root, name, folder / chosen.roster if chosen.roster else None)
+    heading = files.heading
+    game = Game(name, heading.title, heading.notice, files.design, files.book, workspace)
+    for variant in chosen.variants:
+        game = game.variant(variant)
+    return game.edit(dict(chosen.edits)) if chosen.edits else game

@@ -1,0 +1,127 @@
+"""The pieces that describe a result. All their text is plain; renderers escape it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import singledispatch
+from typing import TYPE_CHECKING, Any, Literal
+
+from balance.core.result import Result
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Signs as well as colours, so that a mark survives printing and colour blindness.
+SIGNS = {"assumed": "†", "edited": "*"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`mark` is a provenance, `badge` a verdict's colour, and `detail` a small second line."""
+
+    text: str
+    mark: str = ""
+    badge: str = ""
+    tip: str = ""
+    detail: str = ""
+
+    @property
+    def signed(self) -> str:
+        return self.text + SIGNS.get(self.mark, "") if self.text else ""
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    tone: Literal["plain", "heading", "note", "assumed", "bad", "good"] = "plain"
+
+
+@dataclass(frozen=True)
+class Tiles:
+    """Headline figures, each under its label."""
+
+    tiles: Sequence[tuple[str, Cell]]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A column whose name starts with ">" holds numbers. A row that is text heads a group."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell | str] | str]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`says` is the text for a reader who cannot see it. Sizes are in inches."""
+
+    says: str
+    draw: Callable[["Axes"], None]
+    height: float = 3.0
+    width: float = 8.0
+
+
+@dataclass(frozen=True)
+class Maths:
+    """Lines of LaTeX, and the same as plain text. Users' names never go in either."""
+
+    lines: Sequence[str]
+    text: str
+
+
+@dataclass(frozen=True)
+class Shade:
+    """A heat-map cell. `level` runs from 0 to 1 through white, and is None for no colour."""
+
+    text: str = ""
+    level: float | None = None
+    tip: str = ""
+    sourced: bool = False
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    corner: str
+    names: Sequence[str]
+    cells: Sequence[Sequence[Shade]]
+    scale: tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Detail that a page keeps closed until asked. A terminal shows it only if `in_terminal`."""
+
+    summary: str
+    blocks: Sequence["Block | None"]
+    in_terminal: bool = True
+
+
+Block = Text | Tiles | Table | Figure | Maths | HeatMap | Fold
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    blocks: Sequence[Block | None]
+
+
+def as_cell(cell: Cell | str) -> Cell:
+    return Cell(cell) if isinstance(cell, str) else cell
+
+
+@singledispatch
+def card(result: Result) -> Card:
+    """What a notebook, the report and the terminal show."""
+    raise TypeError(f"{type(result).__name__} has no card")
+
+
+@singledispatch
+def rows(result: Result) -> list[dict[str, Any]]:
+    """The records of `.table()`: by default, the first list of records in its JSON."""
+    lists = (value for value in result.as_json().values() if isinstance(value, list))
+    return next((found for found in lists if found and isinstance(found[0], dict)), [])
+
+
+@singledispatch
+def chart(result: Result) -> Figure | None:
+    """The figure of `.plot()`: by default, the first on its card."""
+    return next((block for block in card(result).blocks if isinstance(block, Figure)), None)

@@ -1,0 +1,115 @@
+"""What several cards share: telling what a figure rests on, and the look of a chart."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from balance.core.design import Design
+from balance.core.numbers import plural
+from balance.core.provenance import Basis, Source
+from balance.views import palette
+from balance.views.blocks import SIGNS, Cell, Text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MARK_LABELS = {"": "from the documents", "assumed": "rests on assumed values", "edited": "edited"}
+
+
+def listing(items: Iterable[str], most: int = 8) -> str:
+    """
+    >>> listing("abcd", most=2)
+    'a, b and 2 more'
+    """
+    items = list(items)
+    rest = f" and {len(items) - most} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + rest
+
+
+def rests_on(basis: Basis) -> Text:
+    parts = [
+        f"{SIGNS[kind]} Rests on {plural(len(paths), f'{kind} value')}: {listing(paths)}."
+        for kind, paths in (("assumed", basis.assumed), ("edited", basis.edited))
+        if paths
+    ]
+    if not parts:
+        return Text(
+            "Every value used is stated in the design documents or derived from them.", "note"
+        )
+    return Text(" ".join(parts), "assumed" if basis.assumed else "note")
+
+
+def marked(text: str, basis: Basis, detail: str = "") -> Cell:
+    tip = f"Assumed: {listing(basis.assumed)}" if basis.assumed else ""
+    return Cell(text, basis.mark, tip=tip, detail=detail)
+
+
+def spelled(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(value) or "none"
+    return (
+        "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    )
+
+
+def bounds(source: Source) -> str:
+    if source.least is None:
+        return "" if source.most is None else f"at most {source.most}"
+    return f"at least {source.least}" if source.most is None else f"{source.least} to {source.most}"
+
+
+def value_cell(design: Design, path: str) -> Cell:
+    source = design.source(path)
+    tip = f"{path} is {source.provenance}: {source.reference}"
+    return Cell(spelled(design.values[path]), source.provenance, tip=tip)
+
+
+def short(name: str, most: int = 32) -> str:
+    """A name that leaves room for the chart beside it."""
+    return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def dot(mark: str) -> dict[str, Any]:
+    """An assumed point is hollow and an edited one a diamond, so colour is never the only cue."""
+    colour = palette.MARKS[mark]
+    return {
+        "marker": "D" if mark == "edited" else "o",
+        "markerfacecolor": "white" if mark == "assumed" else colour,
+        "markeredgecolor": colour,
+        "markeredgewidth": 1.6,
+        "markersize": 6.5,
+        "linestyle": "none",
+    }
+
+
+def beside(ax: "Axes", text: str, x: float, row: float, colour: str = palette.INK) -> None:
+    """A small label just right of a point."""
+    ax.annotate(
+        text, (x, row), (7, 0), textcoords="offset points", va="center", color=colour, size=8.5
+    )
+
+
+def key_to_dots(ax: "Axes", marks: Iterable[str]) -> None:
+    used = set(marks)
+    for mark in (mark for mark in MARK_LABELS if mark in used):
+        ax.plot([], [], **dot(mark), label=MARK_LABELS[mark])
+
+
+def legend_above(ax: "Axes") -> None:
+    ax.legend(
+        loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0.2, columnspacing=1.2
+    )
+
+
+def name_rows(ax: "Axes", names: Sequence[str], headings: Iterable[int] = ()) -> None:
+    """One row for each name, top down. Names on an axis cannot overlap as point labels can."""
+    ax.set_yticks(range(len(names)), [short(name) for name in names], parse_math=False)
+    ax.set_ylim(len(names) - 0.4, -0.7)
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+    labels = ax.get_yticklabels()
+    for row in headings:
+        labels[row].set_fontweight("bold")
+
+
+def percent_axis(axis: Any) -> None:
+    axis.set_major_formatter(lambda value, _: f"{value * 100:.3g}%")

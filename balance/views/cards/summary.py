@@ -1,0 +1,54 @@
+"""The first screen of a report: what to act on, and how far to trust the numbers."""
+
+from balance.core.numbers import plural
+from balance.tuning.summary import Summary
+from balance.views.blocks import Block, Card, Cell, Fold, Text, Tiles, card
+from balance.views.cards.check import claims_table, laws
+from balance.views.cards.roster import sources_table
+
+_MOST_ROWS = 6
+
+
+@card.register
+def _(summary: Summary) -> Card:
+    return Card(" + ".join((summary.title, *summary.variants)), summary_blocks(summary))
+
+
+def summary_blocks(summary: Summary) -> list[Block | None]:
+    check, stats, edits = summary.check, summary.roster.counts, summary.edits
+    counts, broken = check.counts, len(check.problems)
+    leaning = sum(bool(claim.assumes) for claim in check.claims if claim.verdict == "holds")
+    tiles = [
+        ("Claims that hold", counts["holds"], "holds", f"{leaning} rest on assumed values"),
+        ("Claims that fail", counts["fails"], "fails", f"{counts['unchecked']} cannot be checked"),
+        ("Errata", counts["erratum"], "erratum", "mistakes in the documents"),
+        ("Laws broken", broken, "fails", plural(len(check.warnings), "warning")),
+        ("Stats assumed", stats["assumed"], "", f"of {stats.total()} combat stats and costs"),
+    ]
+    blocks: list[Block | None] = [
+        Text(summary.notice, "assumed") if summary.notice else None,
+        Tiles(
+            [(label, Cell(str(n), badge=tone * bool(n), detail=of)) for label, n, tone, of in tiles]
+        ),
+        Text("No claim fails and no law is broken.", "good") if check.passed else None,
+    ]
+    if edits.paths:
+        title = f"Changed from the game's own files: {plural(len(edits.paths), 'value')}"
+        blocks += _short(title, len(edits.paths), sources_table(edits))
+    blocks += laws(check)
+    todo = (
+        ("fails", "relationship", "To re-tune: {} that the numbers break"),
+        ("fails", "figure", "To reprint: {} that the numbers have moved"),
+        ("erratum", None, "To correct in the documents: {}"),
+    )
+    for word, kind, title in todo:
+        claims = [c for c in check.claims if c.verdict == word and kind in (None, c.kind)]
+        if claims:
+            count = plural(len(claims), kind) if kind else plural(len(claims), "erratum", "errata")
+            blocks += _short(title.format(count), len(claims), claims_table(claims))
+    return blocks
+
+
+def _short(title: str, rows: int, table: Block) -> list[Block]:
+    """A long table is folded away, so that the summary stays one screen."""
+    return [Text(title, "heading"), table] if rows <= _MOST_ROWS else [Fold(title, [table])]

@@ -1,0 +1,120 @@
+"""Notebook widgets. Each wraps a plain function of the game, and never changes the game."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import ipywidgets as widgets
+
+from balance.claims.book import Book
+from balance.claims.check import check
+from balance.core.design import Design
+from balance.core.fight import Words, read_conditions, read_fight
+from balance.core.odds import Odds, odds
+from balance.core.result import Result
+from balance.laws.build_time import multipliers
+from balance.laws.power import power
+from balance.tuning.matchups import matchups
+from balance.tuning.roster import Roster
+from balance.views.panel import Conditions, Panel, StatSlider, caption, counter, row, unit_menu
+
+_MOST_UNITS = 6
+
+
+@dataclass(frozen=True)
+class Controls:
+    """The arguments only set where the controls start; `drag` is the slider's first path."""
+
+    design: Design
+    book: Book
+
+    def fight(
+        self, attacker: str | None = None, defender: str | None = None, *, when: Words = ()
+    ) -> Panel:
+        """Pick two sides, tick conditions, add guns and drag a stat, and see the odds."""
+        design, pair = self.design, _Pair(self.design, attacker, defender, when)
+        many, facing = counter(1, 1, _MOST_UNITS), counter(1, 1, _MOST_UNITS)
+        guns, turns = counter(0, 0, _MOST_UNITS), counter(1, 1, 10)
+        gun = unit_menu(design, None, among=design.system.supporters(design))
+
+        def compute() -> Odds:
+            return pair.odds(
+                many.value,
+                facing.value,
+                support=[gun.value] * guns.value,
+                turns=turns.value if turns.value > 1 else None,
+            )
+
+        rows = [
+            row("Fight", many, pair.attacker, caption("against"), facing, pair.defender),
+            row("Support", guns, gun, caption("Turns"), turns),
+            pair.conditions.row,
+        ]
+        return Panel(compute, rows, [*pair.inputs, many, facing, guns, gun, turns], pair.stats)
+
+    def needed(
+        self, attacker: str | None = None, defender: str | None = None, *, when: Words = ()
+    ) -> Panel:
+        """Pick a duel and a target win chance, and see the share and the attack that reach it."""
+        pair = _Pair(self.design, attacker, defender, when)
+        target = widgets.IntSlider(50, min=1, max=99, layout={"width": "300px"})
+        rows = [
+            row("Fight", pair.attacker, caption("against"), pair.defender),
+            pair.conditions.row,
+            row("Target, %", target),
+        ]
+        inputs = [*pair.inputs, target]
+        return Panel(lambda: pair.odds().needed(f"{target.value}%"), rows, inputs, pair.stats)
+
+    def matchups(self, *, when: Words = (), drag: str | None = None) -> Panel:
+        """Tick conditions and drag a stat, and see every pairing."""
+        conditions = Conditions(self.design, read_conditions(self.design, when))
+        stats = StatSlider(self.design, drag)
+        return Panel(
+            lambda: matchups(stats.edited(), when=conditions.ticked),
+            [conditions.row],
+            conditions.boxes.values(),
+            stats,
+        )
+
+    def multipliers(self, *, drag: str | None = None) -> Panel:
+        """Drag a price, and see which multipliers the build-time law still allows."""
+        return self._dragging(multipliers, drag, self.design.system.cost_stat)
+
+    def power(self, *, drag: str | None = None) -> Panel:
+        """Drag a stat, and see the unit move against its ceiling."""
+        return self._dragging(power, drag)
+
+    def check(self, *only: str, drag: str | None = None) -> Panel:
+        """Drag a stat, and see which claims stop holding."""
+        return self._dragging(lambda design: check(design, self.book, *only), drag)
+
+    def roster(self, *, drag: str | None = None) -> Panel:
+        """Drag a stat, and see it marked as edited in the roster."""
+        return self._dragging(Roster, drag)
+
+    def _dragging(self, ask: Callable[[Design], Result], drag: str | None, *stats: str) -> Panel:
+        slider = StatSlider(self.design, drag, stats)
+        return Panel(lambda: ask(slider.edited()), [], [], slider)
+
+
+class _Pair:
+    """Menus for an attacker and a defender, with conditions and a stat slider."""
+
+    def __init__(
+        self, design: Design, attacker: str | None, defender: str | None, when: Words
+    ) -> None:
+        self.attacker, self.defender = (
+            unit_menu(design, name and design.unit(name)) for name in (attacker, defender)
+        )
+        self.conditions = Conditions(design, read_conditions(design, when))
+        path = design.system.attack_path(design, self.attacker.value, self.defender.value)
+        self.stats = StatSlider(design, path)
+        self.inputs = [self.attacker, self.defender, *self.conditions.boxes.values()]
+
+    def odds(
+        self, many: int = 1, facing: int = 1, *, support: Words = (), turns: int | None = None
+    ) -> Odds:
+        design = self.stats.edited()
+        sides = [self.attacker.value] * many, [self.defender.value] * facing
+        when = self.conditions.ticked
+        return odds(design, read_fight(design, *sides, when=when, support=support, turns=turns))
