@@ -57,7 +57,7 @@ class Figure:
     says: str
     draw: Callable[["Axes"], None]
     height: float = 3.0
-    width: float = 8.0
+    width: float = 8.9
 
 
 @dataclass(frozen=True)
@@ -81,18 +81,19 @@ class Shade:
 @dataclass(frozen=True)
 class HeatMap:
     corner: str
-    names: Sequence[str]
+    rows: Sequence[str]
+    columns: Sequence[str]
     cells: Sequence[Sequence[Shade]]
     scale: tuple[str, str]
 
 
 @dataclass(frozen=True)
 class Fold:
-    """Detail that a page keeps closed until asked. A terminal shows it only if `in_terminal`."""
+    """Detail that a reader can open and close. A terminal always shows it."""
 
     summary: str
     blocks: Sequence["Block | None"]
-    in_terminal: bool = True
+    open: bool = False
 
 
 Block = Text | Tiles | Table | Figure | Maths | HeatMap | Fold

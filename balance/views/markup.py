@@ -49,8 +49,9 @@ def _block(block: Block) -> str:
             return f'<div class="scroll">{_table(block)}</div>'
         case HeatMap():
             return _heat_map(block)
-        case Fold(summary, blocks):
-            return f"<details><summary>{escape(summary)}</summary>{_blocks(blocks)}</details>"
+        case Fold(summary, blocks, opened):
+            inside = f"<summary>{escape(summary)}</summary>{_blocks(blocks)}"
+            return f"<details{' open' * opened}>{inside}</details>"
         case Figure():
             from balance.views.canvas import data_uri
 
@@ -105,10 +106,10 @@ def _shade(shade: Shade) -> str:
 
 
 def _heat_map(heat: HeatMap) -> str:
-    head = "".join(f"<th><span>{escape(name)}</span></th>" for name in heat.names)
+    head = "".join(f"<th><span>{escape(name)}</span></th>" for name in heat.columns)
     body = "".join(
         f"<tr><th>{escape(name)}</th>{''.join(map(_shade, row))}</tr>"
-        for name, row in zip(heat.names, heat.cells, strict=True)
+        for name, row in zip(heat.rows, heat.cells, strict=True)
     )
     ramp = f"background:linear-gradient(90deg,{','.join(map(palette.heat, (0, 0.5, 1)))})"
     low, high = map(escape, heat.scale)

@@ -15,13 +15,13 @@ MARKS = {"": BLUE, "assumed": ORANGE, "edited": PURPLE}
 SERIES = (BLUE, VERMILION, GREEN, PURPLE, SKY, ORANGE)
 
 # The ends are light enough for dark text on every cell.
-_LOW, _MIDDLE, _HIGH = (238, 150, 85), (247, 247, 247), (88, 166, 218)
+_LOW, _MIDDLE, _HIGH = (238, 150, 85), (238, 238, 238), (88, 166, 218)
 
 
 def heat(level: float) -> str:
     """
     >>> heat(0.5), heat(1)
-    ('#f7f7f7', '#58a6da')
+    ('#eeeeee', '#58a6da')
     """
     end, weight = _HIGH if level > 0.5 else _LOW, min(1, abs(level - 0.5) * 2)
     mixed = (round(m + (e - m) * weight) for m, e in zip(_MIDDLE, end, strict=True))

@@ -68,7 +68,7 @@ def _parts(blocks: Iterable[Block | None]) -> Iterator[RenderableType]:
                 yield RichText(f"\n{text}")
             case HeatMap():
                 yield _heat_map(block)
-            case Fold(summary, inner, True):
+            case Fold(summary, inner):
                 yield from _parts([Text(summary, "heading"), *inner])
 
 
@@ -92,13 +92,12 @@ def _table(table: Table) -> RichTable:
 
 
 def _heat_map(heat: HeatMap) -> RichText:
-    """Columns are numbered like the rows, since names would not fit across a terminal."""
-    width = max(map(len, heat.names))
-    numbers = "".join(f"{index + 1:>4} " for index in range(len(heat.names)))
-    lines = ["", heat.corner.replace("\n", "  "), f"{'':{width + 4}}{numbers}"]
-    for index, (name, row) in enumerate(zip(heat.names, heat.cells, strict=True), 1):
-        cells = "".join(
-            f"{c.text or '.':>4}{'†' if c.text and not c.sourced else ' '}" for c in row
-        )
-        lines.append(f"{index:>3} {name:{width}}{cells}")
-    return RichText("\n".join(lines) + "\n")
+    """Columns are numbered, since their names would not fit across a terminal."""
+    width = max(map(len, heat.rows), default=0)
+    numbers = "".join(f"{index + 1:>3} " for index in range(len(heat.columns)))
+    lines = ["", heat.corner.replace("\n", "  "), f"{'':{width + 1}}{numbers}"]
+    for name, row in zip(heat.rows, heat.cells, strict=True):
+        cells = (f"{c.text or '.':>3}{'†' if c.text and not c.sourced else ' '}" for c in row)
+        lines.append(f"{name:{width}} {''.join(cells)}")
+    key = ", ".join(f"{index} {name}" for index, name in enumerate(heat.columns, 1))
+    return RichText("\n".join([*lines, "", f"Columns: {key}."]))

@@ -30,16 +30,16 @@ _KEY = (
 @card.register
 def _(check: Check) -> Card:
     blocks: list[Block | None] = [headline(check), *laws(check)]
-    wrong = [claim for claim in check.worst_first() if claim.verdict in ("fails", "erratum")]
-    if wrong:
-        blocks.append(claims_table(wrong))
-    for word, label in (("unchecked", "that cannot be checked"), ("holds", "that hold")):
-        claims = [claim for claim in check.claims if claim.verdict == word]
-        if claims and len(check.claims) <= _SHOWN_OPEN:
-            blocks.append(claims_table(claims))
-        elif claims:
-            title = f"{plural(len(claims), 'claim')} {label}"
-            blocks.append(Fold(title, [claims_table(claims, by_topic=True)]))
+    ordered = check.worst_first()
+    if len(ordered) <= _SHOWN_OPEN:
+        blocks.append(claims_table(ordered) if ordered else None)
+    else:
+        wrong = [claim for claim in ordered if claim.verdict in ("fails", "erratum")]
+        blocks.append(claims_table(wrong) if wrong else None)
+        for word, label in (("unchecked", "Not checked"), ("holds", "Holding")):
+            if claims := [claim for claim in ordered if claim.verdict == word]:
+                title = f"{label}: {plural(len(claims), 'claim')}"
+                blocks.append(Fold(title, [claims_table(claims, by_topic=True)]))
     return Card(check.about or "Claims and laws", [*blocks, Text(_KEY, "note")])
 
 
@@ -88,7 +88,9 @@ def claims_table(claims: Iterable[Verdict], *, by_topic: bool = False) -> Table:
 
 
 def margin(verdict: Verdict) -> str:
-    if verdict.margin is None or (verdict.claim.test == "equals" and not verdict.margin):
+    # A figure that matches has nothing to spare but its rounding.
+    matches = verdict.claim.test in ("quoted", "equals") and verdict.verdict == "holds"
+    if verdict.margin is None or matches:
         return ""
     return (
         f"{number(verdict.margin * 100, 2)} pts" if verdict.in_percent else number(verdict.margin)

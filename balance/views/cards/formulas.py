@@ -57,7 +57,7 @@ def _(target: Target) -> Card:
     tiles.append((f"{target.attack.says} needed", _needed(target.attack, target)))
     note = (
         "Each is the least whole value that reaches the target with everything else unchanged, "
-        "found by exact bisection, which takes more of it never to hurt. Shares are per mille and "
+        "found by bisection on the basis that more never hurts. Shares are per mille and "
         "ignore the clamp; the attack goes through the whole rule."
     )
     return Card(

@@ -29,16 +29,15 @@ if TYPE_CHECKING:
 @card.register
 def _(result: Multipliers) -> Card:
     design = result.design
-    columns = ["Industry", ">In force", ">Works a turn", ">The law allows", "Low end set by"]
-    columns += ["High end set by", ">Derived", ">Band alone"]
+    columns = ["Industry", ">In force", ">Works a turn", ">The law allows", "Its ends are set by"]
+    columns += [">Derived", ">Band alone"]
     lines = [
         [
-            Cell(f"{tier.industry} {tier.name}"),
+            Cell(f"{tier.industry}\N{NO-BREAK SPACE}{tier.name}"),
             value_cell(design, f"ladder.{design.tables('ladder')[tier.industry - 1]}.multiplier"),
             Cell(str(tier.output)),
             marked(_span(tier.law), tier.basis),
-            _setters(design, tier.law.low_by),
-            _setters(design, tier.law.high_by),
+            _setters(design, tier.law),
             marked("none" if tier.derived is None else str(tier.derived), tier.basis),
             marked(_span(tier.band), tier.basis),
         ]
@@ -125,9 +124,13 @@ def _real_span(interval: Any) -> str:
     return f"{number(float(interval.start), 1)} ≤ m{top}"
 
 
-def _setters(design: Design, builds: tuple[Build, ...]) -> Cell:
-    basis = design.basis(build.path for build in builds)
-    return marked(listing((f"{build.name} ({build.price})" for build in builds), 2), basis)
+def _setters(design: Design, law: Interval) -> Cell:
+    low, high = (
+        listing((f"{build.name} ({build.price})" for build in end), 2) or "nothing"
+        for end in (law.low_by, law.high_by)
+    )
+    basis = design.basis(build.path for build in (*law.low_by, *law.high_by))
+    return marked(low if low == high else f"low: {low}; high: {high}", basis)
 
 
 def _trouble(tier: Tier) -> str | None:

@@ -1,8 +1,11 @@
 """Every pairing's win chance as a heat map."""
 
+from collections.abc import Sequence
 from functools import partial
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
+from balance.core.design import Design
 from balance.core.numbers import percent, plural
 from balance.tuning.matchups import Matchup, Matchups
 from balance.views import palette
@@ -11,6 +14,8 @@ from balance.views.cards.common import listing, name_rows, short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+CORNER = "Defender →\nAttacker ↓"
 
 
 @card.register
@@ -25,9 +30,11 @@ def _(matchups: Matchups) -> Card:
         "aircraft's run is too short to finish its target. "
         f"Method: {' and '.join(matchups.methods)}."
     )
+    if unarmed := _unarmed(matchups):
+        notes += f" Unable to attack: {listing(map(matchups.design.name, unarmed))}."
     caveat = (
-        f"{assumed} of these {len(fought)} figures rest on assumed values. Those that do not are "
-        "underlined on a page, and have no † in a terminal."
+        f"{assumed} of these {len(fought)} figures rest on assumed values. "
+        "The others are underlined, or in a terminal have no †."
     )
     return Card(
         title,
@@ -50,13 +57,29 @@ def _(matchups: Matchups) -> Figure:
     return Figure("Matchups", partial(draw_heat_map, _heat_map(matchups)), side, side + 1)
 
 
-def _heat_map(matchups: Matchups) -> HeatMap:
-    name, units = matchups.design.name, matchups.units
-    cells = [
-        [_shade(matchups.cells[a, d], f"{name(a)} attacks {name(d)}") for d in units] for a in units
+def grouped(design: Design, units: Sequence[str]) -> list[str]:
+    """Units of one theatre side by side, so that a heat map falls into blocks."""
+    theatres = [design.values.get(f"{unit}.domain") for unit in units]
+    order = list(dict.fromkeys(theatres))
+    return [
+        u for _, u in sorted(zip(map(order.index, theatres), units, strict=True), key=itemgetter(0))
     ]
-    names = [short(name(unit)) for unit in units]
-    return HeatMap("Defender →\nAttacker ↓", names, cells, ("rarely wins", "nearly always wins"))
+
+
+def _unarmed(matchups: Matchups) -> list[str]:
+    return [unit for unit, row in matchups.win.items() if all(w is None for w in row.values())]
+
+
+def _heat_map(matchups: Matchups) -> HeatMap:
+    name, defenders = matchups.design.name, grouped(matchups.design, matchups.units)
+    unarmed = set(_unarmed(matchups))
+    attackers = [unit for unit in defenders if unit not in unarmed] or defenders
+    cells = [
+        [_shade(matchups.cells[a, d], f"{name(a)} attacks {name(d)}") for d in defenders]
+        for a in attackers
+    ]
+    rows, columns = ([short(name(unit)) for unit in side] for side in (attackers, defenders))
+    return HeatMap(CORNER, rows, columns, cells, ("rarely wins", "nearly always wins"))
 
 
 def _shade(cell: Matchup, pairing: str) -> Shade:
@@ -80,6 +103,6 @@ def draw_heat_map(heat: HeatMap, ax: "Axes") -> None:
         for x, cell in enumerate(row):
             text = cell.text + ("†" if cell.text and not cell.sourced else "")
             ax.text(x, y, text, ha="center", va="center", fontsize=6.5)
-    name_rows(ax, heat.names)
-    ax.set_xticks(range(len(heat.names)), heat.names, rotation=90, parse_math=False)
+    name_rows(ax, heat.rows)
+    ax.set_xticks(range(len(heat.columns)), heat.columns, rotation=90, parse_math=False)
     ax.set(xlabel="Defender († rests on assumed values)", ylabel="Attacker")

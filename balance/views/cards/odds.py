@@ -29,15 +29,17 @@ def _(odds: Odds) -> Card:
     results = odds.outcome.results
     shown = [result for result in _RESULTS if result in ("win", "loss") or results[result]]
     tiles = [(_RESULTS[result], _chance(odds, result)) for result in shown]
-    for label, lost in (("Attacker", odds.attacker), ("Defender", odds.defender)):
-        units = f"hits; {number(lost.units_lost)} units"
-        tiles.append((f"{label}'s mean loss", marked(number(lost.hits_lost, 2), odds.basis, units)))
+    for label, lost in (("attacker", odds.attacker), ("defender", odds.defender)):
+        units = f"and {number(lost.units_lost)} units, on average"
+        tiles.append(
+            (f"Hits the {label} loses", marked(number(lost.hits_lost, 2), odds.basis, units))
+        )
     return Card(
         odds.title,
         [
             Tiles(tiles),
             Figure("Hits left on each side", partial(_hits_left, odds), height=2.3),
-            Fold("The working, with strengths per mille", [_working(odds)]),
+            Fold("The working, with strengths per mille", [_working(odds)], open=True),
             Text(_method(odds), "note"),
             rests_on(odds.basis),
         ],
@@ -70,9 +72,7 @@ def _method(odds: Odds) -> str:
     if outcome.method == "float":
         return "Solved in floating point, as exact fractions would be too long; nothing is sampled."
     exact = ratio(Fraction(odds.win))
-    return (
-        f"Exact: the win chance is {exact if len(exact) < 90 else 'too long a fraction to print'}."
-    )
+    return f"Exact: the win chance is {exact}." if len(exact) < 80 else "Solved in exact fractions."
 
 
 def _working(odds: Odds) -> Table:

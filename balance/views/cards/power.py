@@ -38,7 +38,7 @@ def _(power: Power) -> Card:
         [
             Text(verdict, "bad" if over else "good"),
             power_figure(power),
-            Fold("Headroom, unit by unit", [_headroom(power)]),
+            Fold("Headroom, unit by unit", [_headroom(power)], open=True),
             Text(method, "note"),
             rests_on(power.basis),
         ],

@@ -23,7 +23,7 @@ def _(roster: Roster) -> Card:
     key = f"† {counts['assumed']} of these {counts.total()} stats are assumed, not the designer's."
     key += f" * {counts['edited']} edited." if counts["edited"] else ""
     columns = ["Unit", ">Tier", *(f">{stat.label.capitalize()}" for stat in stats.values())]
-    return Card("The roster", [Table(columns, lines), Text(key, "assumed")])
+    return Card("Combat stats and costs", [Table(columns, lines), Text(key, "assumed")])
 
 
 @rows.register
