@@ -116,3 +116,17 @@ def test_files_read_the_same_however_they_were_saved(game, workspace, encode):
     for file in (*workspace.root.rglob("*.toml"), workspace.roster):
         file.write_bytes(encode(file.read_text(encoding="utf-8")))
     assert balance.load().fingerprint() == game.fingerprint()
+
+
+def test_a_character_from_a_word_processor_is_named(cli, workspace):
+    workspace.replace(workspace.rules, "high = 950", "high =\u00a0950")
+    refused(cli("check"), "no-break space")
+
+
+def test_an_empty_variant_is_not_taken_for_no_change(cli, workspace):
+    workspace.variant("v", "")
+    refused(cli("check", "--variant", "v"), "v.toml: it is empty")
+
+
+def test_an_accent_matches_however_it_was_typed(game):
+    assert game.edit({"scout.name": "E\u0301claireur"}).design.unit("éclaireur") == "scout"

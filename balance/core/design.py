@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from fnmatch import translate
 from typing import Any
+from unicodedata import normalize
 
 from balance.core.errors import Faults, Lacking, bad_input, quote, suggest, unknown
 from balance.core.provenance import UNRECORDED, Basis, Source
@@ -22,7 +23,7 @@ def as_id(name: str) -> str:
     >>> as_id(" Field  Gun ")
     'field_gun'
     """
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", normalize("NFC", name).strip().casefold())
 
 
 @dataclass(frozen=True, eq=False, repr=False)

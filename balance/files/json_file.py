@@ -10,7 +10,7 @@ from typing import Any
 
 from balance.core.errors import bad_input
 from balance.core.schema import Location
-from balance.files.text import display, read_text
+from balance.files.text import display, lookalike, read_text
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\[\],\n]|[^\s"{}\[\],:]+')
 
@@ -79,6 +79,7 @@ def read_json(path: Path) -> JsonFile:
     except json.JSONDecodeError as error:
         where = f"{place}, line {error.lineno}, column {error.colno}"
         hint = "Look for a missing or extra comma, quote or bracket; JSON has no comments."
+        hint = lookalike(text, error.lineno) or hint
         cause = error.msg[:1].lower() + error.msg[1:].removesuffix(" at")
         raise bad_input(where, f"not valid JSON: {cause}", hint) from None
     except (ValueError, RecursionError):

@@ -5,6 +5,7 @@ import re
 import secrets
 import sys
 import tomllib
+import unicodedata
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -73,10 +74,20 @@ def read_toml(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         cause, _, where = str(error).removesuffix(")").partition(" (at ")
         hint = "Check the quotes and brackets there, and that no key or table is repeated."
+        if line := re.match(r"line (\d+)", where):
+            hint = lookalike(text, int(line[1])) or hint
         place = f"{place}, {where}" if where else place
         raise bad_input(place, f"not valid TOML: {cause[:1].lower()}{cause[1:]}", hint) from None
     check_version(tables.pop("format", FORMAT), f"{place}, format")
     return tables
+
+
+def lookalike(text: str, line: int) -> str | None:
+    """Advice if a line holds a character that word processors swap in for a plain one."""
+    for character in "".join(text.split("\n")[line - 1 : line]):
+        if character in "\u00a0\u200b\u202f\u2018\u2019\u201c\u201d":
+            return f"The line has a {unicodedata.name(character).lower()}; type a plain one."
+    return None
 
 
 def check_version(version: Any, place: str) -> None:

@@ -15,6 +15,8 @@ from balance.files.text import display, read_toml
 def apply_variant(file: Path, design: Design, book: Book) -> tuple[Design, Book]:
     """Lay a variant over a game. Any table that is not about claims or sources sets paths."""
     tables, place = read_toml(file), display(file)
+    if not tables:
+        raise bad_input(place, "it is empty", "Add what changes, as in infantry.hits = 7.")
     tables.pop("says", None)
     book = book.adding({k: tables.pop(k) for k in TABLES if k in tables}, place, overlay=True)
     origins = tables.pop("sources", {})

@@ -96,7 +96,9 @@ def _table(table: Table) -> str:
             for kind, c in zip(kinds, map(as_cell, row), strict=True)
         )
         body.append(f"<tr>{''.join(cells)}</tr>")
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(body)}</tbody></table>"
+    # A figure far from its label is hard to read across.
+    narrow = ' class="narrow"' if len(kinds) < 4 and kinds[-1] else ""
+    return f"<table{narrow}><thead><tr>{head}</tr></thead><tbody>{''.join(body)}</tbody></table>"
 
 
 def _shade(shade: Shade) -> str:
