@@ -95,8 +95,8 @@ class Outcome:
         if self.method == "exact":
             return {result: found.get(result, Fraction(0)) for result in RESULTS}
         # Rounding must not turn a near-certainty into a certainty, or the reverse.
-        top = 1.0 if len(found) == 1 else 1 - 2**-53
-        return {r: min(max(found[r], 5e-324), top) if r in found else 0.0 for r in RESULTS}
+        least, most = (1.0, 1.0) if len(found) == 1 else (5e-324, 1 - 2**-53)
+        return {r: min(max(found[r], least), most) if r in found else 0.0 for r in RESULTS}
 
     def losses(self, side: Side) -> Losses:
         start = self.start.hits_left(side)

@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 
 from balance.core.design import Design
-from balance.core.errors import bad_input, quote
-from balance.core.fight import Fight
+from balance.core.errors import NoAnswer, bad_input, quote
+from balance.core.fight import Fight, Fighter
 from balance.core.numbers import PER_MILLE, Chance, Number
 from balance.core.provenance import Basis
 from balance.core.result import Result
@@ -96,10 +96,21 @@ def _share(formula: WinFormula, index: int, target: Fraction) -> Lever | None:
     )
 
 
+def _may_attack(design: Design, fight: Fight, attacker: str, defender: str) -> bool:
+    """An attack value above 0 is not enough: the system may refuse on other grounds."""
+    sides = (Fighter(attacker, 1),), (Fighter(defender, 1),)
+    try:
+        design.system.solve(design, Fight(*sides, when=fight.when))
+    except NoAnswer:
+        return False
+    return True
+
+
 def _attack(design: Design, fight: Fight, target: Fraction) -> Lever:
     attacker = fight.attackers[0].unit
-    paths = [design.system.attack_path(design, attacker, one.unit) for one in fight.defenders]
-    path = next(path for path in paths if design.values[path])
+    defenders = dict.fromkeys(one.unit for one in fight.defenders)
+    defender = next(unit for unit in defenders if _may_attack(design, fight, attacker, unit))
+    path = design.system.attack_path(design, attacker, defender)
     stat = design.system.stats[path.partition(".")[2]]
 
     @cache

@@ -1,5 +1,6 @@
 """One race between two hit counts: round by round, and in closed form."""
 
+import sys
 from collections.abc import Iterator
 from math import comb, exp, lgamma, log
 from typing import Any
@@ -26,8 +27,11 @@ def race(p: Any, hits: Hits, damage: Hits, limit: int | None = None) -> dict[Hit
     """
     if not all(hits) or limit == 0:
         return {hits: p**0}
-    if all(damage) and p != 0 and p != 1:
-        return closed_form(p, hits, damage, limit)
+    if p != 0 and p != 1:
+        if all(damage):
+            return closed_form(p, hits, damage, limit)
+        if limit is not None:
+            return _one_sided(p, hits, damage, limit)
     return by_rounds(p, hits, damage, limit)
 
 
@@ -69,6 +73,16 @@ def closed_form(p: Any, hits: Hits, damage: Hits, limit: int | None) -> dict[Hit
     return ends
 
 
+def _one_sided(p: Any, hits: Hits, damage: Hits, limit: int) -> dict[Hits, Any]:
+    """When at most one side can be hurt, playing out the whole run changes no ending."""
+    ends: dict[Hits, Any] = {}
+    for won in range(limit + 1):
+        lost = limit - won
+        left = max(0, hits[0] - lost * damage[1]), max(0, hits[1] - won * damage[0])
+        ends[left] = ends.get(left, 0) + _term(p, 1 - p, won, lost, limit)
+    return ends
+
+
 def _finishes(p: Any, q: Any, needed: int, count: int) -> Iterator[Any]:
     """The chance that the `needed`th success follows 0, 1, ... `count` - 1 failures."""
     chance = None
@@ -83,8 +97,11 @@ def _finishes(p: Any, q: Any, needed: int, count: int) -> Iterator[Any]:
 
 def _term(p: Any, q: Any, successes: int, failures: int, places: int) -> Any:
     """C(places, failures) p^successes q^failures."""
-    if not isinstance(p, float) or places < 200:
-        return comb(places, failures) * p**successes * q**failures
-    # In floats the coefficient alone would overflow.
-    ways = lgamma(places + 1) - lgamma(failures + 1) - lgamma(places - failures + 1)
-    return exp(ways + successes * log(p) + failures * log(q))
+    if isinstance(p, float) and places >= 200:
+        # In floats the coefficient alone would overflow.
+        ways = lgamma(places + 1) - lgamma(failures + 1) - lgamma(places - failures + 1)
+        term = exp(ways + successes * log(p) + failures * log(q))
+    else:
+        term = comb(places, failures) * p**successes * q**failures
+    # An ending that underflowed to 0 would be dropped, and so reported as impossible.
+    return max(term, sys.float_info.min) if isinstance(p, float) else term

@@ -1,6 +1,7 @@
 """Solves a battle exactly if the budget allows, else in floats, else by sampling."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -37,9 +38,17 @@ def _solve(battle: Battle) -> Outcome:
         with suppress(TooLarge):
             budget = Budget(work)
             return _outcome(battle, absorb(sequence(battle, _float, budget), 1.0, budget), "float")
-    budget = Budget(work * SAMPLING_ALLOWANCE)
-    endings = sample(sequence(battle, _float, budget), TRIALS, SEED, budget)
-    return _outcome(battle, endings, "sampled")
+    return _sampled(battle, Budget(work * SAMPLING_ALLOWANCE))
+
+
+def _sampled(battle: Battle, budget: Budget) -> Outcome:
+    """The largest sample that the budget allows: a wide interval is better than a refusal."""
+    chain, trials = sequence(battle, _float, budget), TRIALS // 50
+    endings = sample(chain, trials, SEED, budget)
+    with suppress(TooLarge):
+        for more in (TRIALS // 10, TRIALS):
+            endings, trials = sample(chain, more, SEED, budget), more
+    return replace(_outcome(battle, endings, "sampled"), trials=trials, seed=SEED)
 
 
 _remembered = lru_cache(maxsize=4096)(_solve)
@@ -57,5 +66,4 @@ def _fits_fractions(battle: Battle) -> bool:
 
 
 def _outcome(battle: Battle, endings: dict[Any, Any], method: Method) -> Outcome:
-    start = Ending(battle.attackers, battle.defenders)
-    return Outcome(start, endings, method, *((TRIALS, SEED) if method == "sampled" else ()))
+    return Outcome(Ending(battle.attackers, battle.defenders), endings, method)

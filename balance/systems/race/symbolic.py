@@ -34,6 +34,11 @@ ShareKey = tuple[str, int, int, Fraction]
 
 def in_shares(design: Design, fight: Fight) -> WinFormula:
     battle, _ = muster(design, fight)
+    if _stalls(battle):
+        raise NoAnswer(
+            "At today's share neither side can score, while at any other one side is sure to win. "
+            "No polynomial makes that jump."
+        )
     letters = _letters(battle)
     terms = _terms(battle, list(letters))
     note = "Exact. Each share is a chance from 0 to 1, after the floor and the clamp."
@@ -53,7 +58,8 @@ def in_strengths(design: Design, fight: Fight) -> WinFormula:
             "Use the formula in shares."
         )
     a, d, p = sympy.symbols("A D p")
-    exchange = rounds.race(design, fight.attackers[0].unit, fight.defenders[0].unit, fight.when)
+    target = next(one for one, duel in zip(fight.defenders, battle.duels[0], strict=True) if duel)
+    exchange = rounds.race(design, fight.attackers[0].unit, target.unit, fight.when)
     names = rounds.share_names(design, exchange, a, d)
     share = sympy.together(parse(design[rounds.SHARE]).value(names, Algebra()) / PER_MILLE)
     in_p = _expression(terms, [sympy.Symbol(letter.name) for letter in letters.values()])
@@ -76,8 +82,8 @@ def general_sum(design: Design, fight: Fight) -> WinFormula:
     duel = _only_duel(battle)
     if not duel or not (duel.race.dealt and duel.race.taken):
         raise NoAnswer(
-            "The general sum is for one unit against one, without flak, shells or ambush. "
-            "Use the formula in shares."
+            "The general sum is for one race between two units that can hurt each other, "
+            "without flak, shells or ambush. Use the formula in shares."
         )
     a, d, k, p, r = sympy.symbols("a d k p r")
     scores, replies = _needs(battle, duel)
@@ -116,6 +122,17 @@ def _letters(battle: Battle) -> dict[ShareKey, Letter]:
             says = f"the chance that {_FIRERS[kind]}, at {key[1]} against {key[2]}"
             letters[key] = Letter(f"{letter}_{index}" if len(alike) > 1 else letter, says, key[3])
     return letters
+
+
+def _stalls(battle: Battle) -> bool:
+    """Whether, in a race with no limit, the only side that does damage never wins a round."""
+    duels = {duel for row in battle.duels for duel in row if duel and duel.limit is None}
+    return any(
+        (one.dealt or one.taken) and not (one.share * one.dealt or (1 - one.share) * one.taken)
+        for duel in duels
+        for one in (duel.race, duel.suppressed)
+        if one
+    )
 
 
 def _only_duel(battle: Battle) -> Duel | None:
