@@ -1,0 +1,1 @@
+"""Supply reach: which tiles a city or depot supplies, and what isolation costs."""
