@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 
-.PHONY: lab report test bench constraints
+.PHONY: lab report test bench generated constraints
 
 lab: .venv/installed
 	$(BIN)/balance lab $(ARGS)
@@ -20,6 +20,11 @@ test: .venv/installed-for-tests
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/run.py
+
+# Files that are generated from the code. Tests fail if they are stale.
+generated: .venv/installed
+	$(BIN)/balance schema > data/unit-set.schema.json
+	$(BIN)/balance vocabulary > docs/claim-vocabulary.md
 
 # Needs uv. The flags keep registry addresses out of the file.
 constraints:

@@ -13,7 +13,7 @@ def source(game, path):
 
 def test_every_shipped_value_has_a_source_that_vouches_for_it(game):
     for path in game.design.values:
-        if not path.endswith(".says"):
+        if not path.endswith((".says", ".symbol")):
             assert source(game, path) is not UNRECORDED, path
             assert source(game, path).provenance != "edited", path
 

@@ -19,6 +19,8 @@ RESULTS = {
     "matchups": lambda game: game.matchups(units="infantry, scout, transport"),
     "build_times": lambda game: game.multipliers().build_times(),
     "multipliers": lambda game: game.edit({"infantry.worksCost": 900}).multipliers(),
+    "counters": lambda game: game.counters(),
+    "fighting_value": lambda game: game.fighting_value(),
     "power": lambda game: game.power(),
     "check": lambda game: game.edit({"infantry.worksCost": 900}).check(),
 }

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 
+from balance.claims import production, supply
 from balance.claims.claim import TESTS, Claim
 from balance.claims.fights import FIGHT
 from balance.claims.subjects import SubjectKind
 from balance.core.errors import Faults, Lacking, bad_input, quote, suggest, unknown
 from balance.core.schema import Record, validated
 
-KINDS: dict[str, SubjectKind] = {"fight": FIGHT}
+KINDS: dict[str, SubjectKind] = {"fight": FIGHT, **production.KINDS, **supply.KINDS}
 TABLES = ("claim", *KINDS)
 
 

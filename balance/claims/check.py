@@ -6,14 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.claims.book import KINDS, Book
-from balance.claims.verdict import WORDS, Verdict, judge
+from balance.claims.verdict import NOT_REQUIRED, NOW_HOLDS, SHIPPED_SET, WORDS, Verdict, judge
 from balance.core.design import Design
 from balance.core.errors import Faults, NoAnswer, unknown
-from balance.core.provenance import Basis
 from balance.core.result import Result
 from balance.laws.breaches import Breach, breaches
-
-SHIPPED_SET = "standard"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,6 +44,8 @@ class Check(Result):
     def as_json(self) -> dict[str, Any]:
         return {
             "passed": self.passed,
+            "set_id": self.design.set_id,
+            "content_hash": self.design.content_hash(),
             "counts": self.counts,
             "claims": [claim.as_json() for claim in self.worst_first()],
             "problems": [_breach_json(breach) for breach in self.problems],
@@ -68,13 +67,13 @@ def check(design: Design, book: Book, *only: str) -> Check:
             verdicts.append(judge(design, book, name))
     faults.raise_any()
     broken = () if only else breaches(design)
-    mended = tuple(
-        Breach(one.id, one.claim.source or "", f"{one.id}: {one.note}", Basis())
+    noted = tuple(
+        Breach(one.id, one.claim.source or "", f"{one.claim.says or one.id}: {one.note}", one.basis)
         for one in verdicts
-        if one.verdict == "holds" and one.claim.erratum
+        if one.note in (NOW_HOLDS, NOT_REQUIRED)
     )
     problems, warnings = (broken, ()) if design.set_id == SHIPPED_SET else ((), broken)
-    return Check(design, tuple(verdicts), problems, (*warnings, *mended), ", ".join(only))
+    return Check(design, tuple(verdicts), problems, (*warnings, *noted), ", ".join(only))
 
 
 def vet_subjects(design: Design, book: Book) -> None:
@@ -83,4 +82,8 @@ def vet_subjects(design: Design, book: Book) -> None:
     for name, subject in book.subjects.items():
         with faults.at(book.place(subject.kind, name)), suppress(NoAnswer):
             KINDS[subject.kind].prepare(design, subject.table)
+    for name, claim in book.claims.items():
+        for unit in claim.counter or ():
+            with faults.at(f"{book.place('claim', name)}, counter"), suppress(NoAnswer):
+                design.unit(unit)
     faults.raise_any()

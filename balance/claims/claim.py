@@ -55,6 +55,8 @@ class Claim(Record):
     kind: Literal["figure", "relationship"] | None = None
     threshold: Literal["stated", "assumed"] = "stated"
     fitted: list[str] = Field(default_factory=list)
+    counter: Annotated[list[Line], Field(min_length=2, max_length=2)] | None = None
+    law: bool = False
     erratum: Line | None = None
     unchecked: Line | None = None
 

@@ -27,11 +27,15 @@ def _prepare(design: Design, table: FightTable) -> Fight:
     return read_fight(design, **dict(table))
 
 
-def _asked(ask: Callable[..., Chance], design: Design, fight: Fight, *arguments: Any) -> Chance:
+def settled(design: Design, fight: Fight) -> Outcome:
     outcome = design.system.solve(design, fight)[0]
     if outcome.method == "sampled":
         raise TooLarge("This fight is large enough to be sampled, which cannot settle a claim.")
-    return ask(outcome, *arguments)
+    return outcome
+
+
+def _asked(ask: Callable[..., Chance], design: Design, fight: Fight, *arguments: Any) -> Chance:
+    return ask(settled(design, fight), *arguments)
 
 
 def _of(says: str, ask: Callable[..., Chance], *arguments: str) -> Quantity:

@@ -18,6 +18,10 @@ from balance.core.provenance import Basis
 Word = Literal["fails", "erratum", "unchecked", "holds"]
 WORDS: tuple[Word, ...] = ("fails", "erratum", "unchecked", "holds")
 
+SHIPPED_SET = "standard"
+NOW_HOLDS = "This is marked as an erratum, but it now holds."
+NOT_REQUIRED = "This set does not meet it, but only the shipped set must."
+
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
@@ -110,14 +114,12 @@ def judge(design: Design, book: Book, name: str) -> Verdict:
         return Verdict(name, claim, "unchecked", reading.basis(), note=str(error))
     except NoAnswer as error:
         cause = str(error).removeprefix(f"{book.place('claim', name)}, ")
-        return Verdict(name, claim, _wrong(claim), reading.basis(), note=cause)
-    basis, note = reading.basis(), claim.erratum or ""
-    if holds and claim.erratum:
-        note = "This is marked as an erratum, but it now holds."
+        return Verdict(name, claim, _word(design, claim, False)[0], reading.basis(), note=cause)
+    basis, (word, note) = reading.basis(), _word(design, claim, holds)
     return Verdict(
         name,
         claim,
-        "holds" if holds else _wrong(claim),
+        word,
         basis,
         computed,
         margin,
@@ -127,8 +129,12 @@ def judge(design: Design, book: Book, name: str) -> Verdict:
     )
 
 
-def _wrong(claim: Claim) -> Word:
-    return "erratum" if claim.erratum else "fails"
+def _word(design: Design, claim: Claim, holds: bool) -> tuple[Word, str]:
+    if claim.erratum:
+        return ("holds", NOW_HOLDS) if holds else ("erratum", claim.erratum)
+    if not holds and claim.law and design.set_id != SHIPPED_SET:
+        return "unchecked", NOT_REQUIRED
+    return ("holds" if holds else "fails"), ""
 
 
 def _test(
@@ -151,10 +157,9 @@ def _test(
 
 
 def _circular(design: Design, claim: Claim, basis: Basis) -> tuple[str, ...]:
-    """A value that the designer has since stated or edited is no longer fitted."""
-    return tuple(
-        path
-        for path in basis.reads
-        if any(fnmatchcase(path, pattern) for pattern in claim.fitted)
-        and design.source(path).provenance in ("assumed", "derived")
+    """A glob covers assumed values; a derived one is fitted only if it is named outright."""
+    matched = (p for p in basis.assumed if any(fnmatchcase(p, glob) for glob in claim.fitted))
+    named = (
+        p for p in claim.fitted if p in basis.reads and design.source(p).provenance == "derived"
     )
+    return (*matched, *named)

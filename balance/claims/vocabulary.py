@@ -4,19 +4,16 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from balance.claims import production, roster_words, supply
 from balance.claims.book import KINDS, Book
 from balance.core.design import Design
 from balance.core.errors import BadInput, bad_input, unknown
 from balance.core.system import Quantity
 from balance.economy import ladder
-from balance.laws import build_time, power
+from balance.laws import build_time
 
-OF_A_UNIT = {
-    "power": Quantity("its power index", power.power_index),
-    "ceiling": Quantity("its tier's power ceiling", power.ceiling),
-    "build_turns": Quantity("the turns to build it at its own tier", ladder.build_turns),
-    "in_band": Quantity("whether the build-time law covers it", build_time.in_band),
-}
+OF_A_UNIT = {**roster_words.OF_A_UNIT, **production.OF_A_UNIT}
+FUNCTIONS = {**roster_words.FUNCTIONS, **production.FUNCTIONS, **supply.FUNCTIONS}
 
 
 def _solved(end: str, design: Design, industry: int) -> Any:
@@ -46,6 +43,8 @@ class Vocabulary:
             return design[name]
         if name in CONSTANTS:
             return CONSTANTS[name]
+        if name in FUNCTIONS and not design.find_unit(name):
+            return self._bound(FUNCTIONS[name], name)
         if name == "units":
             return design.units
         if subject := self.book.subjects.get(head):
@@ -59,7 +58,11 @@ class Vocabulary:
         if head == "ladder" and level in ladder.levels(design) and word in OF_A_LEVEL:
             return OF_A_LEVEL[word].compute(design, ladder.levels(design).index(level) + 1)
         owners = (*self.book.subjects, *design.units)
-        known = [*(f"{owner}.{rest}" if rest else owner for owner in owners), *design.rule_paths]
+        known = [
+            *(f"{owner}.{rest}" if rest else owner for owner in owners),
+            *design.rule_paths,
+            *FUNCTIONS,
+        ]
         raise unknown("name", name, known)
 
     def _of_unit(self, unit: str, word: str) -> Any:
@@ -75,12 +78,15 @@ class Vocabulary:
     def _quantity(self, known: Mapping[str, Quantity], owner: str, word: str, subject: Any) -> Any:
         if word not in known:
             raise unknown("quantity", word, known, owner)
-        quantity = known[word]
+        return self._bound(known[word], f"{owner}.{word}", subject)
+
+    def _bound(self, quantity: Quantity, name: str, *subject: Any) -> Any:
+        """The quantity's value, or a function if it takes arguments."""
 
         def compute(*arguments: Any) -> Any:
             if len(arguments) != len(quantity.arguments):
-                usage = f"Write {owner}.{word}({', '.join(quantity.arguments)})."
-                raise bad_input(f"{owner}.{word}", "wrong number of arguments", usage)
-            return quantity.compute(self.design, subject, *arguments)
+                usage = f"Write {name}({', '.join(quantity.arguments)})."
+                raise bad_input(name, "wrong number of arguments", usage)
+            return quantity.compute(self.design, *subject, *arguments)
 
         return compute if quantity.arguments else compute()

@@ -3,10 +3,10 @@
 import io
 import sys
 
-from balance.cli import questions, workbench
+from balance.cli import production, questions, roster, supply, workbench
 from balance.cli.app import app
 
-__all__ = ["app", "main", "questions", "workbench"]
+__all__ = ["app", "main", "production", "questions", "roster", "supply", "workbench"]
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import inspect
 import json
 import sys
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -125,5 +125,9 @@ def _report(error: BalanceError, run: Run) -> int:
     print(error, file=sys.stderr)
     faults = error.faults if isinstance(error, BadInput) else ()
     if run.as_json:
-        print_json({"error": str(error), "faults": [asdict(fault) for fault in faults]})
+        told = [
+            {"place": one.place, "cause": one.cause, "suggestion": one.suggestion, **one.about}
+            for one in faults
+        ]
+        print_json({"error": str(error), "faults": told})
     return 2 if faults else 1

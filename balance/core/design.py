@@ -1,5 +1,7 @@
 """A game's values by path, with their provenance, and a record of which ones were read."""
 
+import hashlib
+import json
 import operator
 import re
 from collections.abc import Iterable, Mapping
@@ -200,6 +202,16 @@ class Design:
     def record(self, unit: str) -> dict[str, Any]:
         """One unit as its roster file would hold it."""
         return self.schema.record({f: self.values[f"{unit}.{f}"] for f in self.schema.fields})
+
+    def content_hash(self) -> str:
+        """A SHA-256 of the unit definitions that no order of units, keys or flags can change."""
+        units = []
+        for unit in sorted(self.units):
+            fields = {field: self.values[f"{unit}.{field}"] for field in self.schema.fields}
+            ordered = {f: sorted(v) if isinstance(v, tuple) else v for f, v in fields.items()}
+            units.append(self.schema.record(ordered))
+        text = json.dumps(units, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _same(first: Any, second: Any) -> bool:

@@ -1,18 +1,19 @@
 """Errors that a designer can act on: the place, the cause and a suggestion."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 
 @dataclass(frozen=True)
 class Fault:
-    """One thing wrong with the input."""
+    """One thing wrong with the input. `about` has the parts of its place, for programs."""
 
     place: str
     cause: str
     suggestion: str = ""
+    about: Mapping[str, object] = field(default_factory=dict, compare=False)
 
     def __str__(self) -> str:
         head = f"{self.place}: " if self.place else ""

@@ -1,16 +1,17 @@
 """Reading a unit set: all of it, or every fault in it (US-700 to US-800)."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema
 
 from balance.core.design import as_id
 from balance.core.errors import BadInput, Fault, quote
 from balance.core.schema import Line, Location, Record, dotted, explain
-from balance.core.validation import SCHEMA_RULE, Schema
+from balance.core.validation import SCHEMA_RULE, Schema, UnitFault
 from balance.files.json_file import JsonFile, read_json
 from balance.files.text import check_version
 
@@ -18,6 +19,8 @@ MAX_UNITS = 20_000
 
 
 class Envelope(Record):
+    """A unit set (US-700)."""
+
     setId: Line
     schemaVersion: int = Field(ge=1)
     units: list[Any] = Field(min_length=1, max_length=MAX_UNITS)
@@ -56,7 +59,7 @@ def _faults(
     first_use: dict[str, int] = {}
     for index, record in enumerate(records[:MAX_UNITS]):
         for found in schema.unit_faults(record, rules):
-            rule = "US-720" if found.rule == SCHEMA_RULE else found.rule
+            rule = _schema_rules(found) if found.rule == SCHEMA_RULE else found.rule
             yield ("units", index, *found.location), found.fault, rule
         if (unit := _id_of(record)) and (
             first := first_use.setdefault(as_id(unit), index)
@@ -73,8 +76,25 @@ def _id_of(record: Any) -> str | None:
 def _placed(
     file: JsonFile, records: list[Any], line: int, location: Location, fault: Fault, rule: str
 ) -> Fault:
-    what = dotted(location) or "the file"
+    unit, field = None, dotted(location)
     if location[:1] == ("units",) and len(location) > 1 and isinstance(index := location[1], int):
-        unit = _id_of(records[index]) if index < len(records) else None
-        what = ".".join(filter(None, (unit or f"unit {index + 1}", dotted(location[2:]))))
-    return fault.within(f"{file.place}, line {line}, {quote(what)[1:-1]} ({rule})")
+        named = _id_of(records[index]) if index < len(records) else None
+        unit, field = named or f"unit {index + 1}", dotted(location[2:])
+    what = quote(".".join(filter(None, (unit, field))) or "the file")[1:-1]
+    about = {"unit": unit, "field": field, "line": line, "rule": rule}
+    return replace(fault, about=about).within(f"{file.place}, line {line}, {what} ({rule})")
+
+
+def _schema_rules(found: UnitFault) -> str:
+    """US-720, and the narrower rule if there is one."""
+    if "whole number" in found.fault.cause:
+        return "US-720, US-030"
+    closed = {"class": "US-720, US-090", "flags": "US-720, US-470"}
+    return closed.get(dotted(found.location), "US-720")
+
+
+def json_schema(schema: Schema) -> dict[str, Any]:
+    """The unit-set format for editors. It cannot express the rules that span fields."""
+    units = Annotated[list[schema.unit], Envelope.model_fields["units"]]  # type: ignore[name-defined]
+    model = create_model("UnitSet", __base__=Envelope, units=(units, ...))
+    return {"$schema": GenerateJsonSchema.schema_dialect, **model.model_json_schema()}

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from balance.core.design import Design
-from balance.core.errors import NoAnswer
+from balance.core.errors import NoAnswer, at
 from balance.core.numbers import number, plural
 from balance.core.provenance import Basis
 from balance.economy import ladder
-from balance.laws import build_time, power
+from balance.laws import build_time, coverage, domination, power
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,12 @@ def laws(design: Design) -> Iterator[Law]:
     if power.INDEX in design:
         for unit in design.units:
             yield Law(f"ceiling:{unit}", "US-1770", partial(_over_ceiling, unit))
+    if domination.has_law(design):
+        for unit in design.units:
+            yield Law(f"dominated:{unit}", "US-1660", partial(_dominated, unit))
+    for path in (path for path in design.rule_paths if path.startswith("coverage.")):
+        field = path.partition(".")[2]
+        yield Law(f"coverage:{field}", design.values[path], partial(_uncovered, field))
 
 
 def breaches(design: Design) -> tuple[Breach, ...]:
@@ -81,3 +87,17 @@ def _over_ceiling(unit: str, design: Design) -> str | None:
     if limit is None or index <= limit:
         return None
     return f"{design.name(unit)} has power index {number(index)}, over its ceiling of {limit}"
+
+
+def _dominated(unit: str, design: Design) -> str | None:
+    betters = domination.dominators(design, unit)
+    if not betters:
+        return None
+    names = " and ".join(f"{design.name(other)} [{other}]" for other in betters)
+    return f"{design.name(unit)} [{unit}] is strictly dominated by {names}"
+
+
+def _uncovered(field: str, design: Design) -> str | None:
+    with at(f"coverage.{field}"):
+        missing = coverage.unused(design, field)
+    return f"No unit has {field} {', '.join(missing)}" if missing else None

@@ -2,7 +2,7 @@
 
 from pydantic import Field, model_validator
 
-from balance.core.schema import FormulaText, Identifier, Record, bad_value
+from balance.core.schema import FormulaText, Identifier, Line, Record, bad_value
 
 
 class BuildTime(Record):
@@ -22,6 +22,17 @@ class PowerLaw(Record):
     index: FormulaText
 
 
+class Domination(Record):
+    """Fields that must match, those where less is better, and those where more is."""
+
+    same: list[Identifier] = Field(default_factory=list)
+    less: list[Identifier] = Field(default_factory=list)
+    more: list[Identifier] = Field(default_factory=list)
+    restrictive: list[Identifier] = Field(default_factory=list)
+
+
 class LawRules(Record):
     buildTime: BuildTime | None = None
     power: PowerLaw | None = None
+    domination: Domination | None = None
+    coverage: dict[Identifier, Line] = Field(default_factory=dict)

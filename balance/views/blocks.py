@@ -96,7 +96,23 @@ class Fold:
     open: bool = False
 
 
-Block = Text | Tiles | Table | Figure | Maths | HeatMap | Fold
+@dataclass(frozen=True)
+class Chips:
+    """Labelled values that flow like words."""
+
+    title: str
+    chips: Sequence[tuple[str, Cell]]
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Deck:
+    """Small cards side by side."""
+
+    cards: Sequence["Card"]
+
+
+Block = Text | Tiles | Table | Figure | Maths | HeatMap | Fold | Chips | Deck
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from balance.views.blocks import (
     Block,
     Card,
     Cell,
+    Chips,
+    Deck,
     Figure,
     Fold,
     HeatMap,
@@ -30,9 +32,13 @@ def stylesheet() -> str:
 
 def card_html(card: Card, *, styled: bool = True) -> str:
     style = f"<style data-balance>{stylesheet()}</style>" if styled else ""
-    title = f'<p class="title">{escape(card.title)}</p>' if card.title else ""
     # Without mathjax_ignore, JupyterLab would typeset a name such as a$b$_c.
-    return f'{style}<div class="bal mathjax_ignore">{title}{_blocks(card.blocks)}</div>'
+    return f'{style}<div class="bal mathjax_ignore">{_titled(card)}</div>'
+
+
+def _titled(card: Card) -> str:
+    title = f'<p class="title">{escape(card.title)}</p>' if card.title else ""
+    return title + _blocks(card.blocks)
 
 
 def _blocks(blocks: Iterable[Block | None]) -> str:
@@ -45,6 +51,12 @@ def _block(block: Block) -> str:
             return f'<p class="{tone}">{escape(text)}</p>'
         case Tiles(tiles):
             return f'<div class="tiles">{"".join(_tile(*tile) for tile in tiles)}</div>'
+        case Chips(title, chips, strong):
+            inside = _small(title) + "".join(_chip(*chip) for chip in chips)
+            return f'<div class="chips{" strong" * strong}">{inside}</div>'
+        case Deck(cards):
+            inside = "".join(f"<div>{_titled(card)}</div>" for card in cards)
+            return f'<div class="deck">{inside}</div>'
         case Table():
             return f'<div class="scroll">{_table(block)}</div>'
         case HeatMap():
@@ -80,6 +92,11 @@ def _span(cell: Cell, kind: str = "") -> str:
 def _tile(label: str, cell: Cell) -> str:
     inside = f"{_small(label)}<b>{_span(cell)}</b>{_small(cell.detail)}"
     return f'<div class="tile {cell.badge}">{inside}</div>'
+
+
+def _chip(label: str, cell: Cell) -> str:
+    value = _span(cell, cell.badge and f"badge {cell.badge}")
+    return f'<span class="chip">{escape(label)} <b>{value}</b>{_small(cell.detail)}</span>'
 
 
 def _table(table: Table) -> str:

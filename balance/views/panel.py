@@ -127,11 +127,12 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         compute: Callable[[], Result],
         rows: Sequence[widgets.Widget],
         inputs: Iterable[widgets.Widget],
-        stats: StatSlider,
+        stats: StatSlider | None = None,
     ) -> None:
         self.compute, self.stats, self.output = compute, stats, widgets.HTML()
-        super().__init__([*rows, stats.row, self.output])
-        stats.changed = self.redraw
+        super().__init__([*rows, *([stats.row] if stats else []), self.output])
+        if stats:
+            stats.changed = self.redraw
         for control in inputs:
             control.observe(self.redraw, "value")
         self.redraw()

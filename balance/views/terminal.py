@@ -12,6 +12,8 @@ from balance.views.blocks import (
     Block,
     Card,
     Cell,
+    Chips,
+    Deck,
     Fold,
     HeatMap,
     Maths,
@@ -62,6 +64,12 @@ def _parts(blocks: Iterable[Block | None]) -> Iterator[RenderableType]:
                 for label, cell in tiles:
                     grid.add_row(RichText(label), _cell(cell, "  "))
                 yield grid
+            case Chips(title, chips):
+                words = (RichText(f"{label} ") + _cell(cell, " ") for label, cell in chips)
+                yield RichText(f"{title}: " if title else "") + RichText("; ").join(words)
+            case Deck(cards):
+                for card in cards:
+                    yield from _parts([Text(f"\n{card.title}", "heading"), *card.blocks])
             case Table():
                 yield _table(block)
             case Maths(_, text):

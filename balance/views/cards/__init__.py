@@ -1,5 +1,7 @@
 """One module for each kind of result. Importing it registers its card, rows and chart."""
 
-from balance.views.cards import check, formulas, ladder, matchups, odds, power, roster, summary
+from importlib import import_module
+from pkgutil import iter_modules
 
-__all__ = ["check", "formulas", "ladder", "matchups", "odds", "power", "roster", "summary"]
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

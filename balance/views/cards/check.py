@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from balance.claims.check import Check
+from balance.claims.claim import read_figure
 from balance.claims.verdict import Verdict
 from balance.core.numbers import number, plural
 from balance.views import palette
@@ -23,7 +24,7 @@ _COLOURS = {
 }
 _KEY = (
     "† rests on a value, or a threshold, that we assumed. An erratum is a known mistake in the "
-    "source. A margin is the distance to the nearest limit; a figure's limits are its rounding."
+    "source. A margin is the distance to the nearest limit, and is negative past it."
 )
 
 
@@ -40,7 +41,10 @@ def _(check: Check) -> Card:
             if claims := [claim for claim in ordered if claim.verdict == word]:
                 title = f"{label}: {plural(len(claims), 'claim')}"
                 blocks.append(Fold(title, [claims_table(claims, by_topic=True)]))
-    return Card(check.about or "Claims and laws", [*blocks, Text(_KEY, "note")])
+    design = check.design
+    unit_set = f" Unit set {design.set_id}, content hash {design.content_hash()}."
+    key = Text(_KEY + unit_set * (not check.about), "note")
+    return Card(check.about or "Claims and laws", [*blocks, key])
 
 
 @chart.register
@@ -88,17 +92,18 @@ def claims_table(claims: Iterable[Verdict], *, by_topic: bool = False) -> Table:
 
 
 def margin(verdict: Verdict) -> str:
-    # A figure that matches has nothing to spare but its rounding.
-    matches = verdict.claim.test in ("quoted", "equals") and verdict.verdict == "holds"
-    if verdict.margin is None or matches:
+    """A relationship's room to spare, or how far a figure is off; nothing if it matches."""
+    claim, room = verdict.claim, verdict.margin
+    if room is None or (claim.test in ("quoted", "equals") and verdict.verdict == "holds"):
         return ""
-    return (
-        f"{number(verdict.margin * 100, 2)} pts" if verdict.in_percent else number(verdict.margin)
-    )
+    if claim.quoted is not None:
+        room = abs(verdict.computed - read_figure(claim.quoted)[0])
+    size = f"{number(room * 100, 2)} pts" if verdict.in_percent else number(room)
+    return size if claim.quoted is None else f"off {size}"
 
 
 def _assumes(paths: Sequence[str]) -> str:
-    return f"Assumes {listing(paths, 5)}." if paths else ""
+    return f"Assumes {listing(paths, 4)}." if paths else ""
 
 
 def _row(verdict: Verdict) -> list[Cell]:

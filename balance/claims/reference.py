@@ -1,0 +1,40 @@
+"""The claim vocabulary as a reference page, generated from the tables that define it."""
+
+from collections.abc import Mapping
+
+from balance.claims import vocabulary
+from balance.claims.book import KINDS
+from balance.core.arithmetic import FUNCTIONS
+from balance.core.design import Design
+from balance.core.system import Quantity
+
+_INTRODUCTION = """\
+# Claim vocabulary
+
+The names that a [claim](claims.md)'s formula can use. `balance vocabulary` prints this page.
+
+Any path is a name, such as `infantry.def` or `combat.low`. So are `true`, `false` and `null`, a
+unit's id, and `units`, the list of all ids: `max(u.hits for u in units if u.domain == "sea")`."""
+
+
+def reference(design: Design) -> str:
+    parts = [_INTRODUCTION]
+    for name, kind in KINDS.items():
+        keys = ", ".join(
+            f"`{field.alias or key}`" for key, field in kind.model.model_fields.items()
+        )
+        parts.append(f"## Of {kind.says}\n\nA `[{name}.NAME]` table has the keys {keys}.")
+        parts.append(_table("NAME.", kind.quantities(design)))
+    parts += ["## Of a unit", _table("UNIT.", vocabulary.OF_A_UNIT)]
+    parts += ["## Of an Industry level", _table("ladder.LEVEL.", vocabulary.OF_A_LEVEL)]
+    arithmetic = [f"| `{name}(x)` | {says} |" for name, says in FUNCTIONS.items()]
+    parts += ["## Functions", "\n".join([_table("", vocabulary.FUNCTIONS), *arithmetic])]
+    return "\n\n".join(parts)
+
+
+def _table(prefix: str, quantities: Mapping[str, Quantity]) -> str:
+    lines = ["| Name | Meaning |", "|---|---|"]
+    for word, quantity in quantities.items():
+        arguments = f"({', '.join(quantity.arguments)})" if quantity.arguments else ""
+        lines.append(f"| `{prefix}{word}{arguments}` | {quantity.says} |")
+    return "\n".join(lines)

@@ -1,0 +1,50 @@
+"""What claims can ask about units and pairs of units, for laws over the whole roster."""
+
+from functools import partial
+from typing import Any
+
+from balance.claims.fights import settled
+from balance.core.arithmetic import Arithmetic
+from balance.core.design import Design
+from balance.core.errors import Lacking, NoAnswer, TooLarge
+from balance.core.fight import Fight, Fighter
+from balance.core.numbers import Chance
+from balance.core.system import Quantity
+from balance.economy import ladder
+from balance.laws import build_time, coverage, domination, power
+
+
+def _duel(design: Design, attacker: Any, defender: Any) -> Chance | int:
+    first, second = (Fighter(design.unit(str(unit))) for unit in (attacker, defender))
+    try:
+        return settled(design, Fight((first,), (second,))).results["win"]
+    except (Lacking, TooLarge):
+        raise
+    except NoAnswer:
+        return 0
+
+
+OF_A_UNIT = {
+    "power": Quantity("its power index", power.power_index),
+    "ceiling": Quantity("its tier's power ceiling", power.ceiling),
+    "build_turns": Quantity("the turns to build it at its own tier", ladder.build_turns),
+    "in_band": Quantity("whether the build-time law covers it", build_time.in_band),
+    "dominated_by": Quantity("the units that strictly dominate it", domination.dominators),
+    "outclassed_by": Quantity(
+        "the same, were restrictive flags counted as capabilities",
+        partial(domination.dominators, restrictions=False),
+    ),
+    "matched_by": Quantity("the units that can do all that it can", domination.matchers),
+}
+
+FUNCTIONS = {
+    "duel": Quantity(
+        "a's chance to destroy b, attacking alone in the open; 0 if it may not", _duel, ("a", "b")
+    ),
+    "choices": Quantity("the values that a unit field may take", coverage.choices, ("field",)),
+    "distinct": Quantity(
+        "a list without its repeats",
+        lambda _, items: tuple(dict.fromkeys(Arithmetic().listed(items))),
+        ("list",),
+    ),
+}

@@ -1,0 +1,130 @@
+"""Whether a verdict would survive learning the true value of something that we assumed."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from balance.claims.book import Book
+from balance.claims.check import check
+from balance.claims.verdict import Verdict, judge
+from balance.core.design import Design
+from balance.core.errors import BadInput
+from balance.core.ranges import legal_range
+from balance.core.result import Result
+
+# Where the documents give no upper bound, a value is followed this far.
+OPEN_FACTOR = 4
+OPEN_AT_LEAST = 20
+FEW_VALUES = 8
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """One assumed value behind a verdict, and the nearest values of it that flip the verdict.
+
+    `tried` is the first and last number of its range, or each of its choices.
+    """
+
+    path: str
+    value: Any
+    tried: tuple[Any, ...]
+    flips: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Doubted:
+    verdict: Verdict
+    doubts: tuple[Doubt, ...]
+
+    @property
+    def firm(self) -> bool:
+        """Whether no one assumed value can flip the verdict."""
+        return not any(doubt.flips for doubt in self.doubts)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Doubts(Result):
+    design: Design
+    claims: tuple[Doubted, ...]
+
+    def __getitem__(self, name: str) -> Doubted:
+        return {one.verdict.id: one for one in self.claims}[name]
+
+    def as_json(self) -> dict[str, Any]:
+        claims = [
+            {"id": one.verdict.id, "verdict": one.verdict.verdict, "firm": one.firm}
+            | {"values": [vars(doubt) for doubt in one.doubts]}
+            for one in self.claims
+        ]
+        return {"claims": claims}
+
+
+def doubts(design: Design, book: Book, *only: str) -> Doubts:
+    verdicts = check(design, book, *only).claims
+    doubted = [
+        Doubted(verdict, tuple(_doubt(design, book, verdict, path) for path in verdict.assumes))
+        for verdict in verdicts
+        if verdict.assumes and verdict.verdict != "unchecked"
+    ]
+    return Doubts(design, tuple(doubted))
+
+
+def _doubt(design: Design, book: Book, verdict: Verdict, path: str) -> Doubt:
+    value, held = design.values[path], verdict.verdict == "holds"
+
+    @cache
+    def flipped(other: Any) -> bool:
+        try:
+            return (
+                judge(design.trying({path: other}), book, verdict.id).verdict == "holds"
+            ) != held
+        except BadInput:
+            return False  # The game's own formulas rule that value out.
+
+    if type(value) is not int:
+        choices = tuple(_alternatives(design, path))
+        return Doubt(path, value, (value, *choices), tuple(filter(flipped, choices)))
+    least, most = stated_range(design, path)
+    ways = (range(value - 1, least - 1, -1), range(value + 1, most + 1))
+    # A claim that fails may hold in one narrow window only, so try every value if that is quick.
+    every = not held and len(verdict.assumes) <= FEW_VALUES
+    found = (
+        next(filter(flipped, way), None) if every else first_flip(way, flipped) for way in ways
+    )
+    return Doubt(path, value, (least, most), tuple(one for one in found if one is not None))
+
+
+def stated_range(design: Design, path: str) -> tuple[int, int]:
+    source, legal, value = design.source(path), legal_range(design, path), design.values[path]
+    least = (legal.least or 0) if source.least is None else source.least
+    most = max(OPEN_FACTOR * value, OPEN_AT_LEAST) if source.most is None else source.most
+    return min(least, value), max(value, min(most, legal.most or most))
+
+
+def first_flip(way: range, flipped: Callable[[int], bool]) -> int | None:
+    """The first value along `way` that flips: by three probes, then bisection.
+
+    >>> first_flip(range(7, 40), lambda hits: hits >= 14), first_flip(range(5, 0, -1), bool)
+    (14, 5)
+    """
+    start = 0
+    for probe in sorted({0, len(way) // 3, len(way) - 1}) if way else ():
+        if flipped(way[probe]):
+            return way[bisect_left(way, True, start, probe, key=flipped)]
+        start = probe + 1
+    return None
+
+
+def _alternatives(design: Design, path: str) -> Iterator[Any]:
+    """Each other legal choice; for a list, the list with one item added or taken away."""
+    value = design.values[path]
+    for choice in legal_range(design, path).choices:
+        other = tuple(sorted({*value} ^ {choice})) if isinstance(value, tuple) else choice
+        try:
+            design.edit({path: other})
+        except BadInput:
+            continue
+        if other != value:
+            yield other

@@ -1,0 +1,36 @@
+"""The encyclopedia, generated from the loaded set (US-930, US-950, US-2110)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from balance.claims.book import Book
+from balance.core.design import Design
+from balance.core.result import Result
+from balance.tuning.counters import CounterWeb, counter_web
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class UnitCards(Result):
+    design: Design
+    units: tuple[str, ...]
+    web: CounterWeb
+
+    def as_json(self) -> dict[str, Any]:
+        design = self.design
+        units = [
+            design.record(unit)
+            | {
+                "provenance": {
+                    f: design.source(f"{unit}.{f}").provenance for f in design.schema.fields
+                },
+                "counters": [counter.as_json() for counter in self.web.by(unit)],
+                "countered_by": [counter.as_json() for counter in self.web.against(unit)],
+            }
+            for unit in self.units
+        ]
+        return {"set_id": design.set_id, "content_hash": design.content_hash(), "units": units}
+
+
+def unit_cards(design: Design, book: Book, *units: str) -> UnitCards:
+    chosen = tuple(dict.fromkeys(map(design.unit, units))) or design.units
+    return UnitCards(design, chosen, counter_web(design, book))
