@@ -22,10 +22,11 @@ FILLS = {
 }
 OUTLINES: dict[Zone, Any] = {Zone.SUPPLIED: "-", Zone.EXTENDED: (0, (3, 2))}
 
-_MAP_INCHES = (8.3, 6.5)
+_MAP_INCHES = (8.6, 6.5)
 _LARGEST_TILE_INCHES = 0.34
 _SMALLEST_LETTERED_INCHES = 0.06
 _MOST_LETTERED_SOURCES = 300
+_MOST_BACKGROUND_STAMPS = 1_500
 _WIDEST_SPACED_TEXT = 54
 _ROUTE, _HALT = "o", "*"
 
@@ -54,7 +55,7 @@ def map_text(zones: SupplyMap, march: March | None = None) -> str:
 def map_figure(zones: SupplyMap, march: March | None = None) -> Figure:
     counts = ", ".join(f"{count} {zone}" for zone, count in zones.tiles.items())
     says = f"A map of tiles: {counts}" + (f"; with the route of {march.name}" if march else "")
-    height = zones.typed.height * _tile_inches(zones) + 1.05
+    height = zones.typed.height * _tile_inches(zones) + 0.72
     return Figure(says, partial(_draw, zones, march), height)
 
 
@@ -93,7 +94,8 @@ def _draw(zones: SupplyMap, march: March | None, ax: "Axes") -> None:
         axis.set_ticks([1, *(int(tick) for tick in ticks if 1 < tick <= tiles)])
     ax.tick_params(length=2, labelsize=8, colors=palette.GREY)
     ax.spines[:].set_visible(True)
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=6, borderaxespad=0.3, fontsize=8.5)
+    spacing: dict[str, Any] = {"borderaxespad": 0.3, "columnspacing": 1.2, "handletextpad": 0.5}
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=7, fontsize=8.5, **spacing)
 
 
 def _outline(ax: "Axes", grid: Any) -> None:
@@ -122,9 +124,11 @@ def _terrain(ax: "Axes", zones: SupplyMap) -> None:
 
     if _tile_inches(zones) < _SMALLEST_LETTERED_INCHES:
         return
-    for symbol, name in zones.legend.terrain:
+    for symbol, _ in zones.legend.terrain:
         if not (tiles := zones.typed.find(symbol)):
             continue
+        if len(tiles) > max(_MOST_BACKGROUND_STAMPS, len(zones.zones) // 2):
+            continue  # Left blank, the commonest terrain lets the rest stand out.
         shape = TextPath((0, 0), symbol, size=0.6)
         box = shape.get_extents()
         centred = Affine2D().translate(-(box.x0 + box.x1) / 2, -(box.y0 + box.y1) / 2).scale(1, -1)
@@ -136,7 +140,6 @@ def _terrain(ax: "Axes", zones: SupplyMap) -> None:
             facecolor=palette.INK if zones.ground.costs[tiles[0]] else "white",
             linewidth=0,
             alpha=0.65,
-            gid=f"terrain-{name}",
         )
         ax.add_collection(stamps, autolim=False)
 
@@ -176,7 +179,7 @@ def _sources(ax: "Axes", zones: SupplyMap, points: float) -> None:
     for depot in zones.depots:
         if depot.draws_on:
             link = {"linestyle": "-.", "color": palette.INK, "linewidth": 0.9, "label": label}
-            _mark(ax, [depot.draws_on, (depot.row, depot.column)], link)
+            _mark(ax, [depot.draws_on, (depot.row, depot.column)], {**link, "zorder": 1.5})
             label = ""
     live = [(one.row, one.column) for one in zones.sources if one.linked]
     live += map(typed.place, typed.find(RAILHEAD))

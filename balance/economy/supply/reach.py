@@ -69,7 +69,8 @@ class Reach(Result):
     def of(self, source: str, *, reading: str | None = None, railhead: bool = False) -> SourceReach:
         """One row, by default under the reading in force."""
         readings = tuple(dict.fromkeys(one.reading for one in self.sources))
-        reading = values.choice("reading", reading or self.in_force, readings)
+        usual = self.in_force if self.in_force in readings else readings[0]
+        reading = values.choice("reading", reading or usual, readings)
         rows = {r.source: r for r in self.sources if (r.reading, r.railhead) == (reading, railhead)}
         return rows[values.choice("source", source, tuple(rows))]
 

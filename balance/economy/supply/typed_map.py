@@ -36,7 +36,7 @@ class Legend:
         return {**dict(self.terrain), **dict(self.cities), **MARKERS}
 
     def __str__(self) -> str:
-        return ", ".join(f"{letter} {name}" for letter, name in self.meanings.items())
+        return ", ".join(f"{name} ({letter})" for letter, name in self.meanings.items())
 
 
 @dataclass(frozen=True)
@@ -170,7 +170,7 @@ def _misplaced(typed: TypedMap, rows: list[_Row], cities: Mapping[str, str]) -> 
 
     depots = typed.find(DEPOT)
     if not typed.find("".join(cities)):
-        choices = ", ".join(f"{letter} {name}" for letter, name in cities.items())
+        choices = ", ".join(f"{name} ({letter})" for letter, name in cities.items())
         advice = f"Add one of: {choices}."
         if depots:
             yield fault(depots[0], "the map has no city for this depot to draw on", advice)

@@ -16,16 +16,18 @@ from balance.views.supply_picture import map_figure, map_text
 
 READINGS = {"tiles": "Reach in tiles", "cost": "Reach as movement cost"}
 _MOST_ROWS = 60
+_MOST_OPEN_NOTES = 4
 
 
 def source_name(kind: str, railhead: bool) -> str:
-    return label(kind) + " with a railhead" * railhead
+    return label(kind) + " + railhead" * railhead
 
 
 def model_notes(model: Sequence[str], basis: Basis) -> list[Block]:
     """The summary stays in view when it is folded, so nobody takes the model for the game's."""
-    summary = f"Exact, given {plural(len(model), 'assumption')} where the rules are silent"
-    return [Fold(summary, [Text(line, "note") for line in model]), rests_on(basis)]
+    summary = f"Exact for our model, which makes {plural(len(model), 'assumption')} of its own"
+    lines = [Text(line, "note") for line in model]
+    return [Fold(summary, lines, open=len(model) <= _MOST_OPEN_NOTES), rests_on(basis)]
 
 
 @card.register
@@ -72,14 +74,15 @@ def _(march: March) -> Card:
 
 def _map(zones: SupplyMap, march: March | None) -> list[Block | None]:
     typed = zones.typed
-    used = (f"{c} {name}" for c, name in zones.legend.meanings.items() if c in typed.letters)
+    used = (f"{name} ({c})" for c, name in zones.legend.meanings.items() if c in typed.letters)
     counts = ", ".join(f"{n:,} {zone.title()}" for zone, n in zones.tiles.items() if n)
     size = f"{plural(typed.height, 'row')} by {plural(typed.width, 'column')}"
     cut_off = sum(not depot.linked for depot in zones.depots)
     warning = f"Cut off, and supplying nothing: {cut_off} of {plural(len(zones.depots), 'depot')}."
+    outward = sorted(zones.sources, key=lambda source: (not source.linked, source.hops or 0))
     sources = Table(
         ["Source", ">Row", ">Column", ">Reach", ">Cost budget", "Link to a city"],
-        [_source(source, zones.basis) for source in zones.sources[:_MOST_ROWS]],
+        [_source(source, zones.basis) for source in outward[:_MOST_ROWS]],
     )
     return [
         map_figure(zones, march),
