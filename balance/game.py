@@ -2,17 +2,28 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from balance.claims.book import Book
 from balance.claims.check import Check, check
 from balance.core.design import Design
 from balance.core.fight import Words, read_fight
 from balance.core.odds import Odds, odds
+from balance.core.schema import validated
+from balance.economy.building import Buildable, buildable
+from balance.economy.capture import Capture, CaptureTable, capture
+from balance.economy.endurance import Radii, radii
+from balance.economy.loading import Capacities, Loading, capacities, loading
+from balance.economy.payback import Payback, payback
+from balance.economy.plan import Comparison, Plan, compare, plan
+from balance.economy.repair import RepairTimes, repair_times
+from balance.economy.schedule import PlanTable
+from balance.economy.site import SiteOptions, SiteTable
+from balance.economy.strike import Strike, StrikeTable, strike
 from balance.files.game_files import read_game
 from balance.files.selection import Selection
 from balance.files.variants import apply_variant
@@ -24,6 +35,13 @@ from balance.tuning.roster import Roster, Sources
 from balance.tuning.summary import Summary
 
 if TYPE_CHECKING:
+    from balance.economy.supply.march import March
+    from balance.economy.supply.reach import Reach
+    from balance.economy.supply.zones import SupplyMap
+    from balance.tuning.counters import CounterWeb
+    from balance.tuning.doubts import Doubts
+    from balance.tuning.fighting_value import FightingValue
+    from balance.tuning.unit_cards import UnitCards
     from balance.views.widgets import Controls
 
 
@@ -91,6 +109,126 @@ class Game:
     def check(self, *only: str) -> Check:
         """Judge every claim and law, or only the claims with a given id, topic or source."""
         return check(self.design, self.book, *only)
+
+    def plan(
+        self,
+        orders: Words,
+        *,
+        turns: int | None = None,
+        events: Words = (),
+        **site: Unpack[SiteOptions],
+    ) -> Plan:
+        """Play a build order, such as "scout, workshop, 2 armour", through one city's queue.
+
+        An event reads like "12: capture". The city is set by `city`, `industry`, `integration`,
+        `coastal` and `traits`; the player by `manpower`, `levy` and `owned`; and the setup by
+        `preset`, `start`, `cap`, `upgrade_cost`, `parity` and `player_cap`.
+        """
+        given = {"orders": orders, "turns": turns, "events": events, **site}
+        return plan(self.design, validated(PlanTable, given))
+
+    def compare_plans(
+        self,
+        *orders: Words,
+        names: Sequence[str] = (),
+        turns: int | None = None,
+        events: Words = (),
+        **site: Unpack[SiteOptions],
+    ) -> Comparison:
+        """Several build orders on one timeline, with the options of `plan`."""
+        given = {"turns": turns, "events": events, **site}
+        tables = [validated(PlanTable, given | {"orders": one}) for one in orders]
+        return compare(self.design, tables, names)
+
+    def buildable(self, **site: Unpack[SiteOptions]) -> Buildable:
+        """What a city may build, and why it may not build the rest, with the options of `plan`."""
+        return buildable(self.design, validated(SiteTable, site))
+
+    def payback(self) -> Payback:
+        """The turns that each upgrade takes to earn back its price, in each class of city."""
+        return payback(self.design)
+
+    def capture(
+        self,
+        holders: Words,
+        *,
+        industry: int | None = None,
+        cap: int | None = None,
+        city: str | None = None,
+        same_turn: bool = False,
+    ) -> Capture:
+        """A city's Industry as it passes along "Blue, Red, Blue". `cap` is the conquerors'."""
+        given = {"holders": holders, "industry": industry, "cap": cap, "city": city}
+        return capture(self.design, validated(CaptureTable, given | {"same_turn": same_turn}))
+
+    def strike(self, striker: str, *, garrison: Words = (), fort: bool = False) -> Strike:
+        """The chance of each number of works hits in one strike on a city."""
+        given = {"striker": striker, "garrison": garrison, "fort": fort}
+        return strike(self.design, validated(StrikeTable, given))
+
+    def repair_times(self, *, hits_left: int = 1) -> RepairTimes:
+        """The turns that each source of repair takes to bring each unit back to full."""
+        return repair_times(self.design, hits_left)
+
+    def radii(self) -> Radii:
+        """How far each aircraft can strike and still come home."""
+        return radii(self.design)
+
+    def capacities(self) -> Capacities:
+        """How many of each unit each carrier holds."""
+        return capacities(self.design)
+
+    def loading(self, carrier: str, cargo: Words, *, emplaced: bool = False) -> Loading:
+        """Whether a cargo such as "2 armour, infantry" may board, unit by unit."""
+        return loading(self.design, carrier, cargo, emplaced=emplaced)
+
+    def supply(self, terrain: str, *, reading: str | None = None) -> "SupplyMap":
+        """The supply zones on a map typed as text. `reading` is "tiles" or "cost"."""
+        from balance.economy.supply.zones import supply_map
+
+        return supply_map(self.design, terrain, reading=reading)
+
+    def march(
+        self, terrain: str, *, unit: str | None = None, reading: str | None = None
+    ) -> "March":
+        """What a unit loses to isolation on its way to the goal marked on a map."""
+        from balance.economy.supply.march import march
+
+        return march(self.design, terrain, unit=unit, reading=reading)
+
+    def reach(self, *, distance: int | None = None) -> "Reach":
+        """Each source's open-ground radii under both readings, and the loss over a distance."""
+        from balance.economy.supply.reach import reach
+
+        return reach(self.design, distance=distance)
+
+    def cards(self, *units: str) -> "UnitCards":
+        """Each unit's card: stats, role, what it counters and what counters it."""
+        from balance.tuning.unit_cards import unit_cards
+
+        return unit_cards(self.design, self.book, *units)
+
+    def counters(self) -> "CounterWeb":
+        """The counters that the documents state, against those that the odds show."""
+        from balance.tuning.counters import counter_web
+
+        return counter_web(self.design, self.book)
+
+    def fighting_value(self) -> "FightingValue":
+        """What each unit is worth in a fight for its price, beside its power index."""
+        from balance.tuning.fighting_value import fighting_value
+
+        return fighting_value(self.design)
+
+    def doubts(self, *only: str) -> "Doubts":
+        """For each verdict that read assumed values, whether any one of them could flip it."""
+        from balance.tuning.doubts import doubts
+
+        return doubts(self.design, self.book, *only)
+
+    def content_hash(self) -> str:
+        """The canonical SHA-256 of the unit set alone (US-2090)."""
+        return self.design.content_hash()
 
     def roster(self) -> Roster:
         """Each unit's main stats, marked by provenance."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Protocol
 
 from balance.core.schema import Record, UnitRule
@@ -9,7 +10,7 @@ from balance.core.schema import Record, UnitRule
 if TYPE_CHECKING:
     from balance.core.design import Design
     from balance.core.fight import Fight
-    from balance.core.outcome import Outcome, Stage
+    from balance.core.outcome import Outcome, Stage, Step
     from balance.core.symbolic import Form, WinFormula
 
 
@@ -29,6 +30,29 @@ class Quantity:
     says: str
     compute: Callable[..., Any]
     arguments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Works:
+    """A city's works as a target: their strength per mille, and the units that fire from them.
+
+    With `answers`, a round that the striker misses costs it a hit.
+    """
+
+    defence: int
+    steps: "tuple[Step, ...]"
+    garrison: tuple[str, ...]
+    answers: bool
+
+
+@dataclass(frozen=True)
+class Sortie:
+    """`endings` holds each chance by works hits scored and the striker's hits left."""
+
+    endings: Mapping[tuple[int, int], Fraction]
+    rounds: int
+    working: "tuple[Stage, ...]"
+    exact: bool
 
 
 class System(Protocol):
@@ -59,3 +83,6 @@ class System(Protocol):
 
     def formula(self, design: "Design", fight: "Fight", form: "Form") -> "WinFormula":
         """The win chance in symbols."""
+
+    def strike(self, design: "Design", striker: str, works: Works) -> Sortie:
+        """One strike on a city's works. Raises Lacking in a system that has none."""

@@ -1,12 +1,12 @@
 """Reading a game from its rules, roster, sources and claims."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from pydantic import create_model
+from pydantic import create_model, model_validator
 
 from balance.claims.book import Book
 from balance.core.design import Design
@@ -14,7 +14,9 @@ from balance.core.errors import Faults, at, unknown
 from balance.core.provenance import Source
 from balance.core.schema import Line, Record, validated
 from balance.core.validation import Schema
+from balance.economy import integrity
 from balance.economy.rules import EconomyRules
+from balance.economy.supply.rules import SupplyRules
 from balance.files.sources import read_sources
 from balance.files.text import display, read_toml
 from balance.files.unit_set import UnitSet, read_unit_set
@@ -42,8 +44,23 @@ def schema_of(system: str) -> Schema:
     if system not in SYSTEMS:
         raise unknown("combat system", system, SYSTEMS, "system")
     chosen = SYSTEMS[system]
-    rules = create_model("Rules", __base__=(LawRules, EconomyRules, chosen.rules))
-    return Schema(chosen.unit, rules, chosen.unit_rules)
+    fields = {field.alias or name: field for name, field in chosen.unit.model_fields.items()}
+    classes = get_args(fields["class"].annotation) if "class" in fields else ()
+
+    def vet(rules: EconomyRules) -> EconomyRules:
+        integrity.vet_discounts(rules, classes)
+        return rules
+
+    validators: dict[str, Any] = {"_discounts_name_classes": model_validator(mode="after")(vet)}
+    sections = (SupplyRules, LawRules, EconomyRules, chosen.rules)
+    schema = Schema(
+        chosen.unit,
+        create_model("Rules", __base__=sections, __validators__=validators),
+        chosen.unit_rules,
+    )
+    # The economy's rules hold for whichever of their fields this system's units have.
+    shared = (rule for rule in integrity.UNIT_RULES if set(rule.fields) <= set(schema.fields))
+    return replace(schema, unit_rules=(*chosen.unit_rules, *shared))
 
 
 def read_game(root: Path, name: str, roster: Path | None = None) -> GameFiles:

@@ -92,6 +92,30 @@ class Controls:
         """Drag a stat, and see it marked as edited in the roster."""
         return self._dragging(Roster, drag)
 
+    def plan(self, *orders: str, turns: int | None = None) -> Panel:
+        """Type one or two build orders, pick the city and setup, and drag a price."""
+        from balance.views.plan_panel import plan_panel
+
+        return plan_panel(self.design, orders, turns)
+
+    def supply(self, terrain: str | None = None) -> Panel:
+        """Type a map and pick a reading of Reach, and see the zones and the march."""
+        from balance.views.supply_panel import supply_panel
+
+        return supply_panel(self.design, terrain)
+
+    def cards(self, unit: str | None = None) -> Panel:
+        """Pick a unit and drag a stat, and see its card."""
+        from balance.tuning.unit_cards import unit_cards
+
+        slider = StatSlider(self.design, f"{unit or ''}.hits")
+        return Panel(
+            lambda: unit_cards(slider.edited(), self.book, slider.unit.value),
+            [],
+            [slider.unit],
+            slider,
+        )
+
     def _dragging(self, ask: Callable[[Design], Result], drag: str | None, *stats: str) -> Panel:
         slider = StatSlider(self.design, drag, stats)
         return Panel(lambda: ask(slider.edited()), [], [], slider)

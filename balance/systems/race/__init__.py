@@ -7,8 +7,8 @@ from balance.core.fight import Fight
 from balance.core.outcome import Outcome, Stage
 from balance.core.schema import Record, UnitRule
 from balance.core.symbolic import Form, WinFormula
-from balance.core.system import Quantity, Stat
-from balance.systems.race import rounds
+from balance.core.system import Quantity, Sortie, Stat, Works
+from balance.systems.race import rounds, works_strike
 from balance.systems.race.figures import FIGURES
 from balance.systems.race.muster import muster
 from balance.systems.race.rules import Rules
@@ -46,3 +46,6 @@ class Race:
         from balance.systems.race.symbolic import FORMS  # sympy takes most of a second to import
 
         return FORMS[form](design, fight)
+
+    def strike(self, design: Design, striker: str, works: Works) -> Sortie:
+        return works_strike.strike(design, striker, works)

@@ -1,0 +1,79 @@
+"""A strike run on something that is not a unit: flak first, and then a fixed number of rounds."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import comb
+
+from balance.core.design import Design
+from balance.core.errors import NoAnswer, TooLarge
+from balance.core.formula import parse
+from balance.core.numbers import PER_MILLE
+from balance.core.outcome import Stage, Step
+from balance.core.system import Sortie, Works
+from balance.systems.race import engagement, rounds, strengths
+
+MAX_ENDINGS = 3_000
+
+
+def strike(design: Design, striker: str, works: Works) -> Sortie:
+    name, limit = design.name(striker), design[f"{striker}.strikeRun"]
+    for stat in ("atkLand", "strikeRun"):
+        if not design[f"{striker}.{stat}"]:
+            raise NoAnswer(f"{name} cannot strike a city's works: {striker}.{stat} is 0.")
+    if stats := [n for n in parse(design[rounds.SHARE]).names() if n.startswith("defender.")]:
+        raise NoAnswer(f"The share formula uses {stats[0]}, which a city's works do not have.")
+    if (limit + 1) * (len(works.garrison) + 1) > MAX_ENDINGS:
+        raise TooLarge("This strike has too many rounds and guns to work out. Try fewer.")
+    arriving, working, exact = _flak(design, striker, works.garrison)
+    attack = strengths.base(design, f"{striker}.atkLand")
+    defence = strengths.Strength("", works.defence, works.steps)
+    share, rounded, steps = rounds.share(design, rounds.Exchange("race", attack, defence))
+    endings: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
+    for hits, mass in arriving.items():
+        for ending, chance in _run(share / PER_MILLE, limit, hits, works.answers):
+            if mass * chance:
+                endings[ending] += mass * chance
+    length = Step("rounds, each worth one works hit", limit, (f"{striker}.strikeRun",))
+    run = Stage(f"{name} strikes the works", (*attack.steps, *works.steps, *steps, length))
+    return Sortie(dict(endings), limit, (*working, run), exact and not rounded)
+
+
+def _flak(
+    design: Design, striker: str, garrison: Sequence[str]
+) -> tuple[dict[int, Fraction], list[Stage], bool]:
+    """The hits that the striker has left once each gun in reach has fired one round."""
+    left, working, exact = {design[f"{striker}.hits"]: Fraction(1)}, [], True
+    for gun in dict.fromkeys(garrison):
+        if not engagement.fires_flak(design, striker, gun):
+            continue
+        burst, steps = rounds.play(design, rounds.flak(design, striker, gun))
+        guns, exact = garrison.count(gun), exact and not burst.rounded
+        working.append(Stage(f"Flak: {design.name(gun)}", (*steps, Step("bursts", guns))))
+        after: dict[int, Fraction] = defaultdict(Fraction)
+        for scored in range(guns + 1):
+            chance = _binomial(burst.share, scored, guns)
+            for hits, mass in left.items():
+                after[max(0, hits - scored * burst.dealt)] += mass * chance
+        left = after
+    return left, working, exact
+
+
+def _binomial(p: Fraction, scored: int, tries: int) -> Fraction:
+    return comb(tries, scored) * p**scored * (1 - p) ** (tries - scored)
+
+
+def _run(
+    p: Fraction, limit: int, hits: int, answered: bool
+) -> Iterator[tuple[tuple[int, int], Fraction]]:
+    """Works hits and the striker's hits left. If `answered`, each miss costs it one."""
+    if not hits:
+        yield (0, 0), Fraction(1)
+        return
+    for scored in range(limit + 1):
+        left = hits - (limit - scored) * answered
+        if left > 0:
+            yield (scored, left), _binomial(p, scored, limit)
+        else:
+            # It falls to its last miss, having scored in the rounds before that.
+            yield (scored, 0), _binomial(p, scored, scored + hits - 1) * (1 - p)
