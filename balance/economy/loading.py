@@ -19,7 +19,7 @@ def slot_refusal(design: Design, carrier: str, cargo: str, used: int = 0) -> str
     if (domain := design[f"{cargo}.domain"]) not in design[f"{carrier}.carryDomains"]:
         return f"{hull} does not carry {domain} units."
     if not (slots := design[f"{cargo}.slots"]):
-        return f"{load} has no slots value, so nothing can carry it."
+        return f"{load} has slots 0, so nothing can carry it."
     takes = f"{load} takes {plural(slots, 'slot')}"
     if slots > (largest := design[f"{carrier}.carryMaxSlots"]):
         return f"{takes}, and {hull} takes nothing over {largest}."

@@ -9,6 +9,7 @@ from balance.core.design import Design
 from balance.core.errors import TooLarge, at, bad_input, unknown
 from balance.core.provenance import Basis
 from balance.core.result import Result
+from balance.economy.items import split, texts
 from balance.economy.schedule import (
     Completion,
     PlanTable,
@@ -98,7 +99,9 @@ def compare(design: Design, tables: Sequence[PlanTable], names: Sequence[str] = 
     """Unless the tables give the turns, every plan runs for as long as the longest takes."""
     if not 1 <= len(tables) <= MAX_PLANS:
         raise bad_input("orders", f"there are {len(tables)} plans", f"Give 1 to {MAX_PLANS}.")
-    names = tuple(names) or tuple("ABCDEF"[: len(tables)])
+    with at("names"):
+        given = split(names) if isinstance(names, str) else texts(names)
+    names = tuple(given) or tuple("ABCDEF"[: len(tables)])
     if not len(names) == len(set(names)) == len(tables):
         raise bad_input("names", "they do not match the plans", "Give each plan its own name.")
     whole, scripts = design.recording(), []

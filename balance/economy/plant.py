@@ -56,7 +56,7 @@ def strike_effect(design: Design, striker: str, hits: int) -> str | None:
     for name in reversed(design.tables("strikeEffects")) if hits else ():
         effect = f"strikeEffects.{name}"
         if design[f"{striker}.cityStrike"] >= design[f"{effect}.grade"] and (
-            hits >= design[f"{effect}.hits"]
+            hits >= design[f"{effect}.worksHits"]
         ):
             return name
     return None

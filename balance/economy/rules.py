@@ -82,15 +82,15 @@ class Strikes(Record):
     window: Count = 0
     rebuild: Share = PER_MILLE
     rebuildTurns: Count = 0
-    flak: Literal["each", "strongest"] = "each"
+    firing: Literal["each", "strongest"] = "each"
     misses: Literal["harmless", "costly"] = "harmless"
 
 
 class StrikeEffect(Record):
-    """What a strike does once it has `hits` works hits and a cityStrike of `grade`."""
+    """What a strike does once it has `worksHits` and a cityStrike of `grade`."""
 
     says: Line
-    hits: int = Field(ge=1, le=1_000)
+    worksHits: int = Field(ge=1, le=1_000)
     grade: int = Field(default=1, ge=1, le=1_000)
     yardLost: Share = 0
     dropsIndustry: bool = False

@@ -159,18 +159,17 @@ class Schedule:
     def _play_turn(self) -> None:
         city = self.city
         head, industry, output = city.head(), city.plant.industry, city.output
-        stalled, overflow, finished = len(self._stalled), city.accrue(), len(self.completed)
+        stalled, overflow = len(self._stalled), city.accrue()
         doing: Doing = "building" if head else "stalled" if stalled else "idle"
-        was_paid = bool(head and head.paid)
+        if head and head.paid:
+            doing = "awaiting levy"
         for order in city.completions():
             self.completed.append(Completion(order.item, city.turn, order.works, order.enqueued))
             self._units_value += 0 if order.item.level else order.works
             self._feed()
-        if head and head.paid and len(self.completed) == finished:
-            doing = "awaiting levy" if was_paid else doing
-            if not was_paid:
-                needs = f"needs {head.manpower} Manpower, and the player has {city.manpower}"
-                self._note(f"{head.item.name(self.design)} is paid for, but {needs}.")
+        if doing == "building" and head and head.paid and head in city.queue:
+            needs = f"needs {head.manpower} Manpower, and the player has {city.manpower}"
+            self._note(f"{head.item.name(self.design)} is paid for, but {needs}.")
         doing = doing if city.held else "captured"
         self._befall()
         produced = (city.turn, doing, head.item if head else None, industry, output, overflow)

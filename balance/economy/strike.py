@@ -59,7 +59,7 @@ def fly(design: Design, raid: Raid) -> Sortie:
         why = f"{raid.striker}.cityStrike is 0 (US-1090)"
         raise NoAnswer(f"{design.name(raid.striker)} cannot strike a city's works: {why}.")
     guns = tuple(unit for unit in raid.garrison if design[f"{unit}.flak"])
-    if len(guns) > 1 and design["strikes.flak"] == "strongest":
+    if len(guns) > 1 and design["strikes.firing"] == "strongest":
         guns = (max(guns, key=lambda unit: design[f"{unit}.flak"]),)
     works = Works(*works_defence(design, raid), guns, design["strikes.misses"] == "costly")
     return design.system.strike(design, raid.striker, works)

@@ -14,7 +14,7 @@ from balance.economy.schedule import PlanTable
 from balance.views.panel import Panel, StatSlider, caption, counter, row
 
 
-def plan_panel(design: Design, orders: Sequence[str], turns: int | None) -> Panel:
+def plan_panel(design: Design, orders: Sequence[str], turns: int | None, drag: str | None) -> Panel:
     need(design, "production.queue", "production queue")
     typed = [*(orders or design.units[:1]), ""]
     boxes = [
@@ -27,8 +27,7 @@ def plan_panel(design: Design, orders: Sequence[str], turns: int | None) -> Pane
     full = design.values["production.fullIntegration"]
     integration = counter(full, 0, full)
     length = counter(0 if turns is None else whole("turns", turns, 1, MAX_TURNS), 0, MAX_TURNS)
-    cost = design.system.cost_stat
-    prices = StatSlider(design, f".{cost}", [cost])
+    prices = StatSlider(design, drag, [design.system.cost_stat])
 
     def compute() -> Result:
         filled = {chr(ord("A") + n): box.value for n, box in enumerate(boxes) if box.value.strip()}

@@ -92,11 +92,11 @@ class Controls:
         """Drag a stat, and see it marked as edited in the roster."""
         return self._dragging(Roster, drag)
 
-    def plan(self, *orders: str, turns: int | None = None) -> Panel:
+    def plan(self, *orders: str, turns: int | None = None, drag: str | None = None) -> Panel:
         """Type one or two build orders, pick the city and setup, and drag a price."""
         from balance.views.plan_panel import plan_panel
 
-        return plan_panel(self.design, orders, turns)
+        return plan_panel(self.design, orders, turns, drag)
 
     def supply(self, terrain: str | None = None) -> Panel:
         """Type a map and pick a reading of Reach, and see the zones and the march."""

@@ -92,7 +92,7 @@ def every_roll(flak, share, hits, costly):
     [
         ("infantry", False, {}, [], 818),
         ("2 destroyer, corvette", True, {}, [666, 666, 250], 666),
-        ("corvette, destroyer", False, {"strikes.flak": "strongest"}, [666], 750),
+        ("corvette, destroyer", False, {"strikes.firing": "strongest"}, [666], 750),
         ("", False, {"bomber.atkLand": 900}, [], 950),
         ("destroyer", False, {"combat.share": "1000 * A^2 // (A^2 + D^2)"}, [800], 928),
         ("corvette", False, {"bomber.flags": ["highAltitude"]}, [], 782),

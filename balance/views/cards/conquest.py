@@ -1,5 +1,6 @@
 """What an enemy does to a city's Industry: capture, and strikes on its works."""
 
+from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -56,12 +57,16 @@ def _(result: Strike) -> Card:
         working += [
             [marked(s.says, design.basis(s.paths)), number(s.value or 0)] for s in stage.steps
         ]
-    guards = [f"{raid.garrison.count(u)} × {design.name(u)}" for u in dict.fromkeys(raid.garrison)]
-    defences = listing([*guards, *["a fort"] * raid.fort])
-    method = "Exact." if result.exact else "Solved with a share rounded to 12 places."
+    counts = Counter(map(design.name, raid.garrison))
+    guards = listing(f"{many} × {name}" if many > 1 else name for name, many in counts.items())
+    target = f"a {'fortified ' * raid.fort}city" + f" held by {guards}" * bool(guards)
+    method = (
+        "Solved in exact fractions."
+        if result.exact
+        else "Solved with a share rounded to 12 places."
+    )
     return Card(
-        f"{design.name(raid.striker)} strikes "
-        + (f"a city with {defences}" if defences else "an undefended city"),
+        f"{design.name(raid.striker)} strikes {target}",
         [
             Tiles(tiles),
             Table([">Works hits", ">Chance", "Effect"], lines),

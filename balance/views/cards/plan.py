@@ -34,7 +34,7 @@ def _names(design: Design, items: Iterable[Item]) -> str:
 def _site(design: Design, site: Site) -> str:
     traits = " and ".join(map(ladder.label, site.traits)) or "no traits"
     where = f"{'A coastal' if site.coastal else 'An inland'} {ladder.label(site.city)}"
-    pool = "unlimited" if site.manpower is None else f"{site.manpower} and {site.levy} a turn"
+    pool = "unlimited" if site.manpower is None else f"{site.manpower}, plus {site.levy} a turn"
     preset = f"{ladder.label(site.preset)} setup, " if site.preset else ""
     cost = f", upgrades at × {number(site.upgrade_cost / PER_MILLE)}"
     return (
@@ -81,13 +81,12 @@ def _(plan: Plan) -> Card:
 def _orders(plan: Plan) -> Table:
     design, lines = plan.design, list[list[Cell | str]]()
     for item, turn, price, enqueued in plan.completed:
-        lines.append(
-            [item.name(design), _price(plan, item, price), str(turn - enqueued), str(turn)]
-        )
+        turns = [marked(str(figure), plan.basis) for figure in (turn - enqueued, turn)]
+        lines.append([item.name(design), _price(plan, item, price), *turns])
     for order, same in groupby(plan.waiting):
         name, state = _names(design, (one.item for one in same)), Cell(order.state)
         if order.state == "building":
-            state = Cell(f"{min(plan.yard, order.price or 0)} paid")
+            state = marked(f"{min(plan.yard, order.price or 0)} paid", plan.basis)
         elif order.state in ("stalled", "awaiting levy"):
             state = Cell(order.state, badge="fails" if order.reason else "unchecked")
         price_cell = "" if order.price is None else _price(plan, order.item, order.price)
@@ -98,7 +97,9 @@ def _orders(plan: Plan) -> Table:
 def _price(plan: Plan, item: Item, price: int) -> Cell:
     path = f"ladder.{item.id}.price" if item.level else ladder.cost_path(plan.design, item.id)
     listed = plan.design.values[path]
-    return marked(str(price), plan.design.basis([path]), f"list price {listed}" * (price != listed))
+    if price != listed:
+        return marked(str(price), plan.basis, f"list price {listed}")
+    return marked(str(price), plan.design.basis([path]))
 
 
 @rows.register

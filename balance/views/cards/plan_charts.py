@@ -51,7 +51,8 @@ def _spans(plan: Plan) -> Iterator[list[Turn]]:
 def _look(plan: Plan, last: Turn) -> str:
     if last.doing != "building":
         return last.doing
-    if last is plan.turns[-1] and not any(done.turn == last.turn for done in plan.completed):
+    paid = any(turn.doing == "awaiting levy" for turn in plan.turns[last.turn : last.turn + 1])
+    if not paid and not any(done.turn == last.turn for done in plan.completed):
         return "unfinished"
     return "upgrade" if last.item and last.item.level else "unit"
 
@@ -69,7 +70,7 @@ def _timeline(plans: Plans, ax: "Axes") -> None:
             ax.barh(row, len(span), 0.72, start, edgecolor="white", label=key, **_LOOKS[look])
             keyed.add(look)
             room = _LETTERS_ACROSS * len(span) // length - 1
-            if last.item and room > 2:
+            if last.item and last.doing == "building" and room > 2:
                 name = short(last.item.name(plan.design), room)
                 middle = start + len(span) / 2
                 ax.text(middle, row, name, ha="center", va="center", size=8.5, parse_math=False)
@@ -99,25 +100,19 @@ def _values(plans: Plans, overtakes: Mapping[str, int | None], ax: "Axes") -> No
         # A label that starts with an underscore would be left out of the key.
         ax.plot(worth, linestyle=dashes, color=colour, label=f" {_label(name or 'Value', plan)}")
         ends = [done.turn for done in plan.completed]
-        ax.plot(ends, [worth[turn] for turn in ends], "o", color=colour, markersize=4)
-        for turn, what in ((plan.break_even, "breaks even"), (overtakes.get(name), "leads")):
-            if turn and turn <= length:
-                moments.append((turn, f"{short(name, 14)} {what}".strip(), colour))
-    for place, (turn, what, colour) in enumerate(sorted(moments, reverse=True)):
-        left = turn > length / 3
-        ax.axvline(turn, color=colour, linewidth=0.8, linestyle=":")
-        ax.annotate(
-            f"{what}, turn {turn}",
-            (turn, 0.04 + 0.09 * place if left else 0.9 - 0.09 * place),
-            (-4 if left else 4, 0),
-            xycoords=("data", "axes fraction"),
-            textcoords="offset points",
-            ha="right" if left else "left",
-            color=colour,
-            size=8.5,
-            bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
-            parse_math=False,
+        ax.plot(
+            ends, [worth[turn] for turn in ends], "o", color=colour, markersize=4, clip_on=False
         )
+        turning = ((plan.break_even, "break-even on", "v"), (overtakes.get(name), "lead from", "*"))
+        for turn, what, shape in turning:
+            if turn and turn <= length:
+                whose = f"{short(name, 14)}: " if name else ""
+                moments.append((turn, f" {whose}{what} {turn}", colour, shape))
+    for turn, what, colour, shape in moments:
+        # These go in the key, since text on the chart would cross one line or another.
+        ax.axvline(turn, color=colour, linewidth=0.8, linestyle=":")
+        top = ax.get_xaxis_transform()
+        ax.plot(turn, 0.97, shape, color=colour, transform=top, clip_on=False, label=what)
     _turn_axis(ax, length)
     ax.set_ylabel("Value of units")
     ax.set_ylim(bottom=0)
