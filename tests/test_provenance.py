@@ -69,3 +69,10 @@ def test_the_fingerprint_ignores_layout(game, workspace):
     workspace.change_roster(lambda document, units: None)
     workspace.replace(workspace.rules, "# Law 1", "# The first law")
     assert balance.load().fingerprint() == game.fingerprint()
+
+
+def test_lists_of_numbers_and_of_words_can_be_set_from_text_and_listed(game):
+    draft = game.edit({"supply.attrition": "7, 20, 100", "corvette.flags": "[sonar]"})
+    assert (draft["supply.attrition"], draft["corvette.flags"]) == ((7, 20, 100), ("sonar",))
+    assert "7, 20, 100" in repr(draft.sources("supply"))
+    assert len(draft.sources("*").table()) == len(game.design.values)

@@ -40,6 +40,7 @@ class Verdict:
     note: str = ""
     circular: tuple[str, ...] = ()
     method: Literal["exact", "float"] = "exact"
+    near_upper_limit: bool = False
 
     @property
     def kind(self) -> str:
@@ -109,7 +110,7 @@ def judge(design: Design, book: Book, name: str) -> Verdict:
             computed = parse(claim.value).value(names, arithmetic)
             if isinstance(computed, float):
                 computed = arithmetic.number(computed)
-            holds, margin = _test(claim, computed, names, arithmetic)
+            holds, margin, high = _test(claim, computed, names, arithmetic)
     except (Lacking, TooLarge) as error:
         return Verdict(name, claim, "unchecked", reading.basis(), note=str(error))
     except NoAnswer as error:
@@ -126,6 +127,7 @@ def judge(design: Design, book: Book, name: str) -> Verdict:
         note,
         _circular(design, claim, basis),
         "float" if arithmetic.rounded else "exact",
+        high,
     )
 
 
@@ -139,21 +141,21 @@ def _word(design: Design, claim: Claim, holds: bool) -> tuple[Word, str]:
 
 def _test(
     claim: Claim, computed: Any, names: Vocabulary, arithmetic: Arithmetic
-) -> tuple[bool, Fraction | None]:
+) -> tuple[bool, Fraction | None, bool]:
+    """Whether it holds, its margin, and whether the nearest limit is an upper one."""
     if claim.quoted is not None:
         figure, tolerance = read_figure(claim.quoted)
         margin = tolerance - abs(arithmetic.number(computed) - figure)
-        return margin >= 0, margin
+        return margin >= 0, margin, computed > figure
     limits = [parse(limit).value(names, arithmetic) for limit in claim.limits]
     if claim.test == "equals":
-        numeric = all(type(side) in (int, Fraction) for side in (computed, *limits))
-        return computed == limits[0], -abs(Fraction(computed - limits[0])) if numeric else None
+        if not all(type(side) in (int, Fraction) for side in (computed, *limits)):
+            return computed == limits[0], None, False
+        return computed == limits[0], -abs(Fraction(computed - limits[0])), computed > limits[0]
     value, *ends = (Fraction(arithmetic.number(side)) for side in (computed, *limits))
-    if claim.test == "between":
-        margin = min(value - min(ends), max(ends) - value)
-    else:
-        margin = value - ends[0] if claim.test in ("at_least", "above") else ends[0] - value
-    return margin > 0 or (margin == 0 and claim.test not in ("above", "below")), margin
+    high = value * 2 > sum(ends) if claim.test == "between" else claim.test in ("at_most", "below")
+    margin = max(ends) - value if high else value - min(ends)
+    return margin > 0 or (margin == 0 and claim.test not in ("above", "below")), margin, high
 
 
 def _circular(design: Design, claim: Claim, basis: Basis) -> tuple[str, ...]:

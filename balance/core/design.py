@@ -72,9 +72,13 @@ class Design:
         object.__setattr__(twin, "_logs", (*self._logs, {}))
         return twin
 
+    def read(self) -> Iterable[str]:
+        """The paths read since `recording()`."""
+        return self._logs[-1]
+
     def basis(self, paths: Iterable[str] | None = None) -> Basis:
         """What the given paths rest on; by default, those read since `recording()`."""
-        reads = tuple(self._logs[-1] if paths is None else dict.fromkeys(paths))
+        reads = tuple(self.read() if paths is None else dict.fromkeys(paths))
         kinds = [(path, self.source(path).provenance) for path in reads]
         return Basis(
             reads,
@@ -125,11 +129,11 @@ class Design:
             paths = [f"{unit}.{name}" for name in self.schema.fields]
             near = suggest(rest, self.schema.fields) if rest else f"Try {quote(paths[-1])}."
             raise bad_input("", f"no path {quote(text)}", near)
-        inside = [
-            p for p in self.rule_paths if wanted.rpartition(".")[2] in p.casefold().split(".")
-        ]
-        guesses = [*self.rule_paths, *(f"{unit}.{rest or 'name'}" for unit in self.units)]
-        raise unknown("path", text, inside or [p for p in guesses if p in self.values])
+        if rest in self.schema.fields:
+            raise unknown("path", text, (f"{unit}.{rest}" for unit in self.units))
+        word = wanted.rpartition(".")[2]
+        inside = [path for path in self.rule_paths if word in path.casefold().split(".")]
+        raise unknown("path", text, inside or self.rule_paths)
 
     def paths(self, *patterns: str) -> tuple[str, ...]:
         """The paths that match any pattern: a path, unit, section or glob such as "*.hits"."""
@@ -229,7 +233,8 @@ def _as_held(value: Any, current: Any) -> Any:
         return value
     text = value.strip()
     if isinstance(current, tuple):
-        return tuple(filter(None, (p.strip(" \"'") for p in re.split("[,|]", text.strip("[]")))))
+        items = filter(None, (part.strip(" \"'") for part in re.split("[,|]", text.strip("[]"))))
+        return tuple(_as_held(item, current[0] if current else "") for item in items)
     if re.fullmatch(r"[-+]?[0-9]{1,30}", text):
         return int(text)
     return {"true": True, "false": False, "null": None}.get(text.casefold(), value)

@@ -52,12 +52,16 @@ class Table:
 
 @dataclass(frozen=True)
 class Figure:
-    """`says` is the text for a reader who cannot see it. Sizes are in inches."""
+    """`says` is the text for a reader who cannot see it. Sizes are in inches.
+
+    A terminal shows `text` in its place.
+    """
 
     says: str
     draw: Callable[["Axes"], None]
     height: float = 3.0
     width: float = 8.9
+    text: str = ""
 
 
 @dataclass(frozen=True)

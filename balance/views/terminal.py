@@ -14,6 +14,7 @@ from balance.views.blocks import (
     Cell,
     Chips,
     Deck,
+    Figure,
     Fold,
     HeatMap,
     Maths,
@@ -72,7 +73,7 @@ def _parts(blocks: Iterable[Block | None]) -> Iterator[RenderableType]:
                     yield from _parts([Text(f"\n{card.title}", "heading"), *card.blocks])
             case Table():
                 yield _table(block)
-            case Maths(_, text):
+            case Maths(text=text) | Figure(text=text) if text:
                 yield RichText(f"\n{text}")
             case HeatMap():
                 yield _heat_map(block)

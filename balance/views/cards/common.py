@@ -45,7 +45,7 @@ def marked(text: str, basis: Basis, detail: str = "") -> Cell:
 
 def spelled(value: Any) -> str:
     if isinstance(value, tuple):
-        return ", ".join(value) or "none"
+        return ", ".join(map(str, value)) or "none"
     return (
         "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
     )

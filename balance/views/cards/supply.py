@@ -1,7 +1,7 @@
 """Supply on a typed map: its zones, its depots and a march across it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from balance.core.numbers import plural
@@ -10,7 +10,7 @@ from balance.economy.ladder import label
 from balance.economy.supply.fill import Zone
 from balance.economy.supply.march import March
 from balance.economy.supply.zones import SupplyMap, SupplySource
-from balance.views.blocks import Block, Card, Cell, Fold, Maths, Table, Text, Tiles, card, rows
+from balance.views.blocks import Block, Card, Cell, Fold, Table, Text, Tiles, card, rows
 from balance.views.cards.common import marked, rests_on
 from balance.views.supply_picture import map_figure, map_text
 
@@ -85,9 +85,7 @@ def _map(zones: SupplyMap, march: March | None) -> list[Block | None]:
         [_source(source, zones.basis) for source in outward[:_MOST_ROWS]],
     )
     return [
-        map_figure(zones, march),
-        # With no lines to typeset this shows only in a terminal, which leaves figures out.
-        Maths((), map_text(zones, march)),
+        replace(map_figure(zones, march), text=map_text(zones, march)),
         Text(f"{size}: {counts}. Typed as: {', '.join(used)}.", "note"),
         Text(warning, "bad") if cut_off else None,
         Fold("Cities and depots", [sources, _more(len(zones.sources))], open=bool(zones.depots)),

@@ -1,0 +1,60 @@
+"""The facade that notebooks and commands use. Each module adds one topic's methods to `Game`."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from balance.files.game_files import read_game
+from balance.files.selection import Selection
+from balance.files.workspace import Workspace, nearest
+from balance.game.economy import Economy
+from balance.game.questions import Questions
+from balance.tuning.summary import Summary
+
+if TYPE_CHECKING:
+    from balance.views.widgets import Controls
+
+
+class Game(Questions, Economy):
+    """Rules, a roster and claims. A game never changes: edits return a new one."""
+
+    def summary(self) -> Summary:
+        """What a reviewer needs first: what fails, what is known to be wrong, what is assumed."""
+        return Summary(self.title, self.notice, self.variants, self.roster(), self.check())
+
+    @property
+    def controls(self) -> "Controls":
+        """Notebook widgets, as in `game.controls.fight()`."""
+        from balance.views.widgets import Controls
+
+        return Controls(self.design, self.book)
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+
+def load(name: str | None = None, *, roster: str | PathLike[str] | None = None) -> Game:
+    """Load a game from the nearest workspace, or else from the bundled ones.
+
+    In a notebook that `balance lab` or `balance report` started, the command's `--game` is the
+    default, and that game comes with the command's roster, variants and edits.
+    """
+    chosen = Selection.inherited()
+    if name is not None and name.casefold() != chosen.game.casefold():
+        chosen = Selection(name, folder=chosen.folder)
+    if roster is not None:
+        chosen = replace(chosen, roster=str(Path(roster).resolve()))
+    return load_selection(chosen)
+
+
+def load_selection(chosen: Selection) -> Game:
+    folder = Path(chosen.folder or ".")
+    workspace = Workspace(nearest(folder) or nearest())
+    name, root = workspace.game(chosen.game)
+    files = read_game(root, name, folder / chosen.roster if chosen.roster else None)
+    heading = files.heading
+    game = Game(name, heading.title, heading.notice, files.design, files.book, workspace)
+    for variant in chosen.variants:
+        game = game.variant(variant)
+    return game.edit(dict(chosen.edits)) if chosen.edits else game

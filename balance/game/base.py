@@ -1,0 +1,56 @@
+"""What a game is: its values and claims, and the ways to change them."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self
+
+from balance.claims.book import Book
+from balance.core.design import Design
+from balance.files.variants import apply_variant
+from balance.files.workspace import Workspace
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GameBase:
+    name: str
+    title: str
+    notice: str
+    design: Design
+    book: Book
+    workspace: Workspace
+    variants: tuple[str, ...] = ()
+
+    @property
+    def units(self) -> tuple[str, ...]:
+        return self.design.units
+
+    def __getitem__(self, path: str) -> Any:
+        """A value by path, as in `game["infantry.hits"]`."""
+        return self.design[self.design.path(path)]
+
+    def edit(self, changes: Mapping[str, Any]) -> Self:
+        """The game with some values changed, as in `edit({"infantry.hits": 7})`."""
+        return replace(self, design=self.design.edit(changes))
+
+    def variant(self, name: str) -> Self:
+        """The game with a variant file laid over it."""
+        file = self.workspace.variant(self.name, name)
+        design, book = apply_variant(file, self.design, self.book)
+        return replace(self, design=design, book=book, variants=(*self.variants, file.stem))
+
+    def fingerprint(self) -> str:
+        """A SHA-256 of every value, source and claim, however their files are laid out."""
+        design, book = self.design, self.book
+        inputs = {
+            "order": [design.set_id, design.units, design.rule_paths],
+            "values": design.values,
+            "sources": {path: asdict(source) for path, source in design.sources.items()},
+            "claims": {name: dict(claim) for name, claim in book.claims.items()},
+            "subjects": {name: dict(subject.table) for name, subject in book.subjects.items()},
+        }
+        return hashlib.sha256(json.dumps(inputs, sort_keys=True, default=str).encode()).hexdigest()
+
+    def __repr__(self) -> str:
+        return f"<{' + '.join((self.title, *self.variants))}: {len(self.units)} units>"

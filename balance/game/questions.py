@@ -1,0 +1,80 @@
+"""Questions about fights, laws, claims and the roster."""
+
+from balance.claims.check import Check, check
+from balance.core.fight import Words, read_fight
+from balance.core.odds import Odds, odds
+from balance.game.base import GameBase
+from balance.laws.build_time import Multipliers, multipliers
+from balance.laws.power import Power, power
+from balance.tuning.counters import CounterWeb, counter_web
+from balance.tuning.doubts import Doubts, doubts
+from balance.tuning.fighting_value import FightingValue, fighting_value
+from balance.tuning.matchups import Matchups, matchups
+from balance.tuning.roster import Roster, Sources
+from balance.tuning.unit_cards import UnitCards, unit_cards
+
+
+class Questions(GameBase):
+    def fight(
+        self,
+        attackers: Words,
+        defenders: Words,
+        *,
+        when: Words = (),
+        support: Words = (),
+        turns: int | None = None,
+        losses: str | None = None,
+    ) -> Odds:
+        """The odds of a fight. A side reads like "3 infantry, armour@4", the last on 4 hits."""
+        design = self.design
+        fight = read_fight(
+            design, attackers, defenders, when=when, support=support, turns=turns, losses=losses
+        )
+        return odds(design, fight)
+
+    def matchups(
+        self, *, when: Words = (), turns: int | None = None, units: Words | None = None
+    ) -> Matchups:
+        """Each unit's chance to destroy each other, one on one."""
+        return matchups(self.design, when=when, turns=turns, units=units)
+
+    def multipliers(self) -> Multipliers:
+        """The Industry multipliers that the build-time law allows."""
+        return multipliers(self.design)
+
+    def power(self) -> Power:
+        """Each unit's power index against its tier's ceiling."""
+        return power(self.design)
+
+    def check(self, *only: str) -> Check:
+        """Judge every claim and law, or only the claims with a given id, topic or source."""
+        return check(self.design, self.book, *only)
+
+    def cards(self, *units: str) -> UnitCards:
+        """Each unit's card: stats, role, what it counters and what counters it."""
+        return unit_cards(self.design, self.book, *units)
+
+    def counters(self) -> CounterWeb:
+        """The counters that the documents state, against those that the odds show."""
+        return counter_web(self.design, self.book)
+
+    def fighting_value(self) -> FightingValue:
+        """What each unit is worth in a fight for its price, beside its power index."""
+        return fighting_value(self.design)
+
+    def doubts(self, *only: str) -> Doubts:
+        """For each verdict that read assumed values, whether any one of them could flip it."""
+        return doubts(self.design, self.book, *only)
+
+    def content_hash(self) -> str:
+        """The canonical SHA-256 of the unit set alone (US-2090)."""
+        return self.design.content_hash()
+
+    def roster(self) -> Roster:
+        """Each unit's main stats, marked by provenance."""
+        return Roster(self.design)
+
+    def sources(self, *patterns: str) -> Sources:
+        """Where values come from: a path, a unit, a section or a glob; by default, the rules."""
+        design = self.design
+        return Sources(design, design.paths(*patterns) if patterns else design.rule_paths)
