@@ -9,7 +9,7 @@ from balance.core.design import Design
 from balance.core.errors import NoAnswer, TooLarge
 from balance.core.fight import Fight, read_fight
 from balance.core.numbers import Chance
-from balance.core.outcome import Outcome, Side
+from balance.core.outcome import Method, Outcome, Side
 from balance.core.schema import Record
 from balance.core.system import Quantity
 
@@ -27,15 +27,21 @@ def _prepare(design: Design, table: FightTable) -> Fight:
     return read_fight(design, **dict(table))
 
 
-def settled(design: Design, fight: Fight) -> Outcome:
-    outcome = design.system.solve(design, fight)[0]
-    if outcome.method == "sampled":
+def _refuse_samples(method: Method) -> None:
+    if method == "sampled":
         raise TooLarge("This fight is large enough to be sampled, which cannot settle a claim.")
-    return outcome
+
+
+def chance_of(result: str, design: Design, fight: Fight) -> Chance:
+    results, method = design.system.results(design, fight)
+    _refuse_samples(method)
+    return results[result]
 
 
 def _asked(ask: Callable[..., Chance], design: Design, fight: Fight, *arguments: Any) -> Chance:
-    return ask(settled(design, fight), *arguments)
+    outcome = design.system.solve(design, fight)[0]
+    _refuse_samples(outcome.method)
+    return ask(outcome, *arguments)
 
 
 def _of(says: str, ask: Callable[..., Chance], *arguments: str) -> Quantity:
@@ -64,11 +70,17 @@ def _losses(side: Side) -> dict[str, Quantity]:
     }
 
 
+_LEFT = {
+    "win": "only the attackers are",
+    "loss": "only the defenders are",
+    "both_destroyed": "nobody is",
+    "undecided": "both sides are",
+}
 _OF_ANY_FIGHT = {
-    "win": _of("the chance that only the attackers are left", lambda o: o.results["win"]),
-    "loss": _of("the chance that only the defenders are left", lambda o: o.results["loss"]),
-    "both_destroyed": _of("the chance that nobody is left", lambda o: o.results["both_destroyed"]),
-    "undecided": _of("the chance that both sides are left", lambda o: o.results["undecided"]),
+    **{
+        r: Quantity(f"the chance that {who} left", partial(chance_of, r))
+        for r, who in _LEFT.items()
+    },
     **_losses("attacker"),
     **_losses("defender"),
     "hits_left_if_won": _of("the attackers' mean hits left, given a win", _hits_left_if_won),

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from balance.claims.fights import settled
+from balance.claims.fights import chance_of
 from balance.core.arithmetic import Arithmetic
 from balance.core.design import Design
 from balance.core.errors import Lacking, NoAnswer, TooLarge
@@ -17,7 +17,7 @@ from balance.laws import build_time, coverage, domination, power
 def _duel(design: Design, attacker: Any, defender: Any) -> Chance | int:
     first, second = (Fighter(design.unit(str(unit))) for unit in (attacker, defender))
     try:
-        return settled(design, Fight((first,), (second,))).results["win"]
+        return chance_of("win", design, Fight((first,), (second,)))
     except (Lacking, TooLarge):
         raise
     except NoAnswer:

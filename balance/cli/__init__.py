@@ -3,10 +3,20 @@
 import io
 import sys
 
-from balance.cli import production, questions, roster, supply, workbench
+from balance.cli import (  # noqa: F401  (each registers its commands)
+    changes,
+    metagame,
+    production,
+    questions,
+    retune,
+    roster,
+    supply,
+    sweeps,
+    workbench,
+)
 from balance.cli.app import app
 
-__all__ = ["app", "main", "production", "questions", "roster", "supply", "workbench"]
+__all__ = ["app", "main"]
 
 
 def main() -> None:

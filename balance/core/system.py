@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Protocol
 
+from balance.core.numbers import Chance
 from balance.core.schema import Record, UnitRule
 
 if TYPE_CHECKING:
     from balance.core.design import Design
     from balance.core.fight import Fight
-    from balance.core.outcome import Outcome, Stage, Step
+    from balance.core.outcome import Method, Outcome, Stage, Step
     from balance.core.symbolic import Form, WinFormula
 
 
@@ -80,6 +81,9 @@ class System(Protocol):
 
     def solve(self, design: "Design", fight: "Fight") -> "tuple[Outcome, tuple[Stage, ...]]":
         """The distribution of endings and the working. Raises NoAnswer for an illegal attack."""
+
+    def results(self, design: "Design", fight: "Fight") -> "tuple[Mapping[str, Chance], Method]":
+        """The chance of each result alone, which can be far quicker than `solve`."""
 
     def formula(self, design: "Design", fight: "Fight", form: "Form") -> "WinFormula":
         """The win chance in symbols."""

@@ -8,15 +8,20 @@ from typing import TYPE_CHECKING
 from balance.files.game_files import read_game
 from balance.files.selection import Selection
 from balance.files.workspace import Workspace, nearest
+from balance.game.changes import Changes
+from balance.game.desk import Desk
 from balance.game.economy import Economy
+from balance.game.metagame import Metagame
 from balance.game.questions import Questions
+from balance.game.retuning import Retuning
+from balance.game.sweeps import Sweeps
 from balance.tuning.summary import Summary
 
 if TYPE_CHECKING:
     from balance.views.widgets import Controls
 
 
-class Game(Questions, Economy):
+class Game(Questions, Economy, Changes, Retuning, Desk, Metagame, Sweeps):
     """Rules, a roster and claims. A game never changes: edits return a new one."""
 
     def summary(self) -> Summary:

@@ -64,8 +64,8 @@ def matchups(
             )
             own = reading.recording()
             try:
-                outcome = design.system.solve(own, fight)[0]
-                cell = Matchup(outcome.results["win"], own.basis(), outcome.method)
+                results, method = design.system.results(own, fight)
+                cell = Matchup(results["win"], own.basis(), method)
             except TooLarge:
                 raise
             except NoAnswer as refusal:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from balance.core.design import Design
 from balance.core.fight import Fight
-from balance.core.outcome import Outcome, Stage
+from balance.core.numbers import Chance
+from balance.core.outcome import Method, Outcome, Stage
 from balance.core.schema import Record, UnitRule
 from balance.core.symbolic import Form, WinFormula
 from balance.core.system import Quantity, Sortie, Stat, Works
@@ -12,6 +13,7 @@ from balance.systems.race import rounds, works_strike
 from balance.systems.race.figures import FIGURES
 from balance.systems.race.muster import muster
 from balance.systems.race.rules import Rules
+from balance.systems.race.shortcuts import shortcut
 from balance.systems.race.solve import solve
 from balance.systems.race.units import STATS, UNIT_RULES, Unit
 
@@ -41,6 +43,13 @@ class Race:
     def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
         battle, working = muster(design, fight)
         return solve(battle), working
+
+    def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
+        battle, _ = muster(design, fight)
+        if quick := shortcut(battle):
+            return quick, "exact"
+        outcome = solve(battle)
+        return outcome.results, outcome.method
 
     def formula(self, design: Design, fight: Fight, form: Form) -> WinFormula:
         from balance.systems.race.symbolic import FORMS  # sympy takes most of a second to import

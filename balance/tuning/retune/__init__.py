@@ -1,0 +1,4 @@
+"""Finding the least change to a game's numbers that restores every relationship and law.
+
+It knows a game only through paths and claims. `search` explains the method.
+"""

@@ -1,0 +1,78 @@
+"""Why there is no repair: a smallest set of claims that conflict, and what stands in the way."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from balance.core.design import Design
+from balance.core.ranges import legal_range
+from balance.tuning.retune.demands import Demand
+from balance.tuning.retune.limits import Limits, Point, Span, span_of, tunable
+from balance.tuning.retune.model import run
+from balance.tuning.retune.search import Search
+
+WIDE_FACTOR = 10
+
+
+def smallest_conflict(search: Search, demands: Sequence[Demand]) -> list[Demand]:
+    """Any conflict includes something that each point misses, so try the smallest such set.
+
+    If that set can be met after all, the point that meets it rules the set out.
+    """
+    from ortools.sat.python import cp_model
+
+    limits = [demand for demand in demands if demand.kind == "limit"]
+    claims = [demand for demand in demands if demand.kind != "limit"]
+    model = cp_model.CpModel()
+    chosen = {claim: model.new_bool_var("") for claim in claims}
+    model.minimize(sum(chosen.values()))
+    point: Point | None = {}
+    suspects: list[Demand] = []
+    while point is not None:
+        model.add_bool_or([chosen[claim] for claim in claims if claim.at(point)])
+        solver = run(model, search.seconds_left())
+        assert solver, "a point met every demand"
+        suspects = [claim for claim in claims if solver.value(chosen[claim])]
+        point = search.find([*suspects, *limits])
+        if point is None:
+            point = search.prove([*suspects, *limits])
+    return suspects
+
+
+def obstacles(design: Design, search: Search, conflict: Sequence[Demand]) -> tuple[str, ...]:
+    """Lift every limit at a high price, and see which ones the cheapest repair then crosses."""
+    limits = search.limits
+    numbers = {*tunable(design), *design.rule_paths, *limits.spans, *limits.locked}
+    read = dict.fromkeys(path for demand in conflict for path in demand.all_reads)
+    paths = [path for path in read if path in numbers and type(design.values[path]) is int]
+    # A stat is the more natural thing to give way, so the rules are tried only if no stat will do.
+    stats = [
+        p for p in paths if p not in design.rule_paths or p in limits.locked or p in limits.spans
+    ]
+    for chosen in (stats, paths):
+        wide = Limits({p: _wide(design, p) for p in chosen}, limits.charge, preferred=limits.spans)
+        freed = [replace(d, limits=wide, reads={}, all_reads={}, answers={}) for d in conflict]
+        if (point := Search(wide, search.deadline).find(freed)) is not None:
+            return tuple(_crossed(design, limits, point))
+    return (f"No limit is to blame: no values within a factor of {WIDE_FACTOR} meet them.",)
+
+
+def _wide(design: Design, path: str) -> Span:
+    span, legal = span_of(design, path, WIDE_FACTOR), legal_range(design, path)
+    return Span(span.start, legal.least or 0, min(max(span.most, WIDE_FACTOR), legal.most or 10**9))
+
+
+def _crossed(design: Design, limits: Limits, point: Point) -> Iterator[str]:
+    for path, value in point.items():
+        span, start = limits.spans.get(path), design.values[path]
+        need = f"{path} would have to go from {start} to {value}"
+        if path in limits.locked:
+            yield f"{need}, but it is locked."
+        elif start == 0:
+            yield f"{need}, but zero stays zero."
+        elif span is None:
+            yield f"{need}, but it is not among the paths to vary."
+        elif not span.least <= value <= span.most:
+            yield f"{need}, but the factor limits it to between {span.least} and {span.most}."
+    for lower, higher in limits.orders:
+        if point.get(lower, design.values[lower]) > point.get(higher, design.values[higher]):
+            yield f"{lower} would have to pass {higher}, but units of one class keep their order."

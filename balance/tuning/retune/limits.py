@@ -1,0 +1,124 @@
+"""What a repair may change, how far, and what each change costs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import permutations
+from math import ceil, floor, log
+
+from balance.core.design import Design
+from balance.core.errors import at, bad_input, quote
+from balance.core.ranges import legal_range
+
+# Only the values that differ from the game's own.
+Point = dict[str, int]
+
+FACTOR = 2
+CHARGE = 0.05
+# The solver adds whole numbers, so costs are counted in millionths.
+SCALE = 10**6
+
+
+@dataclass(frozen=True)
+class Span:
+    """A path's value today and the ends of its range."""
+
+    start: int
+    least: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Limits:
+    """`orders` are pairs of paths of which the first must not end up above the second.
+
+    Going outside a span of `preferred` is allowed, but costs more than any ordinary repair.
+    """
+
+    spans: Mapping[str, Span]
+    charge: float = CHARGE
+    orders: Sequence[tuple[str, str]] = ()
+    locked: frozenset[str] = frozenset()
+    preferred: Mapping[str, Span] | None = field(default=None)
+
+    def value(self, point: Point, path: str) -> int:
+        return point[path] if path in point else self.spans[path].start
+
+    def cost(self, path: str, value: int) -> int:
+        start = self.spans[path].start
+        if value == start:
+            return 0
+        # A ratio has no logarithm at zero, so zero counts as a half.
+        cost = round((abs(log((value or 0.5) / (start or 0.5))) + self.charge) * SCALE)
+        if self.preferred is not None:
+            within = self.preferred.get(path)
+            cost += 0 if within and within.least <= value <= within.most else 10 * SCALE
+        return cost
+
+    def total(self, point: Point) -> int:
+        return sum(self.cost(path, value) for path, value in point.items())
+
+    def tidy(self, point: Point) -> Point:
+        """The point without its unchanged values, in the game's own order."""
+        return {
+            p: point[p] for p, span in self.spans.items() if point.get(p, span.start) != span.start
+        }
+
+
+def tunable(design: Design) -> list[str]:
+    return [f"{unit}.{stat}" for unit in design.units for stat in design.system.stats]
+
+
+def span_of(design: Design, path: str, factor: Fraction | int) -> Span:
+    start, legal = design.values[path], legal_range(design, path)
+    least = max(ceil(Fraction(start) / factor), legal.least or 0)
+    return Span(start, least, min(floor(start * factor), legal.most or floor(start * factor)))
+
+
+def read_limits(
+    design: Design,
+    vary: Sequence[str],
+    lock: Sequence[str],
+    factor: float,
+    charge: float,
+    keep_order: bool,
+) -> Limits:
+    if not 1 < factor <= 100:
+        raise bad_input("factor", f"{factor} is out of range", "Use above 1, and up to 100.")
+    if not 0 <= charge <= 10:
+        raise bad_input("charge", f"{charge} is out of range", "Use 0 to 10.")
+    with at("lock"):
+        locked = frozenset(design.paths(*lock))
+    with at("vary"):
+        chosen = {p for pattern in vary for p in _numbers(design, pattern)} or set(tunable(design))
+    spans = {
+        path: span
+        for path in design.values
+        if path in chosen and path not in locked
+        if (span := span_of(design, path, Fraction(str(factor)))).least < span.most
+    }
+    orders = [pair for pair in class_orders(design) if keep_order and set(pair) & spans.keys()]
+    return Limits(spans, charge, orders, locked)
+
+
+def _numbers(design: Design, pattern: str) -> list[str]:
+    paths = [path for path in design.paths(pattern) if type(design.values[path]) is int]
+    if not paths:
+        raise bad_input("", f"{quote(pattern)} is not a whole number", "Name a stat or a modifier.")
+    # "armour.*" means Armour's stats, not its tier and vision as well.
+    stats = set(tunable(design)).union(design.rule_paths)
+    return [path for path in paths if path in stats] or paths
+
+
+def class_orders(design: Design) -> Iterator[tuple[str, str]]:
+    """For each stat, the pairs of units in one class of which the first has less."""
+    classes: dict[str, list[str]] = {}
+    for unit in design.units:
+        if kind := design.values.get(f"{unit}.class"):
+            classes.setdefault(kind, []).append(unit)
+    for units in classes.values():
+        for first, second in permutations(units, 2):
+            for stat in design.system.stats:
+                lower, higher = f"{first}.{stat}", f"{second}.{stat}"
+                if design.values[lower] < design.values[higher]:
+                    yield lower, higher
