@@ -16,7 +16,7 @@ _STRIDES = (0.1 * SCALE, 0.3 * SCALE, inf)
 _ALL_CORNERS_UP_TO = 6
 _RANDOM_CORNERS = 40
 _RANDOM_POINTS = 6
-_POINTS_ON_A_LINE = 4
+_POINTS_ON_A_LINE = 3
 TABLE_CELLS = 200
 
 
@@ -25,7 +25,7 @@ class Bound:
     """The demand is missed wherever each path lies between its `ends`.
 
     It was grown from `seed`, and `best` is the corner that comes nearest to meeting the demand.
-    `checked` is "every" once each point has been tried, and "corners" after `suspects` have.
+    `checked` is "every" once each point has been tried, and "corners" after a sample has.
     """
 
     demand: Demand
@@ -50,11 +50,15 @@ class Bound:
         for _ in range(_RANDOM_CORNERS):
             yield self.seed | {path: rng.choice(ends) for path, ends in self.ends.items()}
 
+    def lines(self) -> Iterator[list[Point]]:
+        """Runs of points along each path, through the best corner and through the seed."""
+        for centre in (self.best, self.seed):
+            for path, (low, high) in self.ends.items():
+                near = range(centre[path] - _POINTS_ON_A_LINE, centre[path] + _POINTS_ON_A_LINE + 1)
+                values = sorted({low, high, *(value for value in near if low < value < high)})
+                yield [centre | {path: value} for value in values]
+
     def insides(self) -> Iterator[Point]:
-        """Points that would show a value turning back: next to the best corner, and at random."""
-        for path, (low, high) in self.ends.items():
-            line = sorted(range(low, high + 1), key=lambda value: abs(value - self.best[path]))
-            yield from (self.best | {path: value} for value in line[1 : _POINTS_ON_A_LINE + 1])
         rng = random.Random(0)
         for _ in range(_RANDOM_POINTS):
             yield self.seed | {path: rng.randint(*ends) for path, ends in self.ends.items()}
@@ -77,7 +81,7 @@ def _grid(base: Point, axes: dict[str, Sequence[int]]) -> Iterator[Point]:
     return (base | dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
 
 
-def _pinned(bound: Bound) -> list[str]:
+def pin_new_reads(bound: Bound) -> list[str]:
     """Add, at the seed's value, any path that the demand has newly been seen to read."""
     new = [path for path in bound.demand.reads if path not in bound.ends]
     for path in new:
@@ -86,8 +90,10 @@ def _pinned(bound: Bound) -> list[str]:
     return new
 
 
-def repinned(bound: Bound) -> bool:
-    return bool(_pinned(bound))
+def turns_back(demand: Demand, line: Sequence[Point]) -> bool:
+    """Whether the demand comes nearer to being met part-way along a line than on both sides."""
+    gaps = [found.by if (found := demand.at(point)) else -1 for point in line]
+    return any(max(gaps[:n]) > gaps[n] < max(gaps[n + 1 :]) for n in range(1, len(gaps) - 1))
 
 
 def last_missed(way: range, missed: Callable[[int], bool]) -> int | None:
@@ -122,13 +128,13 @@ def monotone(demand: Demand, point: Point, first: int = 0, *, evenly: bool = Tru
         bound.ends[path] = ends[0], ends[1]
         bound.best[path] = min((bound.best[path], *ends), key=lambda value: gap(path, value))
 
-    paths = _pinned(bound)
+    paths = pin_new_reads(bound)
     while paths:
         paths = paths[first:] + paths[:first]
         for stride in _STRIDES if evenly else _STRIDES[-1:]:
             for path in paths:
                 push(path, stride)
-        paths = _pinned(bound)
+        paths = pin_new_reads(bound)
     return bound
 
 
@@ -139,7 +145,7 @@ def _beyond(bound: Bound, path: str, value: int, most: float) -> bool:
 def tabulated(demand: Demand, point: Point) -> Bound:
     """Grow one slab at a time, trying every point in it. This takes nothing on trust."""
     bound, limits = Bound(demand, dict(point), {}, dict(point), "every"), demand.limits
-    open_sides = [(path, side) for path in _pinned(bound) for side in (0, 1)]
+    open_sides = [(path, side) for path in pin_new_reads(bound) for side in (0, 1)]
     while open_sides and bound.cells < TABLE_CELLS:
         path, side = open_sides.pop(0)
         value, span = bound.ends[path][side] + (side or -1), limits.spans[path]
@@ -148,5 +154,5 @@ def tabulated(demand: Demand, point: Point) -> Bound:
             low, high = bound.ends[path]
             bound.ends[path] = min(low, value), max(high, value)
             open_sides.append((path, side))
-        open_sides += [(new, side) for new in _pinned(bound) for side in (0, 1)]
+        open_sides += [(new, side) for new in pin_new_reads(bound) for side in (0, 1)]
     return bound

@@ -11,6 +11,7 @@ from balance.tuning.retune.model import run
 from balance.tuning.retune.search import Search
 
 WIDE_FACTOR = 10
+_WIDE_ROUNDS = 40
 
 
 def smallest_conflict(search: Search, demands: Sequence[Demand]) -> list[Demand]:
@@ -48,12 +49,18 @@ def obstacles(design: Design, search: Search, conflict: Sequence[Demand]) -> tup
     stats = [
         p for p in paths if p not in design.rule_paths or p in limits.locked or p in limits.spans
     ]
+    settled = True
     for chosen in (stats, paths):
         wide = Limits({p: _wide(design, p) for p in chosen}, limits.charge, preferred=limits.spans)
         freed = [replace(d, limits=wide, reads={}, all_reads={}, answers={}) for d in conflict]
-        if (point := Search(wide, search.deadline).find(freed)) is not None:
+        wider = Search(wide, search.deadline)
+        if (point := wider.find(freed, most_rounds=_WIDE_ROUNDS)) is not None:
             return tuple(_crossed(design, limits, point))
-    return (f"No limit is to blame: no values within a factor of {WIDE_FACTOR} meet them.",)
+        settled = wider.rounds < _WIDE_ROUNDS
+    found = "none" if settled else "a short search found none"
+    return (
+        f"No lock or limit is to blame: of values within a factor of {WIDE_FACTOR}, {found} would do.",
+    )
 
 
 def _wide(design: Design, path: str) -> Span:

@@ -14,8 +14,6 @@ from balance.tuning.retune.limits import Limits, Point
 # "The path is at or above the value", or its negation.
 Literal = tuple[str, int, bool]
 Clause = tuple[Literal, ...]
-# At most so many of these paths may be edited.
-Quota = tuple[Sequence[str], int]
 
 
 class OutOfTime(NoAnswer):
@@ -29,6 +27,11 @@ def outside(bound: Bound) -> Clause:
         ways += [(path, low, False)] * (low > spans[path].least)
         ways += [(path, high + 1, True)] * (high < spans[path].most)
     return tuple(ways)
+
+
+def unchanged(limits: Limits, path: str) -> list[Clause]:
+    start = limits.spans[path].start
+    return [((path, start, True),), ((path, start + 1, False),)]
 
 
 def components(clauses: Iterable[Clause]) -> list[list[Clause]]:
@@ -67,9 +70,7 @@ def run(model: Any, seconds: float) -> Any | None:
     return solver if status == cp_model.OPTIMAL else None
 
 
-def cheapest(
-    limits: Limits, clauses: Sequence[Clause], seconds: float, quotas: Sequence[Quota] = ()
-) -> Point | None:
+def cheapest(limits: Limits, clauses: Sequence[Clause], seconds: float) -> Point | None:
     from ortools.sat.python import cp_model
 
     model = cp_model.CpModel()
@@ -78,29 +79,27 @@ def cheapest(
         edges.setdefault(path, set()).add(value)
     at_or_above: dict[tuple[str, int], Any] = {}
     moves: list[tuple[str, int, Any]] = []
-    flags, costs, edited = [], [], dict[str, list[Any]]()
+    costs = []
     for path, values in edges.items():
         start = limits.spans[path].start
         up = sorted(value for value in values if value > start)
         down = sorted((value - 1 for value in values if value <= start), reverse=True)
+        first_steps = []
         for way in (up, down):
             before, paid = None, 0
             for value in way:
                 reached = model.new_bool_var("")
                 at_or_above[path, value + (value < start)] = reached if value > start else ~reached
                 if before is None:
-                    edited.setdefault(path, []).append(reached)
+                    first_steps.append(reached)
                 else:
                     model.add_bool_or(~reached, before)
                 moves.append((path, value, reached))
-                flags.append(reached)
                 costs.append(limits.cost(path, value) - paid)
                 before, paid = reached, paid + costs[-1]
-        model.add_at_most_one(edited[path])
+        model.add_at_most_one(first_steps)
     for clause in clauses:
         model.add_bool_or([at_or_above[p, v] if up else ~at_or_above[p, v] for p, v, up in clause])
-    for paths, most in quotas:
-        model.add(sum(flag for path in paths for flag in edited.get(path, ())) <= most)
-    model.minimize(cp_model.LinearExpr.weighted_sum(flags, costs))
+    model.minimize(cp_model.LinearExpr.weighted_sum([move[2] for move in moves], costs))
     solver = run(model, seconds)
     return solver and {path: value for path, value, reached in moves if solver.value(reached)}

@@ -16,14 +16,15 @@ from balance.core.provenance import Source
 from balance.tuning.retune import conflict, greedy
 from balance.tuning.retune.demands import Demand, demands
 from balance.tuning.retune.limits import CHARGE, FACTOR, SCALE, Limits, Point, read_limits
-from balance.tuning.retune.model import OutOfTime, Quota
+from balance.tuning.retune.model import OutOfTime
 from balance.tuning.retune.repair import Edit, G, Need, Repair, Status
 from balance.tuning.retune.search import Search
 
 SECONDS = 60
 ALTERNATIVES = 2
 # Counted in rounds, not seconds, so that every machine offers the same ones.
-_ALTERNATIVE_ROUNDS = 25
+_ALTERNATIVE_ROUNDS = 15
+_EDITS_GIVEN_UP = 2
 _RETUNED = Source("edited", "re-tune")
 
 Progress = Callable[[str], None]
@@ -135,15 +136,23 @@ class _Run(Generic[G]):
                 best = point
         return best
 
-    def alternatives(self, first: Point, count: int) -> Iterator[Point]:
-        """Each leaves alone at least a third of the values that each earlier repair edits."""
-        quotas: list[Quota] = []
-        point: Point | None = first
-        while point and len(quotas) < count:
-            quotas.append((list(point), len(point) - ceil_div(len(point), 3)))
-            self.progress(f"Looking for alternative {len(quotas)}")
-            if point := self.search.find(self.demands, quotas, _ALTERNATIVE_ROUNDS):
-                yield point
+    def alternatives(self, point: Point, count: int) -> Iterator[Point]:
+        """Each does without the largest edits of the one before, where any repair can."""
+        fixed: list[str] = []
+        for index in range(count):
+            self.progress(f"Looking for alternative {index + 1}")
+            before, last_round = point, self.search.rounds + _ALTERNATIVE_ROUNDS
+            enough = len(fixed) + min(_EDITS_GIVEN_UP, ceil_div(len(before), 3))
+            for path in sorted(before, key=lambda path: -self.limits.cost(path, before[path])):  # noqa: B023
+                rounds = last_round - self.search.rounds
+                if len(fixed) < enough and (
+                    other := self.search.find(self.demands, [*fixed, path], rounds)
+                ):
+                    fixed.append(path)
+                    point = other
+            if point == before:
+                return
+            yield point
 
     def repair(self, status: Status, point: Point) -> Repair[G]:
         """The search's answer, checked again from scratch as any edited game would be."""

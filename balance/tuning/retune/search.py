@@ -5,8 +5,8 @@ turned into boxes of points that miss it too, and those are ruled out. Proposals
 each is a lower bound, and the first that meets every demand is the cheapest there is.
 
 That needs every box to be true. Boxes are grown on the guess that a demand is monotone, so before a
-result is trusted each box is checked: at every point if there are few, else at its corners and some
-points inside. A demand caught turning back is from then on tabulated, point by point.
+result is trusted each box is checked: at every point if there are few, else at its corners and along
+lines through it. A demand caught turning back is from then on tabulated, point by point.
 """
 
 import time
@@ -17,7 +17,7 @@ from balance.tuning.retune import bounds
 from balance.tuning.retune.bounds import Bound
 from balance.tuning.retune.demands import Demand
 from balance.tuning.retune.limits import Limits, Point
-from balance.tuning.retune.model import Clause, OutOfTime, Quota, cheapest, components, outside
+from balance.tuning.retune.model import Clause, OutOfTime, cheapest, components, outside, unchanged
 
 # A box that costs no more than this many evaluations is checked at every point.
 EXHAUSTIVE_CELLS = 12_000
@@ -50,11 +50,11 @@ class Search:
                 return point
 
     def find(
-        self, demands: Sequence[Demand], quotas: Sequence[Quota] = (), most_rounds: float = 1e18
+        self, demands: Sequence[Demand], fixed: Sequence[str] = (), most_rounds: float = 1e18
     ) -> Point | None:
-        """The same, taking the boxes on trust. It gives up, with None, after `most_rounds`."""
+        """The same with some paths `fixed`, taking boxes on trust. None after `most_rounds`."""
         last = self.rounds + most_rounds
-        while self.rounds < last and (point := self._propose(demands, quotas)) is not None:
+        while self.rounds < last and (point := self._propose(demands, fixed)) is not None:
             self.rounds += 1
             missed = [demand for demand in demands if demand.at(point)]
             if not missed:
@@ -73,12 +73,10 @@ class Search:
         wanted = set(demands)
         return [box for box in self.boxes if box.demand in wanted]
 
-    def _propose(self, demands: Sequence[Demand], quotas: Sequence[Quota]) -> Point | None:
-        clauses = list(dict.fromkeys(map(outside, self._of(demands))))
-        if quotas:
-            point = cheapest(self.limits, clauses, self.seconds_left(), quotas)
-            return point and self.limits.tidy(point)
-        point = {}
+    def _propose(self, demands: Sequence[Demand], fixed: Sequence[str]) -> Point | None:
+        clauses = [*map(outside, self._of(demands))]
+        clauses += [clause for path in fixed for clause in unchanged(self.limits, path)]
+        point: Point = {}
         for group in map(tuple, components(clauses)):
             if group not in self._solved:
                 self._solved[group] = cheapest(self.limits, group, self.seconds_left())
@@ -123,12 +121,13 @@ class Search:
             way = getattr(demand.at(box.seed), "way", None)
             while odd := next((c for c in box.corners() if not _misses(demand, c, way)), None):
                 box.exclude(odd)
-            regular = all(map(demand.at, box.insides()))
+            steady = not any(bounds.turns_back(demand, line) for line in box.lines())
+            regular = steady and all(map(demand.at, box.insides()))
         if not regular:
             self.irregular.add(demand)
             self.boxes = [b for b in self.boxes if b.demand is not demand or b.checked == "every"]
             return False
-        bounds.repinned(box)
+        bounds.pin_new_reads(box)
         box.checked = "every" if exhaustive else "corners"
         return box.ends == before
 
