@@ -57,10 +57,8 @@ def obstacles(design: Design, search: Search, conflict: Sequence[Demand]) -> tup
         if (point := wider.find(freed, most_rounds=_WIDE_ROUNDS)) is not None:
             return tuple(_crossed(design, limits, point))
         settled = wider.rounds < _WIDE_ROUNDS
-    found = "none" if settled else "a short search found none"
-    return (
-        f"No lock or limit is to blame: of values within a factor of {WIDE_FACTOR}, {found} would do.",
-    )
+    verdict = "would mend this" if settled else "that a short search tried would mend this"
+    return (f"No lock or limit is to blame: no values within {WIDE_FACTOR} times {verdict}.",)
 
 
 def _wide(design: Design, path: str) -> Span:

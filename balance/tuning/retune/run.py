@@ -143,7 +143,7 @@ class _Run(Generic[G]):
             self.progress(f"Looking for alternative {index + 1}")
             before, last_round = point, self.search.rounds + _ALTERNATIVE_ROUNDS
             enough = len(fixed) + min(_EDITS_GIVEN_UP, ceil_div(len(before), 3))
-            for path in sorted(before, key=lambda path: -self.limits.cost(path, before[path])):  # noqa: B023
+            for path in sorted(before, key=lambda path: -self.limits.cost(path, before[path])):
                 rounds = last_round - self.search.rounds
                 if len(fixed) < enough and (
                     other := self.search.find(self.demands, [*fixed, path], rounds)

@@ -5,8 +5,8 @@ turned into boxes of points that miss it too, and those are ruled out. Proposals
 each is a lower bound, and the first that meets every demand is the cheapest there is.
 
 That needs every box to be true. Boxes are grown on the guess that a demand is monotone, so before a
-result is trusted each box is checked: at every point if there are few, else at its corners and along
-lines through it. A demand caught turning back is from then on tabulated, point by point.
+result is trusted each box is checked: at every point if there are few, else at its corners and
+along lines through it. A demand caught turning back is from then on tabulated, point by point.
 """
 
 import time
