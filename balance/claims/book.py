@@ -15,6 +15,8 @@ from balance.core.schema import Record, validated
 
 KINDS: dict[str, SubjectKind] = {"fight": FIGHT, **production.KINDS, **supply.KINDS}
 TABLES = ("claim", *KINDS)
+# What was said about the old test does not carry over to a new one.
+REPLACED_BY_A_TEST = (*TESTS, "erratum", "unchecked")
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ def _over(old: Record | None, entry: Any) -> Any:
         return entry
     kept = old.model_dump(exclude_unset=True)
     if any(test in entry for test in TESTS):
-        kept = {key: value for key, value in kept.items() if key not in (*TESTS, "erratum")}
+        kept = {key: value for key, value in kept.items() if key not in REPLACED_BY_A_TEST}
     return kept | dict(entry)
 
 

@@ -1,6 +1,7 @@
 """Reading users' text files as people really save them, and writing without losing anything."""
 
 import codecs
+import os
 import re
 import secrets
 import sys
@@ -67,7 +68,10 @@ def _decoded(data: bytes) -> str | None:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file's tables, once its format version is known to be readable."""
-    text, place = read_text(path), display(path)
+    return parse_toml(read_text(path), display(path))
+
+
+def parse_toml(text: str, place: str) -> dict[str, Any]:
     try:
         # Decimal keeps a figure's trailing zeros, which set its tolerance.
         tables = tomllib.loads(text, parse_float=Decimal)
@@ -109,7 +113,7 @@ def write_text(path: Path, text: str) -> None:
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_text(text, encoding="utf-8", newline="\n")
+            _write_through(draft, text)
             if target.is_file() and sys.platform != "win32":
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)
@@ -117,3 +121,43 @@ def write_text(path: Path, text: str) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise os_fault(path, "write", error) from None
+
+
+def write_new(path: Path, text: str) -> bool:
+    """Make a file in one step, unless its name is taken, however lately. Says whether it did."""
+    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            _write_through(draft, text)
+            _name_anew(draft, path)
+        except FileExistsError:
+            return False
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise os_fault(path, "write", error) from None
+    return True
+
+
+def _write_through(path: Path, text: str) -> None:
+    with path.open("x", encoding="utf-8", newline="\n") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _name_anew(draft: Path, path: Path) -> None:
+    try:
+        # Unlike a rename, a link refuses a name that is taken.
+        os.link(draft, path)
+    except FileExistsError:
+        raise
+    except OSError:
+        # Memory sticks and some shared drives have no links, so claim the name first.
+        path.touch(exist_ok=False)
+        try:
+            draft.replace(path)
+        except OSError:
+            path.unlink()
+            raise

@@ -1,14 +1,18 @@
 """Finding games and notebooks: in the nearest workspace first, then among the bundled ones."""
 
+import os
+import re
 import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
-from balance.core.errors import unknown
-from balance.files.text import os_fault
+from balance.core.errors import BadInput, bad_input, quote, unknown
+from balance.files.text import display, os_fault
 
 FOLDERS = ("notebooks", "rules", "data")
+_LONGEST_NAME = 120
 
 
 def bundled() -> Path:
@@ -37,7 +41,8 @@ class Workspace:
 
     def _find(self, pattern: str) -> list[Path]:
         """Matches, with the workspace's own last so that they win."""
-        roots = [bundled(), *filter(None, [self.root])]
+        # Saving a variant outside any workspace starts one.
+        roots = [bundled(), *filter(None, [self.root or nearest()])]
         return [path for root in roots for path in sorted(root.glob(pattern))]
 
     def games(self) -> dict[str, Path]:
@@ -57,16 +62,70 @@ class Workspace:
         variants = self.variants(game)
         return variants[_named(name, variants, "variant")]
 
+    def new_variant(self, game: str, name: str, *, force: bool = False) -> Path:
+        """Where a variant is to be saved. Outside any workspace, that is the current folder."""
+        name = _file_name(name)
+        folder = (self.root or nearest() or Path.cwd()) / "rules" / game / "variants"
+        # Names that differ only in case are one name: on many disks they are one file.
+        same = [f for known, f in self.variants(game).items() if _folded(known) == _folded(name)]
+        own = [file for file in same if file.parent == folder]
+        taken = next((file for file in own if file.stem == name), next(iter(own or same), None))
+        file = folder / (taken.name if taken else f"{name}.toml")
+        if (taken or file.is_symlink()) and not force:
+            raise name_taken(taken or file)
+        _vet_place(file)
+        return file
+
     def notebooks(self) -> list[Path]:
         """The numbered notebooks, which make up the report."""
         own = sorted(self.root.glob("notebooks/[0-9]*.ipynb")) if self.root else []
         return own or sorted(bundled().glob("notebooks/[0-9]*.ipynb"))
 
 
+def name_taken(file: Path) -> BadInput:
+    hint = "Choose another name, or replace it with --force (force=True in Python)."
+    return bad_input(display(file), f"the variant {quote(file.stem)} already exists", hint)
+
+
+def _folded(name: str) -> str:
+    return normalize("NFC", name).casefold()
+
+
+def _file_name(name: str) -> str:
+    """A name that is one plain file name on every system."""
+    name = normalize("NFC", name.strip())
+    if name.casefold().endswith(".toml"):
+        hint = 'Leave out ".toml".'
+    elif not re.fullmatch(r"\w([\w .+-]*[\w+])?", name):
+        hint = 'Use letters, digits and hyphens, as in "squared-retuned".'
+    elif len(name.encode()) > _LONGEST_NAME:
+        hint = "Choose a shorter name."
+    elif re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", name.casefold()):
+        hint = "Windows keeps it for a device, so choose another."
+    else:
+        return name
+    raise bad_input("", f"{quote(name)} cannot name a variant", hint)
+
+
+def _vet_place(file: Path) -> None:
+    place, shipped = display(file.parent) + f"/{file.name}", bundled()
+    if shipped.name == "_bundled" and file.resolve().is_relative_to(shipped):
+        hint = "Run `balance init DIR`, and work in that folder."
+        raise bad_input(place, "it is inside the installed package", hint)
+    if file.is_symlink() and not file.resolve().is_relative_to(file.parents[3].resolve()):
+        raise bad_input(place, "it is a link to outside the workspace", "Choose another name.")
+    if file.exists() and not file.is_file():
+        raise bad_input(place, "it is not a file", "Choose another name.")
+    folder = next(folder for folder in file.parents if folder.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        hint = "Check the path and its permissions."
+        raise bad_input(display(folder), "it is not a folder that can be written to", hint)
+
+
 def _named(name: str, known: Iterable[str], kind: str) -> str:
     """Names are looked up, never joined to a path, so none can lead outside the workspace."""
     names = sorted(known)
-    matches = [one for one in names if one.casefold() == name.strip().casefold()]
+    matches = [one for one in names if _folded(one) == _folded(name.strip())]
     if not matches:
         raise unknown(kind, name, names)
     return name if name in matches else matches[0]

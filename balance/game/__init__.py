@@ -59,7 +59,16 @@ def load_selection(chosen: Selection) -> Game:
     name, root = workspace.game(chosen.game)
     files = read_game(root, name, folder / chosen.roster if chosen.roster else None)
     heading = files.heading
-    game = Game(name, heading.title, heading.notice, files.design, files.book, workspace)
+    game = Game(
+        name,
+        heading.title,
+        heading.notice,
+        files.design,
+        files.book,
+        workspace,
+        files,
+        chosen.roster,
+    )
     for variant in chosen.variants:
         game = game.variant(variant)
     return game.edit(dict(chosen.edits)) if chosen.edits else game

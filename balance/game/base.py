@@ -8,19 +8,33 @@ from typing import Any, Self
 
 from balance.claims.book import Book
 from balance.core.design import Design
-from balance.files.variants import apply_variant
+from balance.files.game_files import GameFiles
+from balance.files.variants import Variant
 from balance.files.workspace import Workspace
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GameBase:
+    """`own` is the game as its files have it, and `overlays` the variants laid over that."""
+
     name: str
     title: str
     notice: str
     design: Design
     book: Book
     workspace: Workspace
-    variants: tuple[str, ...] = ()
+    own: GameFiles
+    roster_file: str | None = None
+    overlays: tuple[Variant, ...] = ()
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        return tuple(overlay.file.stem for overlay in self.overlays)
+
+    @property
+    def original(self) -> Self:
+        """The game without its variants and edits."""
+        return replace(self, design=self.own.design, book=self.own.book, overlays=())
 
     @property
     def units(self) -> tuple[str, ...]:
@@ -36,9 +50,9 @@ class GameBase:
 
     def variant(self, name: str) -> Self:
         """The game with a variant file laid over it."""
-        file = self.workspace.variant(self.name, name)
-        design, book = apply_variant(file, self.design, self.book)
-        return replace(self, design=design, book=book, variants=(*self.variants, file.stem))
+        overlay = Variant.read(self.workspace.variant(self.name, name))
+        design, book = overlay.over(self.design, self.book)
+        return replace(self, design=design, book=book, overlays=(*self.overlays, overlay))
 
     def fingerprint(self) -> str:
         """A SHA-256 of every value, source and claim, however their files are laid out."""

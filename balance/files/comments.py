@@ -1,0 +1,92 @@
+"""The comments in a TOML file, each by the key that it explains, so that a rewrite keeps them."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from balance.core.schema import flatten
+
+TOP = ""
+
+# Scanned, not parsed, so that a file with a typo in it still gives up its comments.
+_TOKEN = re.compile(
+    r'"""(?:\\.|[^\\])*?"{3,5}'
+    r"|'''.*?'{3,5}"
+    r'|"(?:\\.|[^"\\\n])*"'
+    r"|'[^'\n]*'"
+    r"|#[^\n]*"
+    r"|[^\"'#\[\]{}=\n]+"
+    r"|.",
+    re.DOTALL,
+)
+
+
+@dataclass
+class Comments:
+    """Comments `above` and `beside` each dotted key or table. `TOP` stands for the whole file."""
+
+    above: dict[str, list[str]] = field(default_factory=dict)
+    beside: dict[str, list[str]] = field(default_factory=dict)
+
+    def read(self, text: str) -> None:
+        """Add a file's comments, except those already here.
+
+        >>> found = Comments()
+        >>> found.read('# Tough\\n[scout]\\nname = "#1"  # for now')
+        >>> found.above["scout"], found.beside["scout.name"]
+        (['# Tough'], ['# for now'])
+        """
+        table, waiting = "", list[str]()
+        for code, remarks in _statements(text):
+            if not code:
+                waiting += remarks
+                continue
+            if code[0] == "[":
+                key = table = _dotted("".join(code).strip("[] \t"))
+            else:
+                name = _dotted("".join(code[: code.index("=")]) if "=" in code else "")
+                key = name and ".".join(filter(None, (table, name)))
+            _add(self.above, TOP if key == "format" else key, waiting + remarks[:-1])
+            _add(self.beside, key, remarks[-1:])
+            waiting = []
+        _add(self.above, TOP, waiting)
+
+    def take(self, key: str) -> tuple[list[str], list[str]]:
+        """Remove and return the comments above and beside a key."""
+        return self.above.pop(key.casefold(), []), self.beside.pop(key.casefold(), [])
+
+    def rest(self) -> list[str]:
+        """The comments not yet taken, each naming the key that it was about."""
+        return [
+            f"# ({key}) {remark.removeprefix('#').strip()}" if key else remark
+            for key in self.above | self.beside
+            for remark in (*self.above.get(key, ()), *self.beside.get(key, ()))
+        ]
+
+
+def _add(found: dict[str, list[str]], key: str, remarks: list[str]) -> None:
+    known = found.setdefault(key.casefold(), [])
+    known += [remark for remark in remarks if remark not in known]
+
+
+def _statements(text: str) -> Iterator[tuple[list[str], list[str]]]:
+    """Each statement's tokens and comments. A list may run over several lines."""
+    code, remarks, depth = list[str](), list[str](), 0
+    for token in _TOKEN.findall(text):
+        if token == "\n" and depth <= 0:
+            yield code, remarks
+            code, remarks, depth = [], [], 0
+        elif token[0] == "#":
+            remarks.append(re.sub(r"[\x00-\x08\x0a-\x1f\x7f]", " ", token).rstrip())
+        elif token.strip():
+            code.append(token)
+            depth += (token in ("[", "{")) - (token in ("]", "}"))
+    yield code, remarks
+
+
+def _dotted(key: str) -> str:
+    try:
+        return next(iter(flatten(tomllib.loads(f"{key} = 0"))), TOP)
+    except (ValueError, RecursionError):
+        return TOP
