@@ -1,10 +1,12 @@
 """The facade that notebooks and commands use. Each module adds one topic's methods to `Game`."""
 
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from balance.core.errors import BadInput
 from balance.files.game_files import read_game
 from balance.files.selection import Selection
 from balance.files.workspace import Workspace, nearest
@@ -15,6 +17,7 @@ from balance.game.metagame import Metagame
 from balance.game.questions import Questions
 from balance.game.retuning import Retuning
 from balance.game.sweeps import Sweeps
+from balance.tuning.diff import diff
 from balance.tuning.summary import Summary
 
 if TYPE_CHECKING:
@@ -25,8 +28,14 @@ class Game(Questions, Economy, Changes, Retuning, Desk, Metagame, Sweeps):
     """Rules, a roster and claims. A game never changes: edits return a new one."""
 
     def summary(self) -> Summary:
-        """What a reviewer needs first: what fails, what is known to be wrong, what is assumed."""
-        return Summary(self.title, self.notice, self.variants, self.roster(), self.check())
+        """What a reviewer needs first: what changed, what fails, what is wrong or assumed."""
+        check, changes = self.check(), None
+        if self.design is not self.own.design or self.book is not self.own.book:
+            # A variant may put right a fault that stops the game's own claims being checked.
+            with suppress(BadInput):
+                changes = diff(self.original.check(), check)
+        changes = None if changes is None or changes.empty else changes
+        return Summary(self.title, self.notice, self.variants, self.roster(), check, changes)
 
     @property
     def controls(self) -> "Controls":

@@ -2,14 +2,43 @@
 
 from pathlib import Path
 
+from balance.claims.check import check
 from balance.core.errors import at, bad_input, quote
+from balance.core.fight import Words
 from balance.files.text import display, read_text, write_new, write_text
 from balance.files.variants import Variant
 from balance.files.workspace import name_taken
 from balance.game.base import GameBase
+from balance.tuning.diff import Diff, diff
+from balance.tuning.margins import Margins, margins
+from balance.tuning.retune.limits import FACTOR
+from balance.tuning.tornado import PERCENT, Tornado, tornado
 
 
 class Changes(GameBase):
+    def diff(self, draft: GameBase, *, when: Words | None = None, turns: int | None = None) -> Diff:
+        """What `draft` changes: values, claims, figures to reprint, laws and every matchup.
+
+        Matchups are compared in the open and under each condition that changed, or else `when`.
+        """
+        if not isinstance(draft, GameBase):
+            hint = 'Write game.diff(game.variant("squared")) or game.diff(game.edit({...})).'
+            raise bad_input("diff", f"{quote(draft)} is not a game", hint)
+        old, new = (check(game.design, game.book) for game in (self, draft))
+        return diff(old, new, when=when, turns=turns)
+
+    def margins(self, *paths: str, factor: float = FACTOR) -> Margins:
+        """How far each value can move alone before a relationship or law breaks, and which does.
+
+        It takes paths, units or globs; by default, every combat stat and cost that is not 0.
+        It looks until a value has grown or shrunk `factor` times.
+        """
+        return margins(self.design, self.book, *paths, factor=factor)
+
+    def tornado(self, claim: str, *, percent: float = PERCENT) -> Tornado:
+        """The values that move a claim most, when each goes down and up by `percent`."""
+        return tornado(self.design, self.book, claim, percent=percent)
+
     def save(self, name: str, *, force: bool = False, says: str | None = None) -> Path:
         """Write all that differs from the game's own files as one variant, and return its file.
 

@@ -5,16 +5,20 @@ from typing import Any
 
 from balance.claims.check import Check
 from balance.core.result import Result
+from balance.tuning.diff import Diff
 from balance.tuning.roster import Roster, Sources
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Summary(Result):
+    """`diff` is against the game's own files, if variants or edits have changed anything."""
+
     title: str
     notice: str
     variants: tuple[str, ...]
     roster: Roster
     check: Check
+    diff: Diff | None = None
 
     @property
     def edits(self) -> Sources:
@@ -30,4 +34,5 @@ class Summary(Result):
             "claims": self.check.counts,
             "stats": dict(self.roster.counts),
             "edited": list(self.edits.paths),
+            "diff": self.diff.as_json() if self.diff else None,
         }

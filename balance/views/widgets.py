@@ -7,7 +7,9 @@ import ipywidgets as widgets
 
 from balance.claims.book import Book
 from balance.claims.check import check
+from balance.claims.verdict import judge
 from balance.core.design import Design
+from balance.core.errors import Lacking
 from balance.core.fight import Words, read_conditions, read_fight
 from balance.core.odds import Odds, odds
 from balance.core.result import Result
@@ -15,6 +17,7 @@ from balance.laws.build_time import multipliers
 from balance.laws.power import power
 from balance.tuning.matchups import matchups
 from balance.tuning.roster import Roster
+from balance.tuning.tornado import PERCENT, claim_named, tornado
 from balance.views.panel import Conditions, Panel, StatSlider, caption, counter, row, unit_menu
 
 _MOST_UNITS = 6
@@ -87,6 +90,27 @@ class Controls:
     def check(self, *only: str, drag: str | None = None) -> Panel:
         """Drag a stat, and see which claims stop holding."""
         return self._dragging(lambda design: check(design, self.book, *only), drag)
+
+    def tornado(self, claim: str | None = None, *, drag: str | None = None) -> Panel:
+        """Pick a claim and drag a stat, and see which values move that claim most."""
+        design, claims = self.design, self.book.claims
+        named = [claim_named(self.book, claim)] if claim else []
+        checked = [name for name, one in claims.items() if not one.unchecked or name in named]
+        if not checked:
+            raise Lacking("This game has no claims that can be checked.")
+        checked.sort(key=lambda name: (claims[name].is_figure, name))
+        first = (named or checked)[0]
+        menu = widgets.Dropdown(options=checked, value=first, layout={"width": "300px"})
+        percent = widgets.IntSlider(PERCENT, min=5, max=50, step=5, continuous_update=False)
+        stats = set(Roster(design).paths)
+        read = (path for path in judge(design, self.book, first).basis.reads if path in stats)
+        slider = StatSlider(design, drag or next(read, None))
+        return Panel(
+            lambda: tornado(slider.edited(), self.book, menu.value, percent=percent.value),
+            [row("Claim", menu, caption("Move by, %"), percent)],
+            [menu, percent],
+            slider,
+        )
 
     def roster(self, *, drag: str | None = None) -> Panel:
         """Drag a stat, and see it marked as edited in the roster."""

@@ -1,9 +1,11 @@
 """The first screen of a report: what to act on, and how far to trust the numbers."""
 
 from balance.core.numbers import plural
+from balance.tuning.roster import Sources
 from balance.tuning.summary import Summary
 from balance.views.blocks import Block, Card, Cell, Fold, Text, Tiles, card
 from balance.views.cards.check import claims_table, laws
+from balance.views.cards.diff import diff_blocks
 from balance.views.cards.roster import sources_table
 
 _MOST_ROWS = 6
@@ -15,7 +17,20 @@ def _(summary: Summary) -> Card:
 
 
 def summary_blocks(summary: Summary) -> list[Block | None]:
-    check, stats, edits = summary.check, summary.roster.counts, summary.edits
+    if summary.diff is None:
+        return _standing(summary, summary.edits, _MOST_ROWS)
+    told = {one.path for one in summary.diff.values}
+    edits = Sources(summary.edits.design, tuple(p for p in summary.edits.paths if p not in told))
+    return [
+        Text("What the change does", "heading"),
+        *diff_blocks(summary.diff, brief=True),
+        Text("Where that leaves the game", "heading"),
+        *_standing(summary, edits, 0),
+    ]
+
+
+def _standing(summary: Summary, edits: Sources, most: int) -> list[Block | None]:
+    check, stats = summary.check, summary.roster.counts
     counts, broken = check.counts, len(check.problems)
     leaning = sum(bool(claim.assumes) for claim in check.claims if claim.verdict == "holds")
     tiles = [
@@ -33,8 +48,9 @@ def summary_blocks(summary: Summary) -> list[Block | None]:
         Text("No claim fails and no law is broken.", "good") if check.passed else None,
     ]
     if edits.paths:
-        title = f"Changed from the game's own files: {plural(len(edits.paths), 'value')}"
-        blocks += _short(title, len(edits.paths), sources_table(edits))
+        title = "Also marked as edited" if summary.diff else "Changed from the game's own files"
+        count = plural(len(edits.paths), "value")
+        blocks += _short(f"{title}: {count}", len(edits.paths) <= most, sources_table(edits))
     blocks += laws(check)
     todo = (
         ("fails", "relationship", "To re-tune: {} that the numbers break"),
@@ -45,10 +61,10 @@ def summary_blocks(summary: Summary) -> list[Block | None]:
         claims = [c for c in check.claims if c.verdict == word and kind in (None, c.kind)]
         if claims:
             count = plural(len(claims), kind) if kind else plural(len(claims), "erratum", "errata")
-            blocks += _short(title.format(count), len(claims), claims_table(claims))
+            blocks += _short(title.format(count), len(claims) <= most, claims_table(claims))
     return blocks
 
 
-def _short(title: str, rows: int, table: Block) -> list[Block]:
+def _short(title: str, fits: bool, table: Block) -> list[Block]:
     """A long table is folded away, so that the summary stays one screen."""
-    return [Text(title, "heading"), table] if rows <= _MOST_ROWS else [Fold(title, [table])]
+    return [Text(title, "heading"), table] if fits else [Fold(title, [table])]
