@@ -1,0 +1,1 @@
+"""Which armies are worth building: equal budgets, both seats, and a zero-sum game."""

@@ -1,0 +1,138 @@
+"""What one army gains against another that costs the same."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import floor
+from typing import NamedTuple
+
+from balance.core.design import Design
+from balance.core.errors import NoAnswer, TooLarge
+from balance.core.fight import MAX_SIDE, Fight, Fighter
+from balance.core.outcome import Ending, Method, Outcome, Side
+from balance.economy import ladder
+
+Army = tuple[str, int]
+
+
+class Clash(NamedTuple):
+    """The mean loss of each side, in whole units' worth."""
+
+    lost: float
+    destroyed: float
+    method: Method
+
+
+class _Fought(NamedTuple):
+    clash: Clash | None
+    reads: tuple[str, ...]
+    prices_read: Mapping[str, int]
+
+
+def budget(first: int, second: int, size: int) -> int:
+    """The least that buys `size` of the cheaper unit and one of the dearer.
+
+    >>> budget(60, 78, size=3), budget(60, 372, size=3)
+    (180, 372)
+    """
+    return max(size * min(first, second), first, second)
+
+
+def bought(funds: int, price: int) -> list[tuple[int, Fraction]]:
+    """Each count with its chance. What is left over buys that chance of one more unit.
+
+    >>> bought(180, 80)
+    [(2, Fraction(3, 4)), (3, Fraction(1, 4))]
+    """
+    count = Fraction(funds, price)
+    whole = floor(count)
+    chances = [(whole, 1 - (count - whole)), (whole + 1, count - whole)]
+    return [(units, chance) for units, chance in chances if chance]
+
+
+@dataclass
+class Arena:
+    """Fights armies of one type each, and notes the values and the methods that it used.
+
+    Arenas of one design and conditions may share `fought`.
+    """
+
+    design: Design
+    when: tuple[str, ...]
+    size: int
+    fought: dict[tuple[Army, Army], _Fought] = field(default_factory=dict)
+    reads: dict[str, None] = field(default_factory=dict)
+    methods: set[Method] = field(default_factory=set)
+
+    def price(self, unit: str) -> int:
+        path = ladder.cost_path(self.design, unit)
+        self.reads[path] = None
+        return int(self.design[path])
+
+    def can_attack(self, attacker: str, defender: str) -> bool:
+        prices = {unit: self.price(unit) for unit in (attacker, defender)}
+        return self._clash((attacker, 1), (defender, 1), prices) is not None
+
+    def payoff(self, unit: str, other: str, price: int | None = None) -> float:
+        """Price destroyed less price lost, as a share of the budget, averaged over both seats.
+
+        `price` stands in for the first unit's own.
+        """
+        if unit == other:
+            return 0.0
+        prices = {unit: price or self.price(unit), other: self.price(other)}
+        funds = budget(prices[unit], prices[other], self.size)
+        attacking = self._gain(unit, other, prices, funds)
+        return (attacking - self._gain(other, unit, prices, funds)) / (2 * funds)
+
+    def _gain(self, attacker: str, defender: str, prices: Mapping[str, int], funds: int) -> float:
+        gain = 0.0
+        for attackers, chance in bought(funds, prices[attacker]):
+            for defenders, other_chance in bought(funds, prices[defender]):
+                if clash := self._clash((attacker, attackers), (defender, defenders), prices):
+                    net = clash.destroyed * prices[defender] - clash.lost * prices[attacker]
+                    gain += float(chance * other_chance) * net
+        return gain
+
+    def _clash(self, attackers: Army, defenders: Army, prices: Mapping[str, int]) -> Clash | None:
+        """None where the attack is not allowed."""
+        costs = {ladder.cost_path(self.design, unit): price for unit, price in prices.items()}
+        known = self.fought.get((attackers, defenders))
+        # A fight serves at every price, unless the combat rule itself reads one.
+        if known is None or any(costs[path] != was for path, was in known.prices_read.items()):
+            reading = self.design.trying(costs).recording()
+            clash = self._fight(reading, attackers, defenders)
+            reads = tuple(reading.read())
+            known = _Fought(clash, reads, {path: costs[path] for path in costs if path in reads})
+            self.fought[attackers, defenders] = known
+        self.reads.update(dict.fromkeys(known.reads))
+        if known.clash:
+            self.methods.add(known.clash.method)
+        return known.clash
+
+    def _fight(self, design: Design, attackers: Army, defenders: Army) -> Clash | None:
+        armies = (attackers, defenders)
+        try:
+            if max(count for _, count in armies) > MAX_SIDE:
+                raise TooLarge
+            first, second = ((Fighter(unit),) * count for unit, count in armies)
+            outcome, _ = design.system.solve(design, Fight(first, second, self.when))
+        except TooLarge:
+            sides = " against ".join(f"{count:,} × {design.name(unit)}" for unit, count in armies)
+            advice = "Use a smaller size, ban one of them, or bring their prices closer."
+            raise TooLarge(f"Equal budgets buy {sides}, too large a fight. {advice}") from None
+        except NoAnswer:
+            return None
+        return Clash(_lost(outcome, "attacker"), _lost(outcome, "defender"), outcome.method)
+
+
+def _lost(outcome: Outcome, side: Side) -> float:
+    """Damage counts as its share of a unit."""
+    start = outcome.start
+
+    def gone(end: Ending) -> int:
+        spent = sum(end.attackers[index] for index in end.spent) if side == "attacker" else 0
+        return start.hits_left(side) - end.hits_left(side) + spent
+
+    each = (start.attackers if side == "attacker" else start.defenders)[0]
+    return float(outcome.mean(gone)) / each

@@ -1,0 +1,36 @@
+"""Ways to attack one defender, side by side."""
+
+from balance.core.numbers import fixed, percent
+from balance.tuning.approaches import Approach, Approaches
+from balance.views.blocks import Card, Cell, Table, Text, card
+from balance.views.cards.common import marked, rests_on
+
+_COLUMNS = ["Attack with", ">Price", ">Beyond the first", ">Wins", ">Price lost"]
+
+
+@card.register
+def _(compared: Approaches) -> Card:
+    lines = [
+        [
+            Cell(one.name),
+            marked(f"{one.price:,}", one.price_basis),
+            marked(f"{one.extra:+,}" if index else "", one.price_basis),
+            marked(percent(one.odds.win, 1), one.odds.basis, _interval(one)),
+            marked(fixed(one.lost, 0), one.basis),
+        ]
+        for index, one in enumerate(compared.approaches)
+    ]
+    methods = " and ".join(sorted({one.odds.method for one in compared.approaches}))
+    note = (
+        "Price lost is a mean over every ending, with damage counted as its share of a unit's "
+        f"price. Support is paid for but takes no losses. Method: {methods}."
+    )
+    return Card(
+        f"Ways to attack {compared.target}",
+        [Table(_COLUMNS, lines), Text(note, "note"), rests_on(compared.basis)],
+    )
+
+
+def _interval(approach: Approach) -> str:
+    ends = approach.odds.outcome.interval()
+    return f"sampled: {percent(ends[0], 1)} to {percent(ends[1], 1)}" if ends else ""
