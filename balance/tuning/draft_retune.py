@@ -1,0 +1,72 @@
+"""One re-tune of a draft, which another thread can watch and stop."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from balance.claims.book import Book
+from balance.core.design import Design
+from balance.tuning.draft import Draft
+from balance.tuning.draft_answers import told
+from balance.tuning.retune.repair import Repair
+
+# Takes the game, the locked paths and a listener for progress.
+Retune = Callable[[Design, Book, Sequence[str], Callable[[str], None]], Repair[Any]]
+
+
+class Proposal:
+    """`options` are the repair and then its alternatives. Nothing changes until `apply`."""
+
+    def __init__(self, draft: Draft, *, keep_edits: bool) -> None:
+        self.draft, self.version, self.locks = draft, draft.now, frozenset(draft.locks)
+        self.kept = draft.typed if keep_edits else []
+        self.running, self.stopping, self._interrupts = True, False, 0
+        self.progress, self.fault = "Starting", ""
+        self.options: tuple[Repair[Any], ...] = ()
+        self.chosen = 0
+
+    def run(self, retune: Retune, on_progress: Callable[[], None] = lambda: None) -> None:
+        def note(text: str) -> None:
+            # Once for each press of Stop: a second interrupt gives up the best repair so far.
+            if self._interrupts or self.outdated:
+                self._interrupts = max(0, self._interrupts - 1)
+                raise KeyboardInterrupt
+            self.progress = text
+            on_progress()
+
+        design, book, _ = self.version
+        try:
+            repair = retune(design, book, sorted(self.locks.union(self.kept)), note)
+            self.options = (repair, *repair.alternatives)
+        except KeyboardInterrupt:
+            self.fault = "Stopped before any repair was found."
+        except Exception as error:
+            self.fault = told(error)
+        self.running = False
+
+    def stop(self) -> None:
+        self.stopping = True
+        self._interrupts += 1
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the draft or its locks have changed since it began."""
+        return self.draft.now is not self.version or self.draft.locks != self.locks
+
+    @property
+    def repair(self) -> Repair[Any] | None:
+        return self.options[self.chosen] if self.options else None
+
+    @property
+    def can_apply(self) -> bool:
+        repair = self.repair
+        if repair is None or repair.unmended or self.outdated:
+            return False
+        return bool(repair.edits or repair.reprints)
+
+    def choose(self, option: int) -> None:
+        if 0 <= option < len(self.options):
+            self.chosen = option
+
+    def apply(self) -> None:
+        if self.repair is not None and self.can_apply:
+            self.draft.adopt(self.repair.design, self.repair.book, "the re-tune")
