@@ -12,7 +12,7 @@ from balance.tuning.metagame import theatres
 from balance.tuning.metagame.armies import Arena
 from balance.tuning.metagame.contests import SIZE, metagame
 from balance.tuning.metagame.prices import span
-from balance.views.panel import Panel, row
+from balance.views.panel import Panel, caption, row
 
 
 def metagame_panel(design: Design) -> Panel:
@@ -24,7 +24,7 @@ def metagame_panel(design: Design) -> Panel:
         layout={"width": "180px"},
     )
     theatre = widgets.Dropdown(options=theatres.theatres(design), layout={"width": "120px"})
-    prices = _PriceSlider(design)
+    prices, busy = _PriceSlider(design), caption("Solving…")
 
     def offer(_: Any = None) -> None:
         offered = theatres.on_offer(design, level.value or None)
@@ -32,13 +32,21 @@ def metagame_panel(design: Design) -> Panel:
         prices.offer(armed or list(design.units))
 
     def compute() -> Result:
-        edited = design.edit(prices.edits)
-        return metagame(edited, industry=level.value or None, theatre=theatre.value)
+        # A price far from the others makes large armies, which can take many seconds.
+        busy.layout.visibility = "visible"
+        try:
+            edited = design.edit(prices.edits)
+            return metagame(edited, industry=level.value or None, theatre=theatre.value)
+        finally:
+            busy.layout.visibility = "hidden"
 
     offer()
     for menu in (level, theatre):
         menu.observe(offer, "value")
-    rows = [row("Where", level, theatre), row("Price", prices.unit, prices.slider, prices.reset)]
+    rows = [
+        row("Where", level, theatre, busy),
+        row("Price", prices.unit, prices.slider, prices.reset),
+    ]
     panel = Panel(compute, rows, [level, theatre])
     prices.changed = panel.redraw
     return panel

@@ -48,13 +48,13 @@ def _draw(design: Design, rows: list[Row], ax: "Axes") -> None:
         (contest, pick), x = row, _ratio(row[1])
         mark = contest.basis.mark
         marks.append(mark)
-        ax.axhline(index, color=palette.RULE, linewidth=0.5, zorder=0)
+        ax.plot([0.9 / REACH, 1], [index, index], color=palette.RULE, linewidth=0.5, zorder=0)
         ax.plot([1, x], [index, index], color=palette.GREY, linewidth=1.4, zorder=1)
         if pick.fair_price is None:
             ax.plot(x, index, ">" if pick.high else "<", color=palette.GREY)
         else:
             ax.plot(x, index, **dot(mark))
-        moved = f"{pick.price:,} → {pick.fair_price:,}" if pick.fair_price else "out of reach"
+        moved = f"{pick.price:,} → {pick.fair_price:,}" if pick.fair_price else "no price in reach"
         said = "fair as it is" if pick.fair_price == pick.price else moved
         beside(ax, said + SIGNS.get(mark, ""), max(x, 1), index)
     key_to_dots(ax, marks)

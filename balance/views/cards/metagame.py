@@ -81,54 +81,39 @@ def _model(result: Equilibria) -> list[str]:
         "unit's price, so strike runs and undecided fights count for the damage done in one turn. "
         "A forbidden attack is no fight, and scores 0.",
         "A theatre holds its own units and the aircraft that can attack them. A pick rate is a "
-        "range where equilibria differ. A ban costs the share of the budget that a player loses in "
-        "each fight when only the opponent may build the unit. A fair price moves one price at a "
-        f"time, by at most a factor of {REACH}.",
+        "range where equilibria differ. A unit is dominant if no army beats it, needed if every "
+        "equilibrium builds it, and optional if only some do. A ban costs the share of the "
+        "budget that a player loses in each fight when only the opponent may build the unit. A "
+        f"fair price moves one price at a time, by at most a factor of {REACH}.",
     ]
 
 
 def _overview(result: Equilibria) -> list[Block | None]:
     design = result.design
-    lines = [
-        [
-            Cell(contest.title),
-            marked(_built(design, contest), contest.basis),
-            _dominant(design, contest),
-            _nearest(design, contest),
-        ]
-        for contest in result.contests
-    ]
-    never = f"Never worth building for a fight, at any level: {_names(design, result.never_built)}."
+    lines = [_summary(design, contest) for contest in result.contests]
+    never = f"Never worth building on fighting value alone: {_names(design, result.never_built)}."
     unarmed = dict.fromkeys(unit for contest in result.contests for unit in contest.unarmed)
     armed = {unit for contest in result.contests for unit in contest.picks}
     return [
-        Table(["Where", "Built", "Dominant", "Nearest miss"], lines),
+        Table(["Where", "Built", ">Stops dominating", "Nearest miss", ">Enters"], lines),
         Text(never) if result.never_built else None,
         _not_judged(design, [u for u in design.units if u not in armed and u in unarmed]),
         fair_price_figure(result),
     ]
 
 
-def _built(design: Design, contest: Contest) -> str:
-    return ", ".join(f"{design.name(pick.id)} {_rate(pick)}" for pick in _picked(contest))
+def _summary(design: Design, contest: Contest) -> list[Cell]:
+    built, basis = _picked(contest), contest.basis
+    mix = ", ".join(f"{design.name(pick.id)} {_rate(pick)}" for pick in built)
+    dominant = [pick for pick in built if pick.verdict == "dominant"]
+    nearest = _missed(contest)[:1]
 
+    def moves(picks: list[Pick]) -> Cell:
+        said = (f"{one.price:,} → {_price(design, one, one.fair_price)}" for one in picks)
+        return marked(", ".join(said), basis)
 
-def _dominant(design: Design, contest: Contest) -> Cell:
-    said = [
-        f"{design.name(pick.id)}, beaten at {_price(design, pick, pick.fair_price)}"
-        + f" (now {pick.price:,})"
-        for pick in _picked(contest)
-        if pick.verdict == "dominant"
-    ]
-    return marked("; ".join(said), contest.basis)
-
-
-def _nearest(design: Design, contest: Contest) -> Cell:
-    said = [
-        f"{design.name(pick.id)}, enters at {pick.fair_price:,} (now {pick.price:,})"
-        for pick in _missed(contest)[:1]
-    ]
-    return marked("".join(said), contest.basis)
+    missed = Cell(_names(design, (pick.id for pick in nearest)))
+    return [Cell(contest.title), marked(mix, basis), moves(dominant), missed, moves(nearest)]
 
 
 def _in_full(result: Equilibria, contest: Contest) -> list[Block | None]:
