@@ -25,9 +25,12 @@ def margins(
     factor: Annotated[
         float, typer.Option(help="Look until a value has grown or shrunk this many times.")
     ] = FACTOR,
+    every_value: Annotated[
+        bool, typer.Option("--every-value", help="Try each number, even in a long range. Slower.")
+    ] = False,
 ) -> None:
     """How far each stat can move before a relationship or law breaks."""
-    run.show(run.game.margins(*paths or (), factor=factor))
+    run.show(run.game.margins(*paths or (), factor=factor, every_value=every_value))
 
 
 @command()

@@ -51,7 +51,3 @@ class Variant:
             paths = {design.path(text): entry for text, entry in vouched.items()}
         sources = {p: one.source_of(design.values[p], file.name) for p, one in paths.items()}
         return replace(design, sources={**design.sources, **sources}), book
-
-
-def apply_variant(file: Path, design: Design, book: Book) -> tuple[Design, Book]:
-    return Variant.read(file).over(design, book)

@@ -27,13 +27,14 @@ class Changes(GameBase):
         old, new = (check(game.design, game.book) for game in (self, draft))
         return diff(old, new, when=when, turns=turns)
 
-    def margins(self, *paths: str, factor: float = FACTOR) -> Margins:
+    def margins(self, *paths: str, factor: float = FACTOR, every_value: bool = False) -> Margins:
         """How far each value can move alone before a relationship or law breaks, and which does.
 
         It takes paths, units or globs; by default, every combat stat and cost that is not 0.
-        It looks until a value has grown or shrunk `factor` times.
+        It looks until a value has grown or shrunk `factor` times. A long range, such as a price's,
+        is crossed in strides unless `every_value` is set.
         """
-        return margins(self.design, self.book, *paths, factor=factor)
+        return margins(self.design, self.book, *paths, factor=factor, every_value=every_value)
 
     def tornado(self, claim: str, *, percent: float = PERCENT) -> Tornado:
         """The values that move a claim most, when each goes down and up by `percent`."""

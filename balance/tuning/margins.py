@@ -1,10 +1,10 @@
 """How far each value can move, alone, before a relationship or a law breaks."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import log
+from itertools import chain
 from typing import Any
 
 from balance.claims.book import Book
@@ -15,11 +15,14 @@ from balance.core.numbers import ceil_div
 from balance.core.provenance import Basis
 from balance.core.ranges import legal_range
 from balance.core.result import Result
+from balance.laws.breaches import breaches
 from balance.tuning.retune.demands import Demand, demands
 from balance.tuning.retune.limits import FACTOR, Limits, Span, span_of, tunable
 
-# Every whole number is tried, since a claim may fail at one and hold at the next; but only so many.
-MOST_STEPS = 2000
+# A claim may fail at one number and hold at the next, so a short way is walked number by number.
+# A longer one, such as a price's, is crossed in even strides unless every value is asked for.
+SHORT_WAY = 32
+STRIDES = 10
 # No factor moves a zero, so one that is asked for by name is followed this far.
 FROM_ZERO = 20
 
@@ -49,7 +52,7 @@ class End:
 class Margin:
     """`mends` gives the nearest value in the range that mends each thing already broken.
 
-    `every_value` is false if the range was too long to try each number in it.
+    `every_value` is false if the range was crossed in strides, which can miss a narrow failure.
     """
 
     path: str
@@ -62,8 +65,8 @@ class Margin:
 
     @property
     def width(self) -> float:
-        """The range on a ratio scale, taking each whole number as one wide."""
-        return log((self.high.value + 0.5) / max(self.low.value - 0.5, 0.25))
+        """The length of the range, as a share of the value."""
+        return (self.high.value - self.low.value) / (abs(self.value) or 1)
 
     @property
     def stopped(self) -> bool:
@@ -109,32 +112,62 @@ class Margins(Result):
         return told | {"factor": self.factor, "assumes": list(self.basis.assumed)}
 
 
-def margins(design: Design, book: Book, *patterns: str, factor: float = FACTOR) -> Margins:
+def margins(
+    design: Design, book: Book, *patterns: str, factor: float = FACTOR, every_value: bool = False
+) -> Margins:
     if not 1 < factor <= 100:
         raise bad_input("factor", f"{factor} is out of range", "Use above 1, and up to 100.")
     vet_subjects(design, book)
     spans = {path: _span(design, path, factor) for path in _chosen(design, patterns)}
-    wanted = demands(design, book, Limits(spans))
-    broken = [demand for demand in wanted if demand.at({})]
+    stops = {one: _stop(design, book, one) for one in demands(design, book, Limits(spans))}
     # What does not read a value today cannot notice that value move alone.
-    readers = {path: [demand for demand in wanted if path in demand.reads] for path in spans}
-    stops = {demand: _stop(design, book, demand) for demand in wanted}
+    readers = {path: {one: stops[one] for one in stops if path in one.reads} for path in spans}
     basis = design.basis(p for found in readers.values() for one in found for p in one.all_reads)
-    found = []
-    for path, span in spans.items():
-        holding = [demand for demand in readers[path] if demand not in broken]
-        ways = range(span.start - 1, span.least - 1, -1), range(span.start + 1, span.most + 1)
-        low, high = (_end(path, way, holding, stops) for way in ways)
-        safe = sorted(_steps(range(low.value, high.value + 1)), key=lambda v: abs(v - span.start))
-        mends = (
-            (stops[demand], next((v for v in safe if not demand.at({path: v})), None))
-            for demand in readers[path]
-            if demand in broken
-        )
-        mended = tuple((stop, value) for stop, value in mends if value is not None)
-        every = max(map(len, ways)) <= MOST_STEPS
-        found.append(Margin(path, span.start, low, high, (span.least, span.most), mended, every))
-    return Margins(design, tuple(found), tuple(stops[one] for one in broken), factor, basis)
+    broken = {stop.id: stop for demand, stop in stops.items() if demand.at({})}
+    for law in breaches(design):
+        broken.setdefault(law.id, Stop(law.id, law.message, "law", bool(law.basis.assumed)))
+    found = (_margin(path, span, readers[path], every_value) for path, span in spans.items())
+    return Margins(design, tuple(found), tuple(broken.values()), factor, basis)
+
+
+def _margin(path: str, span: Span, readers: dict[Demand, Stop], every_value: bool) -> Margin:
+    start, holding = span.start, [demand for demand in readers if not demand.at({})]
+
+    def ways(least: int, most: int) -> tuple[range, range]:
+        return range(start - 1, least - 1, -1), range(start + 1, most + 1)
+
+    def end(way: range) -> End:
+        first = _first(way, lambda v: any(one.at({path: v}) for one in holding), every_value)
+        if first is None:
+            return End(way.stop - way.step)
+        return End(first - way.step, tuple(readers[d] for d in holding if d.at({path: first})))
+
+    def mend(demand: Demand) -> int | None:
+        inside = ways(low.value, high.value)
+        found = [_first(way, lambda v: not demand.at({path: v}), every_value) for way in inside]
+        return min((v for v in found if v is not None), key=lambda v: abs(v - start), default=None)
+
+    looked = span.least, span.most
+    low, high = map(end, ways(*looked))
+    broken = (demand for demand in readers if demand not in holding)
+    mends = tuple((readers[one], to) for one in broken if (to := mend(one)) is not None)
+    every = every_value or not readers or max(map(len, ways(*looked))) <= SHORT_WAY
+    return Margin(path, start, low, high, looked, mends, every)
+
+
+def _first(way: range, test: Callable[[int], bool], every_value: bool) -> int | None:
+    """The first number along `way` that passes, bisecting the stride that it lies in.
+
+    >>> _first(range(100, 0, -1), lambda price: price < 58, False)
+    57
+    """
+    stride = 1 if every_value or len(way) <= SHORT_WAY else ceil_div(len(way), STRIDES)
+    start = 0
+    for probe in chain(range(0, len(way) - 1, stride), range(len(way))[-1:]):
+        if test(way[probe]):
+            return way[bisect_left(way, True, start, probe, key=test)]
+        start = probe + 1
+    return None
 
 
 def _chosen(design: Design, patterns: Sequence[str]) -> list[str]:
@@ -169,21 +202,3 @@ def _stop(design: Design, book: Book, demand: Demand) -> Stop:
     ours = demand.kind == "relationship" and book.claims[demand.id].threshold == "assumed"
     assumed = ours or bool(design.basis(demand.all_reads).assumed)
     return Stop(demand.id, demand.says, demand.kind, assumed)
-
-
-def _steps(way: range) -> list[int]:
-    return [*way[: -1 : max(1, ceil_div(len(way), MOST_STEPS))], *way[-1:]]
-
-
-def _end(path: str, way: range, holding: list[Demand], stops: dict[Demand, Stop]) -> End:
-    def breaks(value: int) -> bool:
-        return any(demand.at({path: value}) for demand in holding)
-
-    safe = 0
-    for value in _steps(way) if holding else ():
-        if breaks(value):
-            first = way[bisect_left(way, True, safe, way.index(value), key=breaks)]
-            failing = (stops[demand] for demand in holding if demand.at({path: first}))
-            return End(first - way.step, tuple(failing))
-        safe = way.index(value) + 1
-    return End(way.stop - way.step)

@@ -100,7 +100,9 @@ def tornado(design: Design, book: Book, claim: str, *, percent: float = PERCENT)
     verdict = judge(design, book, name := claim_named(book, claim))
     if verdict.verdict == "unchecked" and verdict.computed is None:
         raise NoAnswer(f"The claim {quote(name)} is not checked. {verdict.note}")
-    paths = [path for path in verdict.basis.reads if type(design.values[path]) is int]
+    # A zero switches something off, so moving it is a new rule and not a nudge.
+    reads = {path: design.values[path] for path in verdict.basis.reads}
+    paths = [path for path, value in reads.items() if type(value) is int and value]
     drafts = {path: [_nudged(design, path, way * percent) for way in (-1, 1)] for path in paths}
     judged = {d: judge(d, book, name) for pair in drafts.values() for d in pair if d}
     limits = _limits(design, book, verdict)

@@ -159,15 +159,21 @@ def _claims(changes: Iterable[ClaimChange]) -> Table:
                 Cell(word, badge=word if one.after else "unchecked"),
             ]
         )
-    return Table(["Claim", ">Stated", ">Before", ">After", "Now"], lines)
+    return Table(["Claim", "Stated", ">Before", ">After", "Now"], lines)
 
 
 def _reprints(diff: Diff) -> Table:
     lines = [
-        [_named(one.verdict), Cell(one.verdict.claim.stated), marked(one.now, one.verdict.basis)]
+        [
+            Cell(claim.says or one.verdict.id, detail=one.verdict.id if claim.says else ""),
+            Cell(claim.source or ""),
+            Cell(claim.stated),
+            marked(one.now, one.verdict.basis),
+        ]
         for one in diff.reprints
+        for claim in [one.verdict.claim]
     ]
-    return Table(["Figure", ">Printed", ">Now"], lines)
+    return Table(["Figure", "Source", ">Printed", ">Now"], lines)
 
 
 def _laws(changes: Sequence[LawChange]) -> Table:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from balance.core.design import Design
 from balance.core.numbers import number, plural
-from balance.tuning.margins import MOST_STEPS, End, Margin, Margins
+from balance.tuning.margins import STRIDES, End, Margin, Margins
 from balance.views import palette
 from balance.views.blocks import SIGNS, Block, Card, Cell, Figure, Fold, Table, Text, card
 from balance.views.cards.common import (
@@ -32,6 +33,7 @@ def _(margins: Margins) -> Card:
         "The range of each value, against what it is now",
         partial(_draw, margins, drawn),
         1.2 + 0.27 * len(drawn),
+        text="" if few else "".join(f"  {m.path} {m.low.value}–{m.high.value}\n" for m in drawn),
     )
     blocks: list[Block | None] = [
         _headline(margins),
@@ -64,16 +66,18 @@ def _headline(margins: Margins) -> Text:
 
 
 def _method(margins: Margins) -> str:
-    factor, long = number(margins.factor), [m.path for m in margins.margins if not m.every_value]
-    sampled = (
-        f" For {listing(long)}, only {MOST_STEPS:,} even steps each way were tried, so a narrow "
-        "failure could be missed."
+    long = [one.path for one in margins.margins if not one.every_value]
+    strode = (
+        f" Long ranges ({listing(long, 3)}) were crossed in {STRIDES} strides each way and then "
+        "narrowed down, which could miss a narrow failure; --every-value (every_value=True) "
+        "tries each number."
     )
     return (
-        f"Each whole number was tried, outwards, until something broke or the value was {factor} "
-        f"times smaller or larger. Both ends of a range are safe; two values moved together may "
-        "not be. Quoted figures stop nothing, and a stat of 0 is left out unless you name it."
-        f"{sampled * bool(long)} † on a claim: it rests on an assumed value or threshold."
+        "Each value was moved outwards until something broke, or by a factor of "
+        f"{number(margins.factor)}.{strode if long else ' Every whole number was tried.'} "
+        "Both ends of a range are safe; two values moved together may not be. Quoted figures stop "
+        "nothing, and a stat of 0 is left out unless you name it. † on a claim: it rests on an "
+        "assumed value or threshold."
     )
 
 
@@ -104,15 +108,12 @@ def _change(margin: Margin, value: int) -> float:
 
 
 def _draw(margins: Margins, drawn: Sequence[Margin], ax: "Axes") -> None:
-    names = []
     for row, one in enumerate(drawn):
         ends = [_change(one, end.value) for end in (one.low, one.high)]
         ax.plot(ends, [row, row], color=palette.SKY, linewidth=6, solid_capstyle="butt")
         for end, x, side in zip((one.low, one.high), ends, (-1, 1), strict=True):
             _draw_end(ax, end, x, row, side)
-        mark = margins.design.basis([one.path]).mark
-        ax.plot(0, row, **(dot(mark) | {"markersize": 5}), zorder=4)
-        names.append(f"{short(one.path, 26)} {one.value}{SIGNS.get(mark, '')}")
+        ax.plot(0, row, **dot(margins.design.basis([one.path]).mark), zorder=4)
     ax.plot([], [], "|", color=palette.VERMILION, mew=2, ms=10, label="last value before a break")
     ax.plot([], [], ">", color=palette.GREY, ms=5, label="looked no further")
     ax.plot([], [], **dot(""), label="now († assumed, * edited)")
@@ -125,15 +126,22 @@ def _draw(margins: Margins, drawn: Sequence[Margin], ax: "Axes") -> None:
     ax.xaxis.set_major_formatter(lambda x, _: f"{x * 100:+.0f}%" if round(x, 6) else "now")
     ax.axvline(0, color=palette.RULE, linewidth=0.8, zorder=0)
     ax.set_xlabel("Change in the value")
-    name_rows(ax, names)
+    name_values(ax, margins.design, [one.path for one in drawn])
     legend_above(ax)
+
+
+def name_values(ax: "Axes", design: Design, paths: Sequence[str]) -> None:
+    """A row for each path, with its value. Paths differ at their ends, so they get more room."""
+    name_rows(ax, paths)
+    names = [f"{short(path, 44)} = {value_cell(design, path).signed}" for path in paths]
+    ax.set_yticklabels(names, parse_math=False)
 
 
 def _draw_end(ax: "Axes", end: End, x: float, row: int, side: int) -> None:
     words = [str(end.value)]
     if end.stops:
         ax.plot(x, row, "|", color=palette.VERMILION, mew=2, ms=12, zorder=3)
-        words.append(short(end.stops[0].id, 28) + SIGNS["assumed"] * end.stops[0].assumed)
+        words.append(short(end.stops[0].id, 34) + SIGNS["assumed"] * end.stops[0].assumed)
     else:
         ax.plot(x, row, ">" if side > 0 else "<", color=palette.GREY, ms=5)
     ax.annotate(

@@ -11,12 +11,12 @@ from balance.views.blocks import SIGNS, Block, Card, Cell, Figure, Fold, Table, 
 from balance.views.cards.common import (
     legend_above,
     listing,
-    name_rows,
     percent_axis,
     rests_on,
     short,
     value_cell,
 )
+from balance.views.cards.margins import name_values
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -37,9 +37,9 @@ def _(tornado: Tornado) -> Card:
     flips = [lever.path for lever in tornado.levers if lever.flips]
     flipping = f"Enough to flip it: {listing(flips)}." if flips else "No one such move flips it."
     word = "is an erratum" if verdict.verdict == "erratum" else verdict.verdict
-    now = f"{verdict.id} {word}: {verdict.shown or 'no value'}, against {stated}. {flipping}"
+    now = f"{verdict.id} {word}: {verdict.shown or 'no value'} (stated: {stated}). {flipping}"
     method = (
-        f"Each whole number that the claim reads was moved alone, down and up by "
+        f"Each whole number that the claim reads, but for zeros, was moved alone, down and up by "
         f"{number(tornado.percent)}% and at least by 1."
     )
     method += " Its limit moves too, so the bars show the margin." * tornado.by_margin
@@ -53,7 +53,7 @@ def _(tornado: Tornado) -> Card:
         Text(method, "note"),
         rests_on(verdict.basis),
     ]
-    return Card(f"What moves it: {claim.says or verdict.id}", blocks)
+    return Card(claim.says or verdict.id, blocks)
 
 
 @rows.register
@@ -86,7 +86,7 @@ def _table(tornado: Tornado) -> Table:
 
 
 def _draw(tornado: Tornado, drawn: Sequence[Lever], ax: "Axes") -> None:
-    now, names = float(tornado.amount or 0), []
+    now = float(tornado.amount or 0)
     reached = [now, *(float(limit) for limit in tornado.limits if limit is not None)]
     for row, lever in enumerate(drawn):
         ways = (lever.down, palette.ORANGE, -0.18), (lever.up, palette.BLUE, 0.18)
@@ -104,10 +104,10 @@ def _draw(tornado: Tornado, drawn: Sequence[Lever], ax: "Axes") -> None:
                 ha="left" if side > 0 else "right",
                 va="center",
                 size=8,
+                bbox={"color": "white", "pad": 1},
+                zorder=4,
             )
             reached.append(amount)
-        mark = SIGNS.get(tornado.design.source(lever.path).provenance, "")
-        names.append(f"{short(lever.path, 26)} {lever.value}{mark}")
     room = (max(reached) - min(reached)) * 0.12
     ax.use_sticky_edges = False
     ax.set_xlim(min(reached) - room, max(reached) + room)
@@ -122,7 +122,7 @@ def _draw(tornado: Tornado, drawn: Sequence[Lever], ax: "Axes") -> None:
         percent_axis(ax.xaxis)
     label = short(tornado.verdict.claim.value or "", 80)
     ax.set_xlabel(f"Margin of {label}" if tornado.by_margin else label, parse_math=False)
-    name_rows(ax, names)
+    name_values(ax, tornado.design, [lever.path for lever in drawn])
     legend_above(ax)
 
 
