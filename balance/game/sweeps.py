@@ -1,7 +1,65 @@
 """A quantity over a grid of values."""
 
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from balance.files import exports
+from balance.files.parcel import Parcel
 from balance.game.base import GameBase
+from balance.tuning.sweep import result
+from balance.tuning.sweep.grid import read_grid
+from balance.tuning.sweep.job import Job
+from balance.tuning.sweep.measures import read, read_measures
+from balance.tuning.sweep.run import Progress, run
+
+
+class Sweep(result.Sweep):
+    """A finished sweep that can also write itself to files."""
+
+    def save_csv(self, file: str | PathLike[str]) -> Path:
+        """Write the rows of `.table()`, replacing any file of that name."""
+        path = Path(file)
+        exports.check_target(path, [".csv"])
+        exports.write_csv(path, self.records())
+        return path
+
+    def save_plot(self, file: str | PathLike[str]) -> Path:
+        """Write the plot as PNG, SVG or PDF, replacing any file of that name."""
+        from balance.views.cards.sweeps import figure_of
+        from balance.views.sweep_plots.sheet import picture
+
+        path = Path(file)
+        exports.check_target(path, exports.PICTURES)
+        exports.write_picture(path, picture(figure_of(self), path.suffix[1:].lower()))
+        return path
 
 
 class Sweeps(GameBase):
-    pass
+    def sweep(
+        self,
+        quantity: str | Iterable[str],
+        over: Mapping[str, Any],
+        *,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        progress: Progress | None = None,
+    ) -> Sweep:
+        """Formulas or claims at every combination of some paths' values.
+
+        For example `sweep("assault.win", {"infantry.def": "3..8"})`. Values are text, such as
+        "3..8", "0..1000:50", "3,5,8" or "all", or any iterable. A sweep that is long enough to
+        gain by it uses every core, unless `workers` says how many or `scheduler` is the address
+        of a Dask cluster. `progress` is given the points done and their total, in place of a bar.
+        """
+        from balance.views.progress import progress_bar
+
+        design, book = self.design, self.book
+        axes, measures = read_grid(design, over), read_measures(design, book, quantity)
+        job = Job(design, Parcel.of(design).open, book, measures, axes)
+        with progress_bar("points", progress) as count:
+            points = run(job, workers=workers, scheduler=scheduler, progress=count)
+        today = tuple(read(design, book, measure) for measure in measures)
+        assumed = design.basis(axis.path for axis in axes).assumed
+        return Sweep(axes, measures, points, today, self.variants, assumed)

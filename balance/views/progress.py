@@ -2,9 +2,16 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from math import ceil
+from time import monotonic
 
 Show = Callable[[str], None]
+Count = Callable[[int, int], None]
+
+# Work that ends sooner shows no bar, and a bar is redrawn no more often.
+REDRAW_SECONDS = 0.2
+_BAR_WIDTH = 30
 
 
 def in_notebook() -> bool:
@@ -44,3 +51,35 @@ def terminal_status() -> Iterator[Show]:
         return
     with console.status("Working") as status:
         yield lambda text: status.update(Text(text))
+
+
+@contextmanager
+def progress_bar(noun: str, own: Count | None = None) -> Iterator[Count]:
+    """The caller's `own` way to count; else a bar in a notebook or at a terminal; else nothing."""
+    if own or not (in_notebook() or (sys.stderr and sys.stderr.isatty())):
+        yield own or (lambda done, total: None)
+        return
+    with ExitStack() as stack:
+        start = drawn = monotonic()
+        show: Show | None = None
+
+        def count(done: int, total: int) -> None:
+            nonlocal drawn, show
+            if (now := monotonic()) - drawn >= REDRAW_SECONDS:
+                line = status_line if in_notebook() else terminal_status
+                drawn, show = now, show or stack.enter_context(line())
+                show(bar(done, total, noun, now - start))
+
+        yield count
+
+
+def bar(done: int, total: int, noun: str, seconds: float) -> str:
+    """
+    >>> bar(500, 1500, "points", seconds=4)
+    '██████████░░░░░░░░░░░░░░░░░░░░ 500 of 1,500 points, about 8 s left'
+    """
+    filled = _BAR_WIDTH * done // total
+    left = ceil(seconds * (total - done) / done) if done else 0
+    wait = f"{left} s" if left < 120 else f"{round(left / 60)} min"
+    told = f"{done:,} of {total:,} {noun}" + f", about {wait} left" * bool(left)
+    return f"{'█' * filled}{'░' * (_BAR_WIDTH - filled)} {told}"

@@ -1,0 +1,26 @@
+"""A design as plain data, for another process or machine that has none of the user's files."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from balance.core.design import Design
+from balance.files.game_files import schema_of
+from balance.systems import SYSTEMS
+
+# These hold code, which the other side has a copy of, or the record of reads.
+_LEFT_BEHIND = ("system", "schema", "_logs")
+
+
+@dataclass(frozen=True)
+class Parcel:
+    system: str
+    contents: dict[str, Any]
+
+    @classmethod
+    def of(cls, design: Design) -> "Parcel":
+        system = next(name for name, one in SYSTEMS.items() if one is design.system)
+        names = (one.name for one in fields(design) if one.init and one.name not in _LEFT_BEHIND)
+        return cls(system, {name: getattr(design, name) for name in names})
+
+    def open(self) -> Design:
+        return Design(SYSTEMS[self.system], schema_of(self.system), **self.contents)

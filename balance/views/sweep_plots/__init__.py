@@ -1,0 +1,1 @@
+"""A sweep as lines or contours. Only one that is drawn imports these, and so matplotlib."""
