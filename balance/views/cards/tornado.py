@@ -131,5 +131,4 @@ def _draw_limits(tornado: Tornado, ax: "Axes") -> None:
         if limit is not None:
             ax.axvspan(float(limit), edge, color=palette.VERMILION, alpha=0.08, linewidth=0)
             ax.axvline(float(limit), color=palette.VERMILION, linestyle="--", lw=1.2, zorder=3)
-    stated = "margin 0" if tornado.by_margin else short(tornado.verdict.claim.stated, 40)
-    ax.plot([], [], "--", color=palette.VERMILION, label=f"limit ({stated}); shaded fails")
+    ax.plot([], [], "--", color=palette.VERMILION, label="limit; shaded fails")
