@@ -151,9 +151,11 @@ def test_a_scheduler_that_does_not_answer(cli, monkeypatch):
     assert (done.exit_code, f'nothing answered at "{address}"' in done.stderr) == (2, True)
 
 
-def test_an_empty_address_starts_no_cluster(game):
-    with pytest.raises(BadInput, match="not an address"):
-        game.sweep("assault.win", {"infantry.def": 3}, scheduler="")
+@pytest.mark.parametrize("address", ["", "bogus://127.0.0.1:1", "127.0.0.1:x", "127.0.0.1"])
+def test_a_malformed_address_starts_no_client(game, monkeypatch, address):
+    monkeypatch.setattr("distributed.Client", lambda *_, **__: pytest.fail("it started one"))
+    with pytest.raises(BadInput, match="Give the address"):
+        game.sweep("assault.win", {"infantry.def": 3}, scheduler=address)
 
 
 def test_without_the_extra(game, monkeypatch):

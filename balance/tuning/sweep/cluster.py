@@ -47,6 +47,8 @@ def _connected(dask: Any, address: str) -> Any:
     if not isinstance(address, str) or not address.strip():
         raise bad_input("scheduler", f"{quote(address)} is not an address", _ADDRESS)
     try:
+        # A client that fails on a malformed address hangs when it is collected.
+        dask.comm.get_address_host_port(address.strip())
         return dask.Client(address.strip(), timeout=PATIENCE_SECONDS, set_as_default=False)
     except OSError:
         cause = f"nothing answered at {quote(address)} within {PATIENCE_SECONDS} seconds"
