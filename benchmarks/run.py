@@ -29,6 +29,10 @@ def matchups(repeat):
     return GAME.edit({"conditions.city.defence": 1100 + 70 * repeat}).matchups(when="city")
 
 
+def retune(variant):
+    return command("retune", "--variant", variant)
+
+
 def command(*words):
     def case(repeat):
         with tempfile.TemporaryDirectory() as folder:
@@ -45,6 +49,9 @@ CASES = {
     "All matchups of 23 units": (matchups, 5),
     "`balance odds`, whole process": (command("odds", "infantry", "infantry"), 5),
     "`balance check`, whole process": (command("check"), 5),
+    "`balance retune --variant squared`, whole process": (retune("squared"), 3),
+    "`balance retune --variant double-damage`, whole process": (retune("double-damage"), 3),
+    "`balance retune --variant weaker-cities`, whole process": (retune("weaker-cities"), 3),
     "`balance report`, whole process": (command("report"), 3),
 }
 

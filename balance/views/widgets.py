@@ -91,6 +91,12 @@ class Controls:
         """Drag a stat, and see which claims stop holding."""
         return self._dragging(lambda design: check(design, self.book, *only), drag)
 
+    def metagame(self) -> Panel:
+        """Pick a level and a theatre and drag a price, and see what is worth building."""
+        from balance.views.metagame_panel import metagame_panel
+
+        return metagame_panel(self.design)
+
     def tornado(self, claim: str | None = None, *, drag: str | None = None) -> Panel:
         """Pick a claim and drag a stat, and see which values move that claim most."""
         design, claims = self.design, self.book.claims
