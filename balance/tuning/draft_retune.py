@@ -19,16 +19,16 @@ class Proposal:
     def __init__(self, draft: Draft, *, keep_edits: bool) -> None:
         self.draft, self.version, self.locks = draft, draft.now, frozenset(draft.locks)
         self.kept = draft.typed if keep_edits else []
-        self.running, self.stopping, self._interrupts = True, False, 0
+        self.running, self.stopping, self._interrupted = True, False, False
         self.progress, self.fault = "Starting", ""
         self.options: tuple[Repair[Any], ...] = ()
         self.chosen = 0
 
     def run(self, retune: Retune, on_progress: Callable[[], None] = lambda: None) -> None:
         def note(text: str) -> None:
-            # Once for each press of Stop: a second interrupt gives up the best repair so far.
-            if self._interrupts or self.outdated:
-                self._interrupts = max(0, self._interrupts - 1)
+            # Stop interrupts only once: a second would give up the best repair so far.
+            if self.outdated or (self.stopping and not self._interrupted):
+                self._interrupted = True
                 raise KeyboardInterrupt
             self.progress = text
             on_progress()
@@ -45,7 +45,6 @@ class Proposal:
 
     def stop(self) -> None:
         self.stopping = True
-        self._interrupts += 1
 
     @property
     def outdated(self) -> bool:

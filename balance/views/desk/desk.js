@@ -1,5 +1,7 @@
 // The desk's frame. The kernel holds all the state, and posts the named parts that changed.
 
+const FADE_MS = 400;
+
 function button(desk, text, order, kind = "") {
   return make(`button.${kind}`, { onclick: () => desk.order(order) }, text);
 }
@@ -88,7 +90,7 @@ function render({ model, el }) {
     parts: new Map(), turn: 0, heard: 0,
     order(order) {
       model.send({ ...order, view, turn: ++desk.turn });
-      root.classList.add("waiting");
+      waiting(true);
       return desk.turn;
     },
   };
@@ -101,6 +103,18 @@ function render({ model, el }) {
     bar, notice, proposal,
     make("div.halves", {}, make("div.edit", {}, rules, roster), make("div.live", {}, claims, charts)));
 
+  // A busy or dead kernel must not leave old figures looking current.
+  let fade = null;
+  function waiting(unheard) {
+    root.dataset.waiting = unheard;
+    if (unheard) fade ??= setTimeout(() => root.classList.add("faded"), FADE_MS);
+    else {
+      clearTimeout(fade);
+      fade = null;
+      root.classList.remove("faded");
+    }
+  }
+
   function receive({ changed, gone, whole }) {
     if (!whole && !desk.parts.size) return;
     const names = new Set([...Object.keys(changed), ...gone, ...(whole ? desk.parts.keys() : [])]);
@@ -109,7 +123,7 @@ function render({ model, el }) {
     Object.entries(changed).forEach(([name, part]) => desk.parts.set(name, part));
     desk.heard = desk.parts.get("heard")[view] ?? 0;
     root.classList.remove("opening");
-    root.classList.toggle("waiting", desk.heard < desk.turn);
+    waiting(desk.heard < desk.turn);
     panes.forEach((pane) => pane.draw(names));
   }
 

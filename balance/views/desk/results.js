@@ -48,10 +48,10 @@ function claimsPane(desk) {
       }
       details.hidden = !own.length;
       details.firstChild.textContent = `${heading} (${own.length})`;
-      const old = details.lastChild.children;
-      if (old.length !== nodes.length || nodes.some((one, place) => one !== old[place])) {
-        details.lastChild.replaceChildren(...nodes);
-      }
+      // Rows that have not changed stay put, so the browser need not lay them out again.
+      const inside = details.lastChild;
+      [...inside.children].forEach((old) => nodes.includes(old) || old.remove());
+      nodes.forEach((one, place) => one.parentNode || inside.insertBefore(one, inside.children[place] ?? null));
     }
   }
 
