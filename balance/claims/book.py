@@ -10,7 +10,7 @@ from balance.claims import production, supply
 from balance.claims.claim import TESTS, Claim
 from balance.claims.fights import FIGHT
 from balance.claims.subjects import SubjectKind
-from balance.core.errors import Faults, Lacking, bad_input, quote, suggest, unknown
+from balance.core.errors import Faults, bad_input, quote, suggest, unknown
 from balance.core.schema import Record, validated
 
 KINDS: dict[str, SubjectKind] = {"fight": FIGHT, **production.KINDS, **supply.KINDS}
@@ -75,7 +75,10 @@ class Book:
             }
             if not matches:
                 known = (key for entry in self.claims.items() for key in _keys(*entry))
-                raise Lacking(f"No claim matches {quote(pattern)}. {suggest(pattern, known)}")
+                hint = suggest(pattern, known)
+                if not hint.startswith("Did"):  # There are too many to list.
+                    hint = "Give an id, a topic or a source, as `balance check` shows them."
+                raise bad_input("", f"no claim matches {quote(pattern)}", hint)
             chosen |= matches
         return [name for name in self.claims if name in chosen or not patterns]
 

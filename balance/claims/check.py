@@ -5,8 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from balance.claims.book import KINDS, Book
-from balance.claims.verdict import NOT_REQUIRED, NOW_HOLDS, SHIPPED_SET, WORDS, Verdict, judge
+from balance.claims.book import Book
+from balance.claims.sections import prepared
+from balance.claims.typos import typos
+from balance.claims.verdict import NOW_HOLDS, SHIPPED_SET, WORDS, Verdict, judge
 from balance.core.design import Design
 from balance.core.errors import Faults, NoAnswer, unknown
 from balance.core.result import Result
@@ -32,6 +34,11 @@ class Check(Result):
         seen = Counter(claim.verdict for claim in self.claims)
         return {word: seen[word] for word in WORDS}
 
+    @property
+    def circular(self) -> int:
+        """How many of the claims that hold do so on values that were fitted to them."""
+        return sum(bool(claim.circular) for claim in self.claims if claim.verdict == "holds")
+
     def __getitem__(self, name: str) -> Verdict:
         for claim in self.claims:
             if claim.id == name:
@@ -47,6 +54,7 @@ class Check(Result):
             "set_id": self.design.set_id,
             "content_hash": self.design.content_hash(),
             "counts": self.counts,
+            "circular": self.circular,
             "claims": [claim.as_json() for claim in self.worst_first()],
             "problems": [_breach_json(breach) for breach in self.problems],
             "warnings": [_breach_json(breach) for breach in self.warnings],
@@ -70,7 +78,8 @@ def check(design: Design, book: Book, *only: str) -> Check:
     noted = tuple(
         Breach(one.id, one.claim.source or "", f"{one.claim.says or one.id}: {one.note}", one.basis)
         for one in verdicts
-        if one.note in (NOW_HOLDS, NOT_REQUIRED)
+        # A figure only describes the shipped roster, so it is no news that another differs.
+        if one.note == NOW_HOLDS or (one.excused and not one.claim.is_figure)
     )
     problems, warnings = (broken, ()) if design.set_id == SHIPPED_SET else ((), broken)
     return Check(design, tuple(verdicts), problems, (*warnings, *noted), ", ".join(only))
@@ -81,9 +90,11 @@ def vet_subjects(design: Design, book: Book) -> None:
     faults = Faults()
     for name, subject in book.subjects.items():
         with faults.at(book.place(subject.kind, name)), suppress(NoAnswer):
-            KINDS[subject.kind].prepare(design, subject.table)
+            prepared(design, subject)
     for name, claim in book.claims.items():
+        with faults.at(place := book.place("claim", name)):
+            faults.found += [fault.within(place) for fault in typos(design, book, claim)]
         for unit in claim.counter or ():
-            with faults.at(f"{book.place('claim', name)}, counter"), suppress(NoAnswer):
+            with faults.at(f"{place}, counter"), suppress(NoAnswer):
                 design.unit(unit)
     faults.raise_any()

@@ -1,13 +1,16 @@
 """A claim as a designer writes it: a quantity and one test."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from balance.core.errors import quote
+from balance.core.errors import BalanceError, quote
+from balance.core.formula import parse
 from balance.core.schema import FormulaText, Line, Record, bad_value
 
 TESTS = ("quoted", "equals", "at_least", "at_most", "above", "below", "between")
@@ -36,6 +39,19 @@ def read_figure(text: str) -> tuple[Fraction, Fraction]:
         raise bad_value(f"{quote(text)} is not a figure", 'Write it as printed: "299" or "7.7%".')
     unit = Fraction(1, 100 if match[3] else 1)
     return Fraction(match[1].replace(",", "")) * unit, unit / 10 ** len(match[2] or "") / 2
+
+
+def is_formula(limit: str) -> bool:
+    """Whether a limit depends on the game, so that its text does not tell its value."""
+    return any(name not in ("true", "false", "null") for name in parse(limit).names())
+
+
+def _constant(limit: str) -> int | Fraction | None:
+    with suppress(BalanceError):
+        if not parse(limit).names():
+            value = parse(limit).value(lambda _: None)
+            return value if isinstance(value, int | Fraction) else None
+    return None
 
 
 class Claim(Record):
@@ -71,6 +87,11 @@ class Claim(Record):
             raise bad_value("it has no value", 'Add one, as in value = "assault.win".')
         if self.quoted is not None:
             read_figure(self.quoted)
+        if self.between:
+            low, high = map(_constant, self.between)
+            if low is not None and high is not None and low > high:
+                right = ", ".join(map(quote, reversed(self.between)))
+                raise bad_value("its limits are reversed", f"Write between = [{right}].")
         return self
 
     @property
@@ -90,6 +111,13 @@ class Claim(Record):
 
     @property
     def stated(self) -> str:
-        """The test in words."""
+        """The test in words, as written."""
+        return self.worded(self.limits)
+
+    @property
+    def has_formula_limit(self) -> bool:
+        return self.quoted is None and any(map(is_formula, self.limits))
+
+    def worded(self, limits: Iterable[str]) -> str:
         words = "" if self.test in (None, "quoted", "equals") else f"{self.test} "
-        return words.replace("_", " ") + " and ".join(self.limits)
+        return words.replace("_", " ") + " and ".join(limits)

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from balance.claims.fights import chance_of
+from balance.claims.sections import need_section
 from balance.core.arithmetic import Arithmetic
 from balance.core.design import Design
 from balance.core.errors import Lacking, NoAnswer, TooLarge
@@ -24,9 +25,14 @@ def _duel(design: Design, attacker: Any, defender: Any) -> Chance | int:
         return 0
 
 
+def _ceiling(design: Design, unit: str) -> int | None:
+    need_section(design, "ladder")
+    return power.ceiling(design, unit)
+
+
 OF_A_UNIT = {
     "power": Quantity("its power index", power.power_index),
-    "ceiling": Quantity("its tier's power ceiling", power.ceiling),
+    "ceiling": Quantity("its tier's power ceiling", _ceiling),
     "build_turns": Quantity("the turns to build it at its own tier", ladder.build_turns),
     "in_band": Quantity("whether the build-time law covers it", build_time.in_band),
     "dominated_by": Quantity("the units that strictly dominate it", domination.dominators),

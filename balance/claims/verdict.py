@@ -1,12 +1,12 @@
 """Judging one claim, and recording what the judgement rests on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from fractions import Fraction
 from typing import Any, Literal
 
 from balance.claims.book import Book
-from balance.claims.claim import Claim, read_figure
+from balance.claims.claim import Claim, is_formula, read_figure
 from balance.claims.vocabulary import Vocabulary
 from balance.core.arithmetic import Arithmetic
 from balance.core.design import Design
@@ -20,7 +20,7 @@ WORDS: tuple[Word, ...] = ("fails", "erratum", "unchecked", "holds")
 
 SHIPPED_SET = "standard"
 NOW_HOLDS = "This is marked as an erratum, but it now holds."
-NOT_REQUIRED = "This set does not meet it, but only the shipped set must."
+NOT_REQUIRED = "Only the shipped set must meet it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,7 @@ class Verdict:
 
     `circular` lists values that were chosen to fit this very claim, so that it proves nothing.
     `method` is "float" if a fight or a root behind the value was not solved exactly.
+    `limits` holds what the test's limits came to; a quoted figure has none.
     """
 
     id: str
@@ -41,6 +42,7 @@ class Verdict:
     circular: tuple[str, ...] = ()
     method: Literal["exact", "float"] = "exact"
     near_upper_limit: bool = False
+    limits: tuple[Any, ...] = ()
 
     @property
     def kind(self) -> str:
@@ -57,9 +59,26 @@ class Verdict:
     @property
     def shown(self) -> str:
         """The computed value in the style of the stated one."""
-        value = self.computed
+        return "" if self.computed is None else self._styled(self.computed)
+
+    @property
+    def stated(self) -> str:
+        """The test in words, with each formula's value in its place: "at least 8"."""
+        if not self.limits:
+            return self.claim.stated
+        pairs = zip(self.claim.limits, self.limits, strict=True)
+        return self.claim.worded(self._styled(v) if is_formula(text) else text for text, v in pairs)
+
+    @property
+    def excused(self) -> bool:
+        """Whether it is a law that this set does not meet, and need not."""
+        return self.verdict == "unchecked" and self.note.endswith(NOT_REQUIRED)
+
+    def _styled(self, value: Any) -> str:
         if value is None:
-            return ""
+            return "null"
+        if isinstance(value, float):
+            value = Fraction(value)
         if isinstance(value, bool):
             return str(value).lower()
         if not isinstance(value, int | Fraction):
@@ -76,6 +95,7 @@ class Verdict:
             "kind": self.kind,
             "verdict": self.verdict,
             "stated": self.claim.stated,
+            "stated_value": self.stated,
             "threshold": self.claim.threshold,
             "computed": self.shown if many else plain(self.computed),
             "method": self.method,
@@ -110,14 +130,17 @@ def judge(design: Design, book: Book, name: str) -> Verdict:
             computed = parse(claim.value).value(names, arithmetic)
             if isinstance(computed, float):
                 computed = arithmetic.number(computed)
-            holds, margin, high = _test(claim, computed, names, arithmetic)
-    except (Lacking, TooLarge) as error:
-        return Verdict(name, claim, "unchecked", reading.basis(), note=str(error))
+            texts = claim.limits if claim.quoted is None else ()
+            limits = tuple(parse(limit).value(names, arithmetic) for limit in texts)
+            holds, margin, high = _test(claim, computed, limits, arithmetic)
     except NoAnswer as error:
-        cause = str(error).removeprefix(f"{book.place('claim', name)}, ")
-        return Verdict(name, claim, _word(design, claim, False)[0], reading.basis(), note=cause)
+        place = book.place("claim", name)
+        cause = str(error).removeprefix(f"{place}, ").removeprefix(f"{place}: ")
+        lacking = isinstance(error, Lacking | TooLarge)
+        word = "unchecked" if lacking else _word(design, claim, False)[0]
+        return Verdict(name, claim, word, reading.basis(), note=cause)
     basis, (word, note) = reading.basis(), _word(design, claim, holds)
-    return Verdict(
+    verdict = Verdict(
         name,
         claim,
         word,
@@ -128,7 +151,16 @@ def judge(design: Design, book: Book, name: str) -> Verdict:
         _circular(design, claim, basis),
         "float" if arithmetic.rounded else "exact",
         high,
+        limits,
     )
+    return replace(verdict, note=f"{_against(verdict)} {note}") if note == NOT_REQUIRED else verdict
+
+
+def _against(verdict: Verdict) -> str:
+    """As in "24, where US-1340 says 20."."""
+    claim = verdict.claim
+    who = claim.source if claim.source and claim.threshold == "stated" else "the claim"
+    return f"{verdict.shown or 'No value'}, where {who} says {verdict.stated}."
 
 
 def _word(design: Design, claim: Claim, holds: bool) -> tuple[Word, str]:
@@ -140,14 +172,13 @@ def _word(design: Design, claim: Claim, holds: bool) -> tuple[Word, str]:
 
 
 def _test(
-    claim: Claim, computed: Any, names: Vocabulary, arithmetic: Arithmetic
+    claim: Claim, computed: Any, limits: tuple[Any, ...], arithmetic: Arithmetic
 ) -> tuple[bool, Fraction | None, bool]:
     """Whether it holds, its margin, and whether the nearest limit is an upper one."""
     if claim.quoted is not None:
         figure, tolerance = read_figure(claim.quoted)
         margin = tolerance - abs(arithmetic.number(computed) - figure)
         return margin >= 0, margin, computed > figure
-    limits = [parse(limit).value(names, arithmetic) for limit in claim.limits]
     if claim.test == "equals":
         if not all(type(side) in (int, Fraction) for side in (computed, *limits)):
             return computed == limits[0], None, False

@@ -6,6 +6,7 @@ from typing import Any
 
 from balance.claims import production, roster_words, supply
 from balance.claims.book import KINDS, Book
+from balance.claims.sections import need_section, prepared
 from balance.core.design import Design
 from balance.core.errors import BadInput, bad_input, unknown
 from balance.core.system import Quantity
@@ -48,12 +49,12 @@ class Vocabulary:
         if name == "units":
             return design.units
         if subject := self.book.subjects.get(head):
-            kind = KINDS[subject.kind]
-            quantities = kind.quantities(design)
+            quantities = KINDS[subject.kind].quantities(design)
             if rest in quantities or not design.find_unit(head):
-                return self._quantity(quantities, head, rest, kind.prepare(design, subject.table))
+                return self._quantity(quantities, head, rest, prepared(design, subject, rest))
         if design.find_unit(head) or head in design.absent:
             return self._of_unit(design.unit(head), rest)
+        need_section(design, head)
         level, _, word = rest.partition(".")
         if head == "ladder" and level in ladder.levels(design) and word in OF_A_LEVEL:
             return OF_A_LEVEL[word].compute(design, ladder.levels(design).index(level) + 1)

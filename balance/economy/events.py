@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from balance.core.design import Design
-from balance.core.errors import Fault, Misfit, at, bad_input, quote
+from balance.core.errors import Fault, Lacking, Misfit, at, bad_input, quote
 from balance.core.fight import MAX_TURNS, Words
 from balance.core.numbers import PER_MILLE, plural
 from balance.economy.items import Item, named, need, read_item, split, whole
@@ -69,6 +69,8 @@ def _event(design: Design, text: str) -> Event:
 
 def _vet_strike(design: Design, unit: str, hits: int) -> None:
     need(design, "strikes.defence", "works strikes")
+    if not design.tables("strikeEffects"):
+        raise Lacking("This game's strikes have no effects: its rules lack [strikeEffects].")
     if not design.get(f"{unit}.cityStrike"):
         cause = f"{design.name(unit)} cannot strike works, as its cityStrike is 0"
         raise Misfit(Fault("", cause, "Name a unit that can."))

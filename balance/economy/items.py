@@ -5,13 +5,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from balance.core.design import Design, as_id
-from balance.core.errors import Lacking, bad_input, quote, unknown
+from balance.core.errors import BadInput, Fault, Lacking, bad_input, quote, unknown
 from balance.core.fight import Words
 from balance.economy import ladder
 
 MAX_ITEMS = 1_000
 
 _COUNTED = re.compile(r"(-?\d{1,9})(?:\s*[x×*])?\s+(.+)", re.DOTALL)
+
+
+class Ambiguous(BadInput, Lacking):
+    """A name that fits two things: bad when typed, but no fault of a claim that came first."""
 
 
 class Item(NamedTuple):
@@ -99,13 +103,17 @@ def not_in_set(design: Design, unit: str) -> str:
 
 
 def _find(design: Design, text: str, upgrades: bool) -> Item | None:
-    if unit := design.find_unit(text):
-        return Item(unit)
-    wanted = as_id(text).removesuffix("_upgrade")
+    unit, wanted = design.find_unit(text), as_id(text)
     for level, name in enumerate(design.tables("ladder")[1:] if upgrades else (), 2):
-        if as_id(name) == wanted:
+        if as_id(name) == wanted.removesuffix("_upgrade"):
+            if unit:
+                other = f"{name} upgrade" if as_id(name) == wanted else name
+                either = f"Write {quote(f'{unit} unit')} or {quote(other)}."
+                cause = f"{quote(text)} is ambiguous: it names a unit and an upgrade"
+                raise Ambiguous(Fault("", cause, either))
             return Item(name, level)
-    return None
+    unit = unit or design.find_unit(wanted.removesuffix("_unit"))
+    return Item(unit) if unit else None
 
 
 def _counted(design: Design, text: str, upgrades: bool) -> tuple[int, Item]:

@@ -9,7 +9,7 @@ def levels(design: Design) -> tuple[str, ...]:
     """The levels' names, lowest first."""
     if names := design.tables("ladder"):
         return names
-    raise Lacking("This game has no Industry ladder.")
+    raise Lacking("This game has no Industry ladder: its rules lack [ladder].")
 
 
 def level(design: Design, industry: int) -> str:

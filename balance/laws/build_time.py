@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from balance.core.design import Design
-from balance.core.errors import Lacking
 from balance.core.numbers import PER_MILLE, ceil_div
 from balance.core.provenance import Basis
 from balance.core.result import Result
 from balance.economy import ladder
+from balance.economy.items import need
 
 if TYPE_CHECKING:
     from balance.laws.solved_law import SolvedLaw
@@ -154,13 +154,13 @@ def _tier_json(tier: Tier) -> dict[str, Any]:
 
 
 def band(design: Design) -> tuple[int, int]:
-    if "buildTime.least" not in design:
-        raise Lacking("This game has no build-time law.")
+    need(design, "buildTime.least", "build-time law")
     return design["buildTime.least"], design["buildTime.most"]
 
 
 def in_band(design: Design, unit: str) -> bool:
     """Whether the law covers a unit; auxiliaries are exempt (US-1450)."""
+    need(design, "buildTime.least", "build-time law")
     exempt = design["buildTime.exempt"]
     return not exempt or design[f"{unit}.class"] not in exempt
 

@@ -26,7 +26,7 @@ def matchers(design: Design, unit: str) -> tuple[str, ...]:
 
 def _fields(design: Design, which: str) -> tuple[str, ...]:
     if not has_law(design):
-        raise Lacking("This game has no domination law.")
+        raise Lacking("This game has no domination law: its rules lack [domination].")
     fields: tuple[str, ...] = design[f"domination.{which}"]
     for field in fields:
         if not _comparable(design, field, which):

@@ -63,7 +63,7 @@ class Power(Result):
 def power_index(design: Design, unit: str, price: int | None = None) -> int | Fraction:
     """The unit's index, at its own price unless another is given."""
     if INDEX not in design:
-        raise Lacking("This game has no power index.")
+        raise Lacking("This game has no power index: its rules lack [power].")
 
     def stat(name: str) -> Any:
         if price is not None and name == design.system.cost_stat:

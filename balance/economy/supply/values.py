@@ -14,7 +14,7 @@ _REACH = "supply.reach."
 
 def require_supply(design: Design) -> None:
     if "supply.reading" not in design:
-        raise Lacking("This game has no supply rules.")
+        raise Lacking("This game has no supply rules: its rules lack [supply].")
 
 
 def choice(kind: str, word: object, known: tuple[str, ...]) -> str:
@@ -75,8 +75,12 @@ def marcher(design: Design, unit: str | None) -> str:
     require_supply(design)
     if unit is not None:
         return design.unit(str(unit))
-    with at("supply.marcher"):
-        return design.unit(design["supply.marcher"])
+    try:
+        with at("supply.marcher"):
+            return design.unit(design["supply.marcher"])
+    except Lacking as error:
+        advice = "Name another to march with --unit (unit= in Python), or set supply.marcher."
+        raise Lacking(f"{error} {advice}") from None
 
 
 def pace_cost(design: Design, unit: str) -> int:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SHOWN_OPEN = 30
+_IDS_SHOWN = 8
+_UNCHECKED = Cell("unchecked", badge="unchecked")
 _COLOURS = {
     "fails": palette.VERMILION,
     "erratum": palette.BLUE,
@@ -24,7 +26,8 @@ _COLOURS = {
 }
 _KEY = (
     "† rests on a value, or a threshold, that we assumed. An erratum is a known mistake in the "
-    "source. A margin is the distance to the nearest limit, and is negative past it."
+    "source. A margin is the distance to the nearest limit, and is negative past it. A circular "
+    "claim holds on values that were chosen to fit it, so it proves nothing."
 )
 
 
@@ -37,10 +40,12 @@ def _(check: Check) -> Card:
     else:
         wrong = [claim for claim in ordered if claim.verdict in ("fails", "erratum")]
         blocks.append(claims_table(wrong) if wrong else None)
-        for word, label in (("unchecked", "Not checked"), ("holds", "Holding")):
+        for word, label, table in (
+            ("unchecked", "Not checked", _reasons_table),
+            ("holds", "Holding", partial(claims_table, by_topic=True)),
+        ):
             if claims := [claim for claim in ordered if claim.verdict == word]:
-                title = f"{label}: {plural(len(claims), 'claim')}"
-                blocks.append(Fold(title, [claims_table(claims, by_topic=True)]))
+                blocks.append(Fold(f"{label}: {plural(len(claims), 'claim')}", [table(claims)]))
     design = check.design
     unit_set = f" Unit set {design.set_id}, content hash {design.content_hash()}."
     key = Text(_KEY + unit_set * (not check.about), "note")
@@ -54,8 +59,9 @@ def _(check: Check) -> Figure:
 
 def tally(check: Check) -> str:
     counts = check.counts
+    circular = f" ({check.circular} circular)" * bool(check.circular)
     parts = [
-        f"{counts['holds']} {'holds' if counts['holds'] == 1 else 'hold'}",
+        f"{counts['holds']} {'holds' if counts['holds'] == 1 else 'hold'}{circular}",
         f"{counts['fails']} {'fails' if counts['fails'] == 1 else 'fail'}",
         plural(counts["erratum"], "erratum", "errata") if counts["erratum"] else "",
         f"{counts['unchecked']} unchecked" if counts["unchecked"] else "",
@@ -91,6 +97,19 @@ def claims_table(claims: Iterable[Verdict], *, by_topic: bool = False) -> Table:
     return Table(["Claim", ">Stated", ">Computed", ">Margin", "Verdict"], lines)
 
 
+def _reasons_table(claims: Iterable[Verdict]) -> Table:
+    """One row for each reason that claims are not checked, the commonest first."""
+    reasons: dict[str, list[Verdict]] = {}
+    for claim in claims:
+        reasons.setdefault(claim.note, []).append(claim)
+    lines = []
+    for reason, group in sorted(reasons.items(), key=lambda entry: -len(entry[1])):
+        ids = [claim.id for claim in group]
+        shared = Cell(reason, tip=", ".join(ids), detail=listing(ids, _IDS_SHOWN))
+        lines.append([shared if len(group) > 1 else _described(group[0]), Cell(str(len(group)))])
+    return Table(["Reason", ">Claims", "Verdict"], [[*line, _UNCHECKED] for line in lines])
+
+
 def margin(verdict: Verdict) -> str:
     """A relationship's room to spare, or how far a figure is off; nothing if it matches."""
     claim, room = verdict.claim, verdict.margin
@@ -106,19 +125,25 @@ def _assumes(paths: Sequence[str]) -> str:
     return f"Assumes {listing(paths, 4)}." if paths else ""
 
 
-def _row(verdict: Verdict) -> list[Cell]:
+def _described(verdict: Verdict) -> Cell:
     claim = verdict.claim
     circular = f"Circular: {listing(verdict.circular, 3)} fitted to it." if verdict.circular else ""
     where = " · ".join(filter(None, (claim.source, verdict.id if claim.says else "")))
-    notes = " ".join(filter(None, (verdict.note, _assumes(verdict.assumes), circular)))
-    ours = claim.threshold == "assumed"
+    limit = f"Limit: {' and '.join(claim.limits)}." if claim.has_formula_limit else ""
+    notes = " ".join(filter(None, (verdict.note, limit, _assumes(verdict.assumes), circular)))
+    detail = " · ".join(filter(None, (where, notes)))
+    return Cell(claim.says or verdict.id, tip=claim.value or "", detail=detail)
+
+
+def _row(verdict: Verdict) -> list[Cell]:
+    ours = verdict.claim.threshold == "assumed"
+    # A formula that has no value is told in the note alone.
+    unknown = verdict.claim.has_formula_limit and not verdict.limits
     return [
+        _described(verdict),
         Cell(
-            claim.says or verdict.id,
-            tip=claim.value or "",
-            detail=" · ".join(filter(None, (where, notes))),
+            "" if unknown else verdict.stated, "assumed" * ours, tip="The threshold is ours." * ours
         ),
-        Cell(claim.stated, "assumed" * ours, tip="The threshold is ours." * ours),
         marked(verdict.shown, verdict.basis, "float" * (verdict.method == "float")),
         Cell(margin(verdict)),
         Cell(verdict.verdict, badge=verdict.verdict),
