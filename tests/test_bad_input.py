@@ -48,7 +48,7 @@ def test_bad_arguments(cli, words, message):
         ("infantry.hits=0", "infantry.hits: 0 is too low. Use 1 or more."),
         ("infantry.hits=1001", "Use 1,000 or less."),
         ("infantry.def=10001", "Use 10,000 or less."),
-        ("infantry.hits=1.5", 'infantry.hits: "1.5" is not a whole number'),
+        ("infantry.hits=1.5", "infantry.hits: 1.5 is not a whole number"),
         ("infantry.hits=true", "true is not a whole number"),
         ("infantry.flags=captur", 'Did you mean "capture"?'),
         ("infantry.id=foot", "never changes"),

@@ -12,7 +12,7 @@ from balance.claims.verdict import NOW_HOLDS, SHIPPED_SET, WORDS, Verdict, judge
 from balance.core.design import Design
 from balance.core.errors import Faults, NoAnswer, unknown
 from balance.core.result import Result
-from balance.laws.breaches import Breach, breaches
+from balance.laws.breaches import Breach, breaches, unchecked_laws
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,7 +82,13 @@ def check(design: Design, book: Book, *only: str) -> Check:
         if one.note == NOW_HOLDS or (one.excused and not one.claim.is_figure)
     )
     problems, warnings = (broken, ()) if design.set_id == SHIPPED_SET else ((), broken)
-    return Check(design, tuple(verdicts), problems, (*warnings, *noted), ", ".join(only))
+    return Check(
+        design,
+        tuple(verdicts),
+        problems,
+        (*warnings, *noted, *(() if only else unchecked_laws(design))),
+        ", ".join(only),
+    )
 
 
 def vet_subjects(design: Design, book: Book) -> None:

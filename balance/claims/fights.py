@@ -1,13 +1,14 @@
 """`[fight.NAME]` tables, and what a claim can ask of a fight."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from balance.claims.subjects import SubjectKind
 from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
-from balance.core.fight import Fight, read_fight
+from balance.core.errors import Lacking, NoAnswer, TooLarge, unknown
+from balance.core.fight import Fight, Fighter, read_fight
 from balance.core.numbers import Chance
 from balance.core.outcome import Method, Outcome, Side
 from balance.core.schema import Record
@@ -92,3 +93,17 @@ def _quantities(design: Design) -> Mapping[str, Quantity]:
 
 
 FIGHT = SubjectKind("a fight", FightTable, _prepare, _quantities)
+
+
+def named_fight(design: Design, tables: Mapping[str, Any], name: str | None) -> Fight:
+    """A fight that the claims name. By default the first that this roster has the units for."""
+    fights = {key: one.table for key, one in tables.items() if one.kind == "fight"}
+    if name is not None and name not in fights:
+        raise unknown("fight", name, fights)
+    if name is not None:
+        return _prepare(design, fights[name])
+    for table in fights.values():
+        with suppress(Lacking):
+            return _prepare(design, table)
+    first = (Fighter(design.units[0]),)
+    return Fight(first, first)

@@ -59,7 +59,7 @@ class Verdict:
     @property
     def shown(self) -> str:
         """The computed value in the style of the stated one."""
-        return "" if self.computed is None else self._styled(self.computed)
+        return "" if self.computed is None else self.styled(self.computed)
 
     @property
     def stated(self) -> str:
@@ -67,14 +67,14 @@ class Verdict:
         if not self.limits:
             return self.claim.stated
         pairs = zip(self.claim.limits, self.limits, strict=True)
-        return self.claim.worded(self._styled(v) if is_formula(text) else text for text, v in pairs)
+        return self.claim.worded(self.styled(v) if is_formula(text) else text for text, v in pairs)
 
     @property
     def excused(self) -> bool:
         """Whether it is a law that this set does not meet, and need not."""
         return self.verdict == "unchecked" and self.note.endswith(NOT_REQUIRED)
 
-    def _styled(self, value: Any) -> str:
+    def styled(self, value: Any) -> str:
         if value is None:
             return "null"
         if isinstance(value, float):
@@ -106,7 +106,7 @@ class Verdict:
         }
 
 
-class _ClaimArithmetic(Arithmetic):
+class ClaimArithmetic(Arithmetic):
     """An edit can leave a sound claim without a value; that fails the claim, not the run."""
 
     def no_value(self, cause: str, suggestion: str) -> BalanceError:
@@ -124,7 +124,7 @@ def judge(design: Design, book: Book, name: str) -> Verdict:
     if claim.unchecked:
         return Verdict(name, claim, "unchecked", Basis(), note=claim.unchecked)
     assert claim.value
-    names, arithmetic = Vocabulary(reading, book), _ClaimArithmetic()
+    names, arithmetic = Vocabulary(reading, book), ClaimArithmetic()
     try:
         with at(book.place("claim", name)):
             computed = parse(claim.value).value(names, arithmetic)

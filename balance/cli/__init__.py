@@ -12,6 +12,7 @@ from balance.cli import (  # noqa: F401  (each registers its commands)
     roster,
     supply,
     sweeps,
+    tables,
     workbench,
 )
 from balance.cli.app import app

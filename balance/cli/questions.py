@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from balance.cli.app import Run, command
+from balance.core.errors import bad_input
 from balance.core.result import Result
 
 SIDE = 'such as "3 infantry, armour@4", the last starting on 4 hits.'
@@ -70,9 +71,18 @@ def check(
     only: Annotated[
         list[str] | None, typer.Argument(help="Only claims with this id, topic or source.")
     ] = None,
+    doc: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Instead, check the figures that this Markdown tags."),
+    ] = None,
+    fix: Annotated[bool, typer.Option("--fix", help="Reprint its stale figures.")] = False,
 ) -> None:
     """Re-check the claims and balance laws. Exits 1 if any fails."""
-    result = run.game.check(*only or ())
+    if fix and not doc:
+        raise bad_input("--fix", "there is no document to fix", "Add --doc FILE.")
+    # After --doc, further words are documents too, as a shell's glob or a commit hook gives them.
+    words = [*(doc or ()), *(only or ())]
+    result = run.game.check_documents(*words, fix=fix) if doc else run.game.check(*words)
     run.show(result)
     if not result.passed:
         raise typer.Exit(1)

@@ -7,6 +7,7 @@ import sys
 from itertools import count
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 import typer
 
@@ -14,6 +15,7 @@ from balance.cli.app import Run, command
 from balance.core.errors import bad_input
 from balance.core.numbers import plural
 from balance.files import workspace
+from balance.files.notebooks import fitted_cells
 from balance.files.text import display, read_text, write_text
 
 NEW_WORKSPACE = "balance-workspace"
@@ -45,9 +47,12 @@ def lab(run: Run, context: typer.Context) -> None:
         if not workspace.is_workspace(root):
             workspace.init(root)
         print(f"Working in {display(root)}", file=sys.stderr)
-    if not (root / "notebooks").exists():
+    if not any(root.glob("notebooks/*.ipynb")):
         workspace.init(root, ["notebooks"])
-    start = [path.relative_to(root).as_posix() for path in sorted(root.glob("notebooks/*.ipynb"))]
+    # An imported game has notebooks of its own, in a folder named after it.
+    folders = (root / "notebooks" / run.game.name, root / "notebooks")
+    found = (path for folder in folders for path in sorted(folder.glob("*.ipynb")))
+    start = [quote(path.relative_to(root).as_posix()) for path in found]
     options = [
         f"--ServerApp.root_dir={root}",
         *(f"--LabApp.default_url=/lab/tree/{path}" for path in start[:1]),
@@ -88,6 +93,11 @@ def report(
         # A kernel may write where it runs, and bundled files are never written to.
         folder = Path.cwd() if "_bundled" in path.parts else path.resolve().parent
         notebooks.append(read_notebook(read_text(path), display(path), folder))
+    game = run.game
+    has = {path.partition(".")[0] for path in game.design.rule_paths}
+    has |= {f"variant:{name}" for name in game.workspace.variants(game.name)}
+    for one in notebooks:
+        one.content.cells = fitted_cells(one.content, game.name, has)
     cells = [cell.source for one in notebooks for cell in one.content.cells]
     fingerprint = hashlib.sha256("\0".join([run.game.fingerprint(), *cells]).encode()).hexdigest()
     finished = count(1)

@@ -69,7 +69,8 @@ class Arithmetic:
     def number(self, value: Any) -> Any:
         if not self.is_number(value):
             raise bad_input("", f"{quote(value)} is not a number", "Use a numeric value here.")
-        return Fraction(value) if isinstance(value, float) else value
+        # By its digits, so that a stat of 1.1 is eleven tenths.
+        return Fraction(repr(value)) if isinstance(value, float) else value
 
     def listed(self, value: Any) -> tuple[Any, ...]:
         if not isinstance(value, tuple):

@@ -4,6 +4,7 @@ import hashlib
 import json
 import operator
 import re
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -126,6 +127,9 @@ class Design:
             for name, place in self.schema.fields.items():
                 if rest.casefold() in (name.casefold(), ".".join(place).casefold()):
                     return f"{unit}.{name}"
+            for name, words in self.system.sheet.spellings.items():
+                if name in self.schema.fields and rest.casefold() in words[:3]:
+                    return f"{unit}.{name}"
             paths = [f"{unit}.{name}" for name in self.schema.fields]
             near = suggest(rest, self.schema.fields) if rest else f"Try {quote(paths[-1])}."
             raise bad_input("", f"no path {quote(text)}", near)
@@ -148,11 +152,22 @@ class Design:
     def trying(self, changes: Mapping[str, Any]) -> "Design":
         """The design with some values swapped and nothing checked: for searches, not users."""
         twin = copy(self)
-        object.__setattr__(twin, "values", {**self.values, **changes})
+        # A copy is quicker to read, but too slow to make for a very large roster.
+        small = len(self.values) < 20_000
+        layers: list[Any] = [changes, self.values]
+        object.__setattr__(
+            twin, "values", {**self.values, **changes} if small else ChainMap(*layers)
+        )
         return twin
 
     def edit(self, changes: Mapping[str, Any], source: Source = EDIT) -> "Design":
-        """A checked copy. Text is read as the type that the path holds, so "7" sets 7."""
+        """A checked copy. Text is read as the type that the path holds, so "7" sets 7.
+
+        Giving `tank.id` the value "tank" adds a unit.
+        """
+        added = [str(unit) for path, unit in changes.items() if path == f"{unit}.id" not in self]
+        if added:
+            return self._with_units(added, changes, source)
         faults, new = Faults(), {}
         for text, value in changes.items():
             with faults.at():
@@ -166,6 +181,33 @@ class Design:
             sources={**self.sources, **dict.fromkeys(new, source)},
         )
         return edited._checked(list(new))
+
+    def _with_units(self, units: list[str], changes: Mapping[str, Any], source: Source) -> "Design":
+        """New units start blank, with a stand-in for each field that `changes` must give."""
+        blank = {**self.system.sheet.blank, **self.schema.defaults}
+        needed = [name for name in self.schema.fields if name not in blank]
+        faults, values, spellings = Faults(), dict[str, Any](), set(map(as_id, self.units))
+        for unit in units:
+            with faults.at(unit):
+                if missing := [name for name in needed if f"{unit}.{name}" not in changes]:
+                    raise bad_input("", f"the new unit has no {', '.join(missing)}", "Add it.")
+                if as_id(unit) in spellings or not re.fullmatch(r"\w+", unit):
+                    raise bad_input("", "a new unit cannot have this id", "Choose another.")
+            spellings.add(as_id(unit))
+            start = dict.fromkeys(needed, 0) | {"id": unit, "name": unit} | blank
+            values |= {f"{unit}.{name}": start[name] for name in self.schema.fields}
+        faults.raise_any()
+        given = dict.fromkeys(values.keys() & changes.keys(), source)
+        grown = replace(
+            self,
+            units=(*self.units, *units),
+            values={**self.values, **values},
+            sources={**self.sources, **given},
+        )
+        ids = {f"{unit}.id" for unit in units}
+        return grown.edit(
+            {p: value for p, value in changes.items() if p not in ids}, source
+        )._checked(sorted(ids))
 
     def _edited_path(self, text: str, changes: Mapping[str, Any]) -> str:
         table = text.rpartition(".")[0]
@@ -182,7 +224,7 @@ class Design:
 
     def _checked(self, changed: list[str]) -> "Design":
         owners = {path: path.partition(".")[0] for path in changed}
-        rule_edits = [p for p in changed if p in self.rule_paths or not self._is_stat(p)]
+        rule_edits = [path for path in changed if not self._is_stat(path)]
         rules = {path: self.values[path] for path in (*self.rule_paths, *rule_edits)}
         checked, units = self, tuple(dict.fromkeys(owners.values()))
         if rule_edits:
@@ -237,4 +279,6 @@ def _as_held(value: Any, current: Any) -> Any:
         return tuple(_as_held(item, current[0] if current else "") for item in items)
     if re.fullmatch(r"[-+]?[0-9]{1,30}", text):
         return int(text)
+    if re.fullmatch(r"[-+]?[0-9]{1,15}\.[0-9]{1,15}", text):
+        return float(text)
     return {"true": True, "false": False, "null": None}.get(text.casefold(), value)

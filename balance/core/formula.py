@@ -27,6 +27,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _WORDS = {"and", "or", "not", "if", "else", "for", "in"}
+KEYWORDS = {*_WORDS, *FUNCTIONS, "true", "false", "null", "units"}
 _SIGNS = {"^": "**", "×": "*", "−": "-"}
 _ALLOWED = (
     *(ast.Name, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Call, ast.List),

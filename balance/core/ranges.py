@@ -10,22 +10,28 @@ from balance.core.schema import Record
 
 @dataclass(frozen=True)
 class Range:
-    """Whole numbers from `least` to `most`, or else a closed list of `choices`."""
+    """Whole numbers from `least` to `most`, or else a closed list of `choices`.
+
+    `kind` is its JSON type, and it is `optional` if it may be null.
+    """
 
     least: int | None = None
     most: int | None = None
     choices: tuple[Any, ...] = ()
+    kind: str = ""
+    is_list: bool = False
+    optional: bool = False
 
 
 def legal_range(design: Design, path: str) -> Range:
     """For a list, this is the range of its items."""
     if path in design.rule_paths:
-        return _range(design.schema.rules, tuple(path.split(".")))
+        return model_range(design.schema.rules, tuple(path.split(".")))
     return field_range(design, path.partition(".")[2])
 
 
 def field_range(design: Design, field: str) -> Range:
-    return _range(design.schema.unit, design.schema.fields[field])
+    return model_range(design.schema.unit, design.schema.fields[field])
 
 
 @cache
@@ -34,16 +40,17 @@ def _json_schema(model: type[Record]) -> dict[str, Any]:
 
 
 @cache
-def _range(model: type[Record], keys: tuple[str, ...]) -> Range:
+def model_range(model: type[Record], keys: tuple[str, ...]) -> Range:
     root = node = _json_schema(model)
     for key in keys:
         node = _resolved(root, node)
         node = node.get("properties", {}).get(key) or _any_value(node)
+    optional = {"type": "null"} in node.get("anyOf", ())
     node = _resolved(root, node)
-    node = _resolved(root, node.get("items", node))
-    if node.get("type") == "boolean":
-        return Range(choices=(False, True))
-    return Range(node.get("minimum"), node.get("maximum"), tuple(node.get("enum", ())))
+    is_list, node = "items" in node, _resolved(root, node.get("items", node))
+    kind = node.get("type", "")
+    choices = (False, True) if kind == "boolean" else tuple(node.get("enum", ()))
+    return Range(node.get("minimum"), node.get("maximum"), choices, kind, is_list, optional)
 
 
 def _any_value(table: dict[str, Any]) -> Any:

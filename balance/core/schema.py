@@ -92,6 +92,7 @@ def explain(model: type[Record], error: ValidationError) -> Iterator[tuple[Locat
 
 _KINDS = {
     "int_type": ("a whole number", "Write digits only, without quotes or a decimal point."),
+    "float_type": ("a number", "Write digits only, without quotes."),
     "bool_type": ("true or false", "Write true or false, without quotes."),
     "string_type": ("text", "Put it in double quotes."),
     "list_type": ("a list", 'Write it as ["a", "b"].'),
@@ -118,6 +119,14 @@ def _fault(model: type[Record], details: ErrorDetails) -> Fault:
         return Fault("", f"{given} is not allowed", suggest(str(details["input"]), choices))
     if kind == "string_pattern_mismatch":
         return Fault("", f"{given} cannot be an id", "Use letters, digits and underscores only.")
+    if kind in ("too_short", "too_long", "string_too_long"):
+        size = (
+            f"at least {limits['min_length']}"
+            if kind == "too_short"
+            else f"at most {limits['max_length']:,}"
+        )
+        what = "characters" if kind == "string_too_long" else "in the list"
+        return Fault("", f"it is too {kind.rpartition('_')[2]}", f"Give it {size} {what}.")
     return Fault("", f"{given} is not allowed", f"{details['msg']}.")
 
 
@@ -153,7 +162,7 @@ def flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """
     flat: dict[str, Any] = {}
     for key, value in table.items():
-        if isinstance(value, Mapping):
+        if isinstance(value, dict):
             flat |= flatten(value, f"{prefix}{key}.")
         else:
             flat[prefix + key] = tuple(value) if isinstance(value, list) else value

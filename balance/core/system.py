@@ -56,6 +56,24 @@ class Sortie:
     exact: bool
 
 
+@dataclass(frozen=True)
+class Sheet:
+    """How a designer's table becomes units.
+
+    `blank` has a value for each field that a table may leave out, and `implied` corrects those to
+    suit the fields given. `spellings` are headers by field; a `groups` name sets several fields.
+    `rules` and `variants` are the text that a new game starts with.
+    """
+
+    blank: Mapping[str, Any]
+    required: tuple[str, ...]
+    spellings: Mapping[str, tuple[str, ...]]
+    groups: Mapping[str, tuple[str, ...]]
+    implied: Callable[[Mapping[str, Any]], dict[str, Any]]
+    rules: str
+    variants: Mapping[str, str]
+
+
 class System(Protocol):
     """A combat system. Every value that it uses is read through the design, and so is traced."""
 
@@ -64,6 +82,7 @@ class System(Protocol):
     unit_rules: tuple[UnitRule, ...]
     stats: Mapping[str, Stat]
     figures: Mapping[str, Quantity]
+    sheet: Sheet
     cost_stat: str
     tier_stat: str
 

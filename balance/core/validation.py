@@ -1,7 +1,8 @@
 """Validating units and rules, whether they come from a file or from an edit."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -24,32 +25,41 @@ class UnitFault:
 
 @dataclass(frozen=True)
 class Schema:
-    """The shape of one game's units and rules."""
+    """The shape of one game's units and rules. A unit may leave out fields with `defaults`."""
 
     unit: type[Record]
     rules: type[Record]
     unit_rules: tuple[UnitRule, ...]
+    defaults: Mapping[str, Any] = field(default_factory=dict)
 
     @cached_property
     def fields(self) -> dict[str, tuple[str, ...]]:
         """Where each unit field sits in a record. Paths use the last part alone."""
         places: dict[str, tuple[str, ...]] = {}
-        for name, field in self.unit.model_fields.items():
-            key, inner = field.alias or name, field.annotation
+        for name, info in self.unit.model_fields.items():
+            key, inner = info.alias or name, info.annotation
             if isinstance(inner, type) and issubclass(inner, Record):
                 places |= {part: (key, part) for part in inner.model_fields}
             else:
                 places[key] = (key,)
         return places
 
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        return {name: ".".join(place) for name, place in self.fields.items()}
+
     def flat_unit(self, record: Mapping[str, Any]) -> dict[str, Any]:
         flat = flatten(record)
-        keys = {field: ".".join(place) for field, place in self.fields.items()}
-        return {field: flat[key] for field, key in keys.items() if key in flat}
+        found = {
+            name: flat[key] if key in flat else self.defaults[name]
+            for name, key in self._keys.items()
+            if key in flat or name in self.defaults
+        }
+        return {name: float(v) if type(v) is Decimal else v for name, v in found.items()}
 
     def record(self, fields: Mapping[str, Any]) -> dict[str, Any]:
         """The inverse of `flat_unit`."""
-        return nest({".".join(self.fields[field]): value for field, value in fields.items()})
+        return nest({self._keys[name]: value for name, value in fields.items()})
 
     def flat_rules(self, rules: Mapping[str, Any]) -> dict[str, Any]:
         """Validated rules by path, with defaults filled in."""
@@ -64,14 +74,14 @@ class Schema:
             for location, fault in explain(self.unit, error):
                 broken.append(location)
                 yield UnitFault(location, fault, SCHEMA_RULE)
-        if not isinstance(record, Mapping):
+        if not isinstance(record, Mapping) or not self.unit_rules:
             return
         fields = self.flat_unit(record)
         for rule in self.unit_rules:
-            places = [self.fields[field] for field in rule.fields]
+            places = [self.fields[name] for name in rule.fields]
             if any(_overlap(place, location) for place in places for location in broken):
                 continue
-            if cause := rule.test(*(fields[field] for field in rule.fields), rules):
+            if cause := rule.test(*(fields[name] for name in rule.fields), rules):
                 yield UnitFault(places[0], Fault("", cause, rule.suggestion), rule.rule)
 
 

@@ -2,14 +2,13 @@
 
 import csv
 import re
-import secrets
 from collections.abc import Mapping, Sequence
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from balance.core.errors import bad_input
-from balance.files.text import FORMAT, display, os_fault, write_text
+from balance.files.text import FORMAT, display, write_all, write_text
 
 PICTURES = (".png", ".svg", ".pdf")
 
@@ -49,14 +48,4 @@ def _cell(value: Any) -> Any:
 
 
 def write_picture(path: Path, data: bytes) -> None:
-    target = path.resolve()
-    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(data)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise os_fault(path, "write", error) from None
+    write_all({path: data})

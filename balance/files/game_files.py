@@ -17,6 +17,7 @@ from balance.core.validation import Schema
 from balance.economy import integrity
 from balance.economy.rules import EconomyRules
 from balance.economy.supply.rules import SupplyRules
+from balance.files.open_roster import OpenRules, fitted
 from balance.files.sources import read_sources
 from balance.files.text import display, read_toml
 from balance.files.unit_set import UnitSet, read_unit_set
@@ -52,7 +53,7 @@ def schema_of(system: str) -> Schema:
         return rules
 
     validators: dict[str, Any] = {"_discounts_name_classes": model_validator(mode="after")(vet)}
-    sections = (SupplyRules, LawRules, EconomyRules, chosen.rules)
+    sections = (OpenRules, SupplyRules, LawRules, EconomyRules, chosen.rules)
     schema = Schema(
         chosen.unit,
         create_model("Rules", __base__=sections, __validators__=validators),
@@ -72,6 +73,7 @@ def read_game(root: Path, name: str, roster: Path | None = None) -> GameFiles:
         heading = validated(Heading, top)
         schema = schema_of(heading.system)
         rules = schema.flat_rules(tables)
+        system, schema = fitted(SYSTEMS[heading.system], schema, rules)
     roster_file = roster or data / "roster.json"
     unit_set = read_unit_set(roster_file, schema, rules)
     stats = {
@@ -85,7 +87,7 @@ def read_game(root: Path, name: str, roster: Path | None = None) -> GameFiles:
         # A unit that the game has never heard of is the word of the file that brought it.
         sources = dict.fromkeys(stats, Source("stated", roster.name)) | sources
     design = Design(
-        system=SYSTEMS[heading.system],
+        system=system,
         schema=schema,
         set_id=unit_set.set_id,
         units=tuple(unit_set.units),
@@ -104,17 +106,18 @@ def _sources(
 ) -> tuple[dict[str, Source], frozenset[str]]:
     """Each value's source, and the units that have sources but are not in this roster."""
     vouched = read_sources(read_toml(file), display(file)) if file.exists() else {}
-    sources = {
-        path: vouched[path].source_of(value, name)
-        for values, name in files
-        for path, value in values.items()
-        if path in vouched
-    }
+    sources = {}
+    for values, name in files:
+        for path, value in values.items():
+            owner, _, field = path.partition(".")
+            entry = vouched.get(path) or vouched.get(f"*.{field}") or vouched.get(f"{owner}.*")
+            if entry:
+                sources[path] = entry.source_of(value, name)
     faults, absent = Faults(), set()
     for path in (path for path in vouched if path not in sources):
         owner, _, field = path.partition(".")
-        if field in schema.fields:
-            absent.add(owner)
+        if field == "*" or field in schema.fields:
+            absent |= {owner} - {"*"} if owner not in unit_set.units else set()
         elif owner in unit_set.units:
             with faults.at(display(file)):
                 raise unknown("stat", field, schema.fields, owner)

@@ -66,7 +66,11 @@ class JsonFile:
 
 
 def read_json(path: Path) -> JsonFile:
-    text, place, repeated = read_text(path), display(path), []
+    return parse_json(read_text(path), display(path))
+
+
+def parse_json(text: str, place: str) -> JsonFile:
+    repeated = []
 
     def as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found = dict(pairs)

@@ -5,6 +5,7 @@ from typing import Any
 
 from balance.core.design import Design
 from balance.files.game_files import schema_of
+from balance.files.open_roster import fitted
 from balance.systems import SYSTEMS
 
 # These hold code, which the other side has a copy of, or the record of reads.
@@ -18,9 +19,10 @@ class Parcel:
 
     @classmethod
     def of(cls, design: Design) -> "Parcel":
-        system = next(name for name, one in SYSTEMS.items() if one is design.system)
+        system = next(name for name, one in SYSTEMS.items() if type(one) is type(design.system))
         names = (one.name for one in fields(design) if one.init and one.name not in _LEFT_BEHIND)
         return cls(system, {name: getattr(design, name) for name in names})
 
     def open(self) -> Design:
-        return Design(SYSTEMS[self.system], schema_of(self.system), **self.contents)
+        rules = {path: self.contents["values"][path] for path in self.contents["rule_paths"]}
+        return Design(*fitted(SYSTEMS[self.system], schema_of(self.system), rules), **self.contents)

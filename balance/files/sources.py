@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from pydantic import model_validator
@@ -39,14 +40,18 @@ class Vouched:
 
     def source_of(self, value: Any, file: str) -> Source:
         """The source of the value that `file` holds now, which may have been changed by hand."""
+        if self.value is None:
+            return self.source
         vouched = tuple(self.value) if isinstance(self.value, list) else self.value
-        if vouched is None or _unordered(vouched) == _unordered("null" if value is None else value):
+        if _unordered(vouched) == _unordered("null" if value is None else value):
             return self.source
         was = f"was {shown(self.value)}, {self.source.provenance}: {self.source.reference}"
         return Source("edited", file, was)
 
 
 def _unordered(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return float(value)
     return sorted(map(str, value)) if isinstance(value, tuple) else value
 
 

@@ -7,6 +7,8 @@ import secrets
 import sys
 import tomllib
 import unicodedata
+from collections.abc import Mapping
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -18,10 +20,10 @@ FORMAT = 1
 MAX_BYTES = 50_000_000
 
 _MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 
 
@@ -38,32 +40,43 @@ def os_fault(path: Path, doing: str, error: OSError) -> BadInput:
     return bad_input(display(path), cause, "Check the path and its permissions.")
 
 
-def read_text(path: Path) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line ends."""
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise os_fault(path, "read", error) from None
-    if len(data) > MAX_BYTES:
-        raise bad_input(display(path), f"it is over {MAX_BYTES // 10**6} MB", "Split it.")
-    text = _decoded(data)
-    if text is None or "\0" in text:
-        raise bad_input(display(path), "it is not a text file", "Save it as UTF-8 text.")
+    vet_size(len(data), display(path))
+    return data
+
+
+def read_text(path: Path) -> str:
+    return as_text(read_bytes(path), display(path))
+
+
+def as_text(data: bytes, place: str) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    text = data.decode(encoding_of(data, place))
     # DOS tools end a file with Ctrl-Z.
-    return re.sub(r"\r+\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+    return re.sub(r"\r\r\n|\r\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a")
 
 
-def _decoded(data: bytes) -> str | None:
+def encoding_of(data: bytes, place: str) -> str:
+    """An encoding in which the bytes are text, and which encodes that text back to them."""
+    vet_size(len(data), place)
     encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
     if not encodings and b"\0" in data[:2]:
         encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
     for encoding in encodings or ("utf-8", "cp1252"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return None
+        with suppress(UnicodeDecodeError):
+            if "\0" not in data.decode(encoding):
+                return encoding
+    raise bad_input(place, "it is not a text file", "Save it as UTF-8 text.")
+
+
+def vet_size(size: int, place: str) -> None:
+    if size > MAX_BYTES:
+        raise bad_input(place, f"it is over {MAX_BYTES // 10**6} MB", "Split it.")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -104,23 +117,45 @@ def check_version(version: Any, place: str) -> None:
 
 def write_text(path: Path, text: str) -> None:
     """Replace a file in one step, so that a failure leaves the old one whole."""
-    target = path.resolve()
-    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    if path.exists() and not path.is_file() and not path.is_dir():
+        # A device or pipe, such as /dev/stdout, must not be replaced.
+        path.write_text(text, encoding="utf-8")
+    else:
+        write_all({path: text.encode()})
+
+
+def write_all(files: Mapping[Path, bytes]) -> None:
+    """Replace files in order, all or none: after a failure or Ctrl-C, everything is as it was."""
+    folders: list[Path] = []
+    drafts: dict[Path, Path] = {}
+    old: dict[Path, bytes | None] = {}
+    path = Path()
     try:
-        if target.exists() and not target.is_file() and not target.is_dir():
-            # A device or pipe, such as /dev/stdout, must not be replaced.
-            path.write_text(text, encoding="utf-8")
-            return
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            _write_through(draft, text)
+        for path, data in files.items():
+            target = path.resolve()
+            for folder in [folder for folder in reversed(target.parents) if not folder.exists()]:
+                folders.append(folder)
+                folder.mkdir()
+            drafts[target] = draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+            _write_through(draft, data)
             if target.is_file() and sys.platform != "win32":
                 draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise os_fault(path, "write", error) from None
+        for path, draft in drafts.items():
+            if len(drafts) > 1:
+                old[path] = path.read_bytes() if path.exists() else None
+            draft.replace(path)
+    except BaseException as error:
+        _undo(old, list(drafts.values()), folders)
+        raise (os_fault(path, "write", error) if isinstance(error, OSError) else error) from None
+
+
+def _undo(old: Mapping[Path, bytes | None], drafts: list[Path], folders: list[Path]) -> None:
+    for path, data in (*dict.fromkeys(drafts).items(), *old.items()):
+        with suppress(OSError):
+            path.unlink() if data is None else path.write_bytes(data)
+    for folder in reversed(folders):
+        with suppress(OSError):
+            folder.rmdir()
 
 
 def write_new(path: Path, text: str) -> bool:
@@ -129,7 +164,7 @@ def write_new(path: Path, text: str) -> bool:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            _write_through(draft, text)
+            _write_through(draft, text.encode())
             _name_anew(draft, path)
         except FileExistsError:
             return False
@@ -140,9 +175,9 @@ def write_new(path: Path, text: str) -> bool:
     return True
 
 
-def _write_through(path: Path, text: str) -> None:
-    with path.open("x", encoding="utf-8", newline="\n") as file:
-        file.write(text)
+def _write_through(path: Path, data: bytes) -> None:
+    with path.open("xb") as file:
+        file.write(data)
         file.flush()
         os.fsync(file.fileno())
 

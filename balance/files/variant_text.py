@@ -1,11 +1,10 @@
 """Writing out how a game differs from its own files, as one variant."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
-
-import tomlkit
 
 from balance.claims.book import REPLACED_BY_A_TEST, Book
 from balance.claims.claim import TESTS, Claim
@@ -20,6 +19,7 @@ from balance.files.variants import RESERVED
 
 # The comments that are ours. Each save writes them afresh, so that none goes stale.
 _OURS = re.compile(r' *# (replaces ".*"|Saved from .*|Load it with --roster .*)$', re.MULTILINE)
+_BARE = re.compile(r"[A-Za-z0-9_-]+")
 
 
 class _Line(NamedTuple):
@@ -58,7 +58,7 @@ def variant_text(
             header = _commented(f"[{_key(table)}]", table, comments)
             body += ["", *(one for one in (*outer[0], *outer[1]) if one not in header), *header]
         for line in inside:
-            text = f"{_key(line.key)} = {_item(line.value).as_string()}"
+            text = f"{_key(line.key)} = {_item(line.value)}"
             body += _commented(text, (*table, *line.key), comments, line.remark)
             body += [""] * (not table and line.key == ("says",) and len(inside) > 2)
     top = [*(f"# {line}" for line in heading), *dict.fromkeys(comments.rest())]
@@ -74,22 +74,18 @@ def _commented(text: str, key: Sequence[str], comments: Comments, ours: str = ""
 
 
 def _key(parts: Sequence[str]) -> str:
-    return ".".join(tomlkit.key(part).as_string() for part in parts)
+    return ".".join(part if _BARE.fullmatch(part) else _item(part) for part in parts)
 
 
-def _item(value: Any) -> Any:
+def _item(value: Any) -> str:
     if isinstance(value, Mapping):
-        inside = (f"{_key([key])} = {_item(one).as_string()}" for key, one in value.items())
-        return tomlkit.value(f"{{ {', '.join(inside)} }}")
+        return f"{{ {', '.join(f'{_key([key])} = {_item(one)}' for key, one in value.items())} }}"
     if isinstance(value, list | tuple):
-        return tomlkit.value(f"[{', '.join(_item(one).as_string() for one in value)}]")
+        return f"[{', '.join(map(_item, value))}]"
     if isinstance(value, Decimal):
-        return tomlkit.value(format(value, "f"))
-    if isinstance(value, str) and "\x1b" in value:
-        # tomlkit would write \e, which TOML 1.0 readers refuse.
-        pieces = (tomlkit.item(piece).as_string()[1:-1] for piece in value.split("\x1b"))
-        return tomlkit.value('"' + "\\u001b".join(pieces) + '"')
-    return tomlkit.item(value)
+        return format(value, "f")
+    # JSON's strings, numbers and booleans are TOML's too, but for the delete character.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _changed(own: Design, design: Design, path: str) -> bool:
@@ -104,7 +100,11 @@ def _values(own: Design, design: Design) -> Iterator[_Line]:
     ordered = dict.fromkeys((*design.rule_paths, *design.values))
     changed = {path for path in ordered if _changed(own, design, path)}
     # Only a table that says what it is may gain a key.
-    changed |= {f"{path.rpartition('.')[0]}.says" for path in changed if path not in own}
+    changed |= {
+        f"{path.rpartition('.')[0]}.says"
+        for path in changed
+        if path not in own and path in design.rule_paths
+    }
     paths, rules = [path for path in ordered if path in changed], set(design.rule_paths)
     if unset := [path for path in paths if design.values[path] is None]:
         yield _Line((), ("unset",), unset)

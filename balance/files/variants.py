@@ -1,6 +1,7 @@
 """Variants: small files that hold only what changes."""
 
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from pathlib import Path
 
 from balance.claims.book import TABLES, Book
@@ -47,6 +48,7 @@ class Variant:
         vouched = read_sources(origins, place)
         with at(place):
             changes = dict.fromkeys(unset) | flatten(tables)
+            changes = {p: float(v) if isinstance(v, Decimal) else v for p, v in changes.items()}
             design = design.edit(changes, Source("edited", f"variant {file.stem}"))
             paths = {design.path(text): entry for text, entry in vouched.items()}
         sources = {p: one.source_of(design.values[p], file.name) for p, one in paths.items()}

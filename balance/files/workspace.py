@@ -9,6 +9,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from balance.core.errors import BadInput, bad_input, quote, unknown
+from balance.files.selection import DEFAULT_GAME
 from balance.files.text import display, os_fault
 
 FOLDERS = ("notebooks", "rules", "data")
@@ -64,7 +65,7 @@ class Workspace:
 
     def new_variant(self, game: str, name: str, *, force: bool = False) -> Path:
         """Where a variant is to be saved. Outside any workspace, that is the current folder."""
-        name = _file_name(name)
+        name = _file_name(name, "variant")
         folder = (self.root or nearest() or Path.cwd()) / "rules" / game / "variants"
         # Names that differ only in case are one name: on many disks they are one file.
         same = [f for known, f in self.variants(game).items() if _folded(known) == _folded(name)]
@@ -73,8 +74,29 @@ class Workspace:
         file = folder / (taken.name if taken else f"{name}.toml")
         if (taken or file.is_symlink()) and not force:
             raise name_taken(taken or file)
-        _vet_place(file)
+        vet_place(file, file.parents[3])
         return file
+
+    def new_game(self, name: str, *, force: bool = False) -> tuple[str, Path]:
+        """A new game's name and workspace. Outside any workspace, that is the current folder."""
+        name, root = _file_name(name, "game"), self.root or nearest() or Path.cwd()
+        folders = (path for part in ("rules", "data") for path in root.glob(f"{part}/*/*.*"))
+        same = [
+            known
+            for known in (*self.games(), *(p.parent.name for p in folders))
+            if _folded(known) == _folded(name)
+        ]
+        name = same[0] if same else name
+        # A folder of claims would outlive the units that it is about.
+        if name == DEFAULT_GAME or (root / "data" / name / "claims").exists():
+            hint = "Choose another name, or lay the table over that game with --save."
+            raise bad_input(
+                "", f"the game {quote(name)} already exists and cannot be replaced", hint
+            )
+        if same and not force:
+            hint = "Choose another name, or replace it with --force (force=True in Python)."
+            raise bad_input("", f"the game {quote(name)} already exists", hint)
+        return name, root
 
     def notebooks(self) -> list[Path]:
         """The numbered notebooks, which make up the report."""
@@ -91,7 +113,7 @@ def _folded(name: str) -> str:
     return normalize("NFC", name).casefold()
 
 
-def _file_name(name: str) -> str:
+def _file_name(name: str, kind: str) -> str:
     """A name that is one plain file name on every system."""
     name = normalize("NFC", name.strip())
     if name.casefold().endswith(".toml"):
@@ -104,15 +126,15 @@ def _file_name(name: str) -> str:
         hint = "Windows keeps it for a device, so choose another."
     else:
         return name
-    raise bad_input("", f"{quote(name)} cannot name a variant", hint)
+    raise bad_input("", f"{quote(name)} cannot name a {kind}", hint)
 
 
-def _vet_place(file: Path) -> None:
+def vet_place(file: Path, root: Path) -> None:
     place, shipped = display(file.parent) + f"/{file.name}", bundled()
     if shipped.name == "_bundled" and file.resolve().is_relative_to(shipped):
         hint = "Run `balance init DIR`, and work in that folder."
         raise bad_input(place, "it is inside the installed package", hint)
-    if file.is_symlink() and not file.resolve().is_relative_to(file.parents[3].resolve()):
+    if not file.resolve().is_relative_to(root.resolve()):
         raise bad_input(place, "it is a link to outside the workspace", "Choose another name.")
     if file.exists() and not file.is_file():
         raise bad_input(place, "it is not a file", "Choose another name.")

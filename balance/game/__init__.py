@@ -1,30 +1,33 @@
 """The facade that notebooks and commands use. Each module adds one topic's methods to `Game`."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from balance.core.errors import BadInput
 from balance.files.game_files import read_game
 from balance.files.selection import Selection
+from balance.files.text import display
 from balance.files.workspace import Workspace, nearest
-from balance.game.changes import Changes
 from balance.game.desk import Desk
 from balance.game.economy import Economy
 from balance.game.metagame import Metagame
 from balance.game.questions import Questions
 from balance.game.retuning import Retuning
 from balance.game.sweeps import Sweeps
+from balance.game.tables import Tables
 from balance.tuning.diff import diff
+from balance.tuning.imported import Imported
 from balance.tuning.summary import Summary
 
 if TYPE_CHECKING:
     from balance.views.widgets import Controls
 
 
-class Game(Questions, Economy, Changes, Retuning, Desk, Metagame, Sweeps):
+class Game(Questions, Economy, Tables, Retuning, Desk, Metagame, Sweeps):
     """Rules, a roster and claims. A game never changes: edits return a new one."""
 
     def summary(self) -> Summary:
@@ -81,3 +84,27 @@ def load_selection(chosen: Selection) -> Game:
     for variant in chosen.variants:
         game = game.variant(variant)
     return game.edit(dict(chosen.edits)) if chosen.edits else game
+
+
+def import_game(
+    source: Any,
+    name: str,
+    *,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    force: bool = False,
+) -> Imported[Game]:
+    """Start a game from a file, a DataFrame or pasted cells, and write it to the workspace.
+
+    Name, cost, attack, defence and hits are enough. The result's `.game` is the new game.
+    """
+    from balance.files.new_game import start_game
+
+    workspace = Workspace(nearest())
+    name, root, reading = start_game(
+        workspace, source, name, sheet=sheet, columns=columns or {}, force=force
+    )
+    game, rules = load_selection(Selection(name, folder=str(root))), root / "rules" / name
+    report = Selection(name).command("report")
+    step = f"Set your combat rule in {display(rules / 'rules.toml')}. Next: {report}"
+    return Imported(game, reading, game.check(), saved=rules, next_step=step)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from balance.claims.book import Book
@@ -60,7 +60,7 @@ class GameBase:
         inputs = {
             "order": [design.set_id, design.units, design.rule_paths],
             "values": design.values,
-            "sources": {path: asdict(source) for path, source in design.sources.items()},
+            "sources": {path: vars(source) for path, source in design.sources.items()},
             "claims": {name: dict(claim) for name, claim in book.claims.items()},
             "subjects": {name: dict(subject.table) for name, subject in book.subjects.items()},
         }

@@ -1,6 +1,7 @@
 """Questions about fights, laws, claims and the roster."""
 
 from balance.claims.check import Check, check
+from balance.claims.fights import named_fight
 from balance.core.fight import Words, read_fight
 from balance.core.odds import Odds, odds
 from balance.game.base import GameBase
@@ -31,6 +32,10 @@ class Questions(GameBase):
             design, attackers, defenders, when=when, support=support, turns=turns, losses=losses
         )
         return odds(design, fight)
+
+    def example(self, name: str | None = None) -> Odds:
+        """The odds of a fight that the claims name; by default, the first."""
+        return odds(self.design, named_fight(self.design, self.book.subjects, name))
 
     def matchups(
         self, *, when: Words = (), turns: int | None = None, units: Words | None = None

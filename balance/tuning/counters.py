@@ -1,5 +1,6 @@
 """The counter web: what the documents say counters what, and what the odds show."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from balance.claims.verdict import Verdict, judge
 from balance.core.design import Design
 from balance.core.provenance import Basis
 from balance.core.result import Result
+from balance.tuning.matchups import spotlight
 from balance.tuning.trades import Trade, trades
 
 BY_THE_ODDS = (
@@ -63,6 +65,7 @@ class CounterWeb(Result):
     """Stated counters come first, then those that only the odds show, best trade first."""
 
     design: Design
+    units: tuple[str, ...]
     counters: tuple[Counter, ...]
     basis: Basis
 
@@ -76,18 +79,20 @@ class CounterWeb(Result):
         return {"counters": [counter.as_json() for counter in self.counters]}
 
 
-def counter_web(design: Design, book: Book) -> CounterWeb:
+def counter_web(design: Design, book: Book, also: Sequence[str] = ()) -> CounterWeb:
+    """Of a large roster it takes a spread, the units of stated counters, and those in `also`."""
     vet_subjects(design, book)
     reading = design.recording()
-    duels = trades(reading)
     stated: dict[tuple[str, str], list[Verdict]] = {}
     for name, claim in book.claims.items():
         unit, target = map(design.find_unit, claim.counter or ("", ""))
         if unit and target:
             stated.setdefault((unit, target), []).append(judge(reading, book, name))
+    units = tuple(dict.fromkeys((*spotlight(design), *also, *(u for pair in stated for u in pair))))
+    duels = trades(reading, units)
     counters = [Counter(*pair, tuple(claims), duels.get(pair)) for pair, claims in stated.items()]
     others = sorted(
         (p for p in duels if p not in stated and p[0] != p[1]), key=lambda p: -duels[p].gain
     )
     counters += [one for pair in others if (one := Counter(*pair, (), duels[pair])).shown_by_odds]
-    return CounterWeb(design, tuple(counters), reading.basis())
+    return CounterWeb(design, units, tuple(counters), reading.basis())

@@ -15,6 +15,8 @@ from balance.core.result import Result
 from balance.laws.breaches import Breach, breaches
 from balance.tuning.matchups import Matchup, matchups
 
+MOST_UNITS = 100
+
 
 @dataclass(frozen=True)
 class ValueChange:
@@ -259,6 +261,8 @@ def _laws(before: Design, after: Design) -> Iterator[LawChange]:
 
 
 def _grid(before: Design, after: Design, when: tuple[str, ...], turns: int | None) -> Grid:
+    if max(len(before.units), len(after.units)) > MOST_UNITS:
+        raise TooLarge(f"Matchups are compared for rosters of up to {MOST_UNITS} units.")
     was, now = (matchups(side, when=when, turns=turns).cells for side in (before, after))
     return {
         pair: MatchupChange(*pair, when, was.get(pair), now.get(pair)) for pair in {**now, **was}

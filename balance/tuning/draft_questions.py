@@ -8,13 +8,14 @@ from typing import NamedTuple
 from balance.claims.book import Book
 from balance.claims.verdict import judge
 from balance.core.design import Design
-from balance.core.errors import BadInput, NoAnswer, TooLarge
+from balance.core.errors import BadInput, TooLarge
 from balance.core.fight import Fight, Fighter
 from balance.core.numbers import Chance
 from balance.core.provenance import Basis
 from balance.economy import ladder
 from balance.laws import power
 from balance.laws.breaches import laws
+from balance.tuning import matchups
 from balance.tuning.draft_answers import Questions
 from balance.tuning.matchups import Matchup
 
@@ -78,14 +79,7 @@ def about_units(start: Design, units: tuple[str, ...], when: tuple[str, ...]) ->
 
 def matchup(design: Design, pairing: Pairing) -> Matchup:
     fight = Fight((Fighter(pairing.attacker),), (Fighter(pairing.defender),), pairing.when)
-    own = design.recording()
-    try:
-        results, method = design.system.results(own, fight)
-    except TooLarge:
-        raise
-    except NoAnswer as refusal:
-        return Matchup(None, own.basis(), refusal=str(refusal))
-    return Matchup(results["win"], own.basis(), method)
+    return matchups.matchup(design, fight)
 
 
 def _duel(start: Design, pairing: Pairing, design: Design) -> Duel:

@@ -11,6 +11,7 @@ from balance.core.numbers import Chance, Number, plain
 from balance.core.provenance import Basis
 from balance.core.result import Result
 from balance.laws import power
+from balance.tuning.matchups import spotlight
 from balance.tuning.trades import trades
 
 
@@ -60,11 +61,11 @@ def _rate(exchanges: Sequence[tuple[Chance, Chance]]) -> float | None:
 
 def fighting_value(design: Design) -> FightingValue:
     reading = design.recording()
-    duels = trades(reading)
+    duels = trades(reading, chosen := spotlight(design))
     # Running down unarmed transports says little about a unit's worth in a fight.
     armed = dict.fromkeys(attacker for attacker, _ in duels)
     units = []
-    for unit in design.units:
+    for unit in chosen:
         attacks = [duels[unit, other] for other in armed if (unit, other) in duels]
         defences = [duels[other, unit] for other in armed if (other, unit) in duels]
         own = design.recording()

@@ -1,5 +1,6 @@
 """What each side of a duel destroys, counted in the price of the units."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -42,9 +43,9 @@ def trade(design: Design, attacker: str, defender: str) -> Trade | None:
     return Trade(outcome.results["win"], destroyed, lost, reading.basis())
 
 
-def trades(design: Design) -> dict[tuple[str, str], Trade]:
-    """Every allowed attack of one unit on another."""
-    pairs = ((a, d) for a in design.units for d in design.units)
+def trades(design: Design, units: Sequence[str]) -> dict[tuple[str, str], Trade]:
+    """Every allowed attack of one of these units on another."""
+    pairs = ((a, d) for a in units for d in units)
     return {pair: found for pair in pairs if (found := trade(design, *pair))}
 
 

@@ -7,6 +7,7 @@ from balance.claims.book import Book
 from balance.core.design import Design
 from balance.core.result import Result
 from balance.tuning.counters import CounterWeb, counter_web
+from balance.tuning.matchups import spotlight
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,5 +33,5 @@ class UnitCards(Result):
 
 
 def unit_cards(design: Design, book: Book, *units: str) -> UnitCards:
-    chosen = tuple(dict.fromkeys(map(design.unit, units))) or design.units
-    return UnitCards(design, chosen, counter_web(design, book))
+    chosen = tuple(dict.fromkeys(map(design.unit, units))) or spotlight(design)
+    return UnitCards(design, chosen, counter_web(design, book, chosen))

@@ -13,6 +13,7 @@ from balance.systems.race import rounds, works_strike
 from balance.systems.race.figures import FIGURES
 from balance.systems.race.muster import muster
 from balance.systems.race.rules import Rules
+from balance.systems.race.sheet import SHEET
 from balance.systems.race.shortcuts import shortcut
 from balance.systems.race.solve import solve
 from balance.systems.race.units import STATS, UNIT_RULES, Unit
@@ -24,6 +25,7 @@ class Race:
     unit_rules: tuple[UnitRule, ...] = UNIT_RULES
     stats: Mapping[str, Stat] = STATS
     figures: Mapping[str, Quantity] = FIGURES
+    sheet = SHEET
     cost_stat = "worksCost"
     tier_stat = "minIndustry"
 

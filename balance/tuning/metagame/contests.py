@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any, Literal
 
 from balance.core.design import Design
-from balance.core.errors import BadInput, NoAnswer, bad_input, quote
+from balance.core.errors import BadInput, NoAnswer, TooLarge, bad_input, quote
 from balance.core.fight import Words, read_conditions, read_fight
 from balance.core.outcome import Method
 from balance.core.provenance import Basis
@@ -15,6 +15,7 @@ from balance.tuning.metagame import prices, theatres
 from balance.tuning.metagame.armies import Arena
 from balance.tuning.metagame.zero_sum import ZeroSum
 
+MOST_UNITS = 60
 SIZE = 3
 MOST_SIZE = 30
 SOLVER = "float linear program"
@@ -128,6 +129,9 @@ def metagame(
         for name in names:
             arena = replace(shared, design=design.recording(), reads={}, methods=set())
             offered = [one for one in theatres.on_offer(arena.design, level) if one not in banned]
+            if len(offered) > MOST_UNITS:
+                cause = f"The metagame takes up to {MOST_UNITS} units, not {len(offered):,}."
+                raise TooLarge(f"{cause} Ban some, or import a part of the roster.")
             armed, unarmed = theatres.line_up(arena, offered, name)
             if armed:
                 contests.append(_contest(arena, level, name, armed, unarmed))

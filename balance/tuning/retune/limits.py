@@ -7,7 +7,7 @@ from itertools import permutations
 from math import ceil, floor, log
 
 from balance.core.design import Design
-from balance.core.errors import at, bad_input, quote
+from balance.core.errors import TooLarge, at, bad_input, quote
 from balance.core.ranges import legal_range
 
 # Only the values that differ from the game's own.
@@ -17,6 +17,7 @@ FACTOR = 2
 CHARGE = 0.05
 # The solver adds whole numbers, so costs are counted in millionths.
 SCALE = 10**6
+_MOST_PAIRS = 50_000
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ def read_limits(
         if path in chosen and path not in locked
         if (span := span_of(design, path, Fraction(str(factor)))).least < span.most
     }
-    orders = [pair for pair in class_orders(design) if keep_order and set(pair) & spans.keys()]
+    orders = [p for p in class_orders(design) if spans.keys() & p] if keep_order else []
     return Limits(spans, charge, orders, locked)
 
 
@@ -116,6 +117,8 @@ def class_orders(design: Design) -> Iterator[tuple[str, str]]:
     for unit in design.units:
         if kind := design.values.get(f"{unit}.class"):
             classes.setdefault(kind, []).append(unit)
+    if sum(len(units) ** 2 for units in classes.values()) > _MOST_PAIRS:
+        raise TooLarge("The classes are too large to keep in order. Use --no-keep-order.")
     for units in classes.values():
         for first, second in permutations(units, 2):
             for stat in design.system.stats:

@@ -11,7 +11,7 @@ from balance.claims.check import check
 from balance.claims.reprint import reprinted, stale_figures
 from balance.core.design import Design
 from balance.core.errors import bad_input
-from balance.core.numbers import ceil_div, number, plural
+from balance.core.numbers import number, plural
 from balance.core.provenance import Source
 from balance.tuning.retune import conflict, greedy
 from balance.tuning.retune.demands import Demand, demands
@@ -24,7 +24,6 @@ SECONDS = 60
 ALTERNATIVES = 2
 # Counted in rounds, not seconds, so that every machine offers the same ones.
 _ALTERNATIVE_ROUNDS = 15
-_EDITS_GIVEN_UP = 2
 _RETUNED = Source("edited", "re-tune")
 
 Progress = Callable[[str], None]
@@ -137,22 +136,20 @@ class _Run(Generic[G]):
         return best
 
     def alternatives(self, point: Point, count: int) -> Iterator[Point]:
-        """Each does without the largest edits of the one before, where any repair can."""
+        """Each also does without the largest edit of the one before that any repair can spare."""
         fixed: list[str] = []
         for index in range(count):
             self.progress(f"Looking for alternative {index + 1}")
-            before, last_round = point, self.search.rounds + _ALTERNATIVE_ROUNDS
-            enough = len(fixed) + min(_EDITS_GIVEN_UP, ceil_div(len(before), 3))
-            for path in sorted(before, key=lambda path: -self.limits.cost(path, before[path])):
+            last_round = self.search.rounds + _ALTERNATIVE_ROUNDS
+            sizes = {path: self.limits.cost(path, value) for path, value in point.items()}
+            for path in sorted(sizes, key=sizes.__getitem__, reverse=True):
                 rounds = last_round - self.search.rounds
-                if len(fixed) < enough and (
-                    other := self.search.find(self.demands, [*fixed, path], rounds)
-                ):
+                if other := self.search.find(self.demands, [*fixed, path], rounds):
                     fixed.append(path)
-                    point = other
-            if point == before:
+                    yield (point := other)
+                    break
+            else:
                 return
-            yield point
 
     def repair(self, status: Status, point: Point) -> Repair[G]:
         """The search's answer, checked again from scratch as any edited game would be."""

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from balance.claims.book import KINDS, Book
 from balance.claims.claim import Claim, read_figure
-from balance.claims.verdict import Word, _ClaimArithmetic, judge
+from balance.claims.verdict import ClaimArithmetic, Word, judge
 from balance.claims.vocabulary import FUNCTIONS, Vocabulary
 from balance.core.design import Design
 from balance.core.errors import BadInput, BalanceError, Faults, NoAnswer, bad_input, quote, unknown
@@ -94,7 +94,7 @@ def _vet(design: Design, book: Book, text: str) -> None:
         with suppress(NoAnswer):
             names(name)
     with suppress(NoAnswer):
-        _number(formula, names, _ClaimArithmetic())
+        _number(formula, names, ClaimArithmetic())
 
 
 def _is_chance(design: Design, book: Book, text: str) -> bool:
@@ -124,7 +124,7 @@ def _is_chance(design: Design, book: Book, text: str) -> bool:
     return chance(formula.tree)
 
 
-def _number(formula: Formula, names: Vocabulary, arithmetic: _ClaimArithmetic) -> int | Fraction:
+def _number(formula: Formula, names: Vocabulary, arithmetic: ClaimArithmetic) -> int | Fraction:
     value: Any = arithmetic.number(formula.value(names, arithmetic))
     if abs(value) > sys.float_info.max:
         raise NoAnswer("It is too large to show.")
@@ -133,7 +133,7 @@ def _number(formula: Formula, names: Vocabulary, arithmetic: _ClaimArithmetic) -
 
 def read(design: Design, book: Book, measure: Measure) -> Reading:
     """Never raises for a user's fault: one point without an answer must not lose the others."""
-    reading, arithmetic = design.recording(), _ClaimArithmetic()
+    reading, arithmetic = design.recording(), ClaimArithmetic()
     names, verdict = Vocabulary(reading, book), None
     try:
         verdict = judge(reading, book, measure.name) if measure.claim else None
@@ -162,7 +162,7 @@ def _limits(claim: Claim, names: Vocabulary) -> tuple[Number, ...]:
     if claim.quoted is not None:
         return (read_figure(claim.quoted)[0],)
     try:
-        return tuple(_number(parse(limit), names, _ClaimArithmetic()) for limit in claim.limits)
+        return tuple(_number(parse(limit), names, ClaimArithmetic()) for limit in claim.limits)
     except BalanceError:
         return ()
 

@@ -1,0 +1,221 @@
+"""Starting a game from a table of units."""
+
+import json
+import tempfile
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from balance.claims.starter import starter_claims
+from balance.core.design import Design
+from balance.core.errors import Fault, bad_input, quote
+from balance.core.system import System
+from balance.core.validation import Schema
+from balance.files import notebooks
+from balance.files.game_files import read_game, schema_of
+from balance.files.open_roster import fitted
+from balance.files.tables import units
+from balance.files.tables.columns import Layout
+from balance.files.tables.reading import Reader, Row, grids, with_extras
+from balance.files.text import FORMAT, display, os_fault, write_all
+from balance.files.workspace import Workspace, vet_place
+from balance.systems import SYSTEMS
+from balance.tuning.imported import Reading
+
+SYSTEM = "race"
+MOST_OWN_STATS = 200
+# Names that formulas give another meaning.
+_NOT_STATS = {"own", "other"}
+
+
+def start_game(
+    workspace: Workspace,
+    source: Any,
+    name: str,
+    *,
+    sheet: str | None,
+    columns: Mapping[str, str],
+    force: bool,
+) -> tuple[str, Path, Reading]:
+    """Write the game's files, all or none. Returns its name, its workspace and what was read."""
+    name, root = workspace.new_game(name, force=force)
+    system, schema = fitted(SYSTEMS[SYSTEM], schema_of(SYSTEM), {"roster.open": True})
+    dialect = units.dialect_of(schema, system.sheet, columns, groups_are_clear=True, extras=True)
+    reader = Reader(schema, dialect)
+    file, found = grids(source, sheet)
+    taken = {*schema.fields, *system.sheet.groups, *_NOT_STATS}
+    layouts = [with_extras(one, taken) for one in units.layouts_of(found, reader, columns, file)]
+    rows = units.unit_rows(layouts, reader, system.sheet, lambda label: None)
+    stats = _own_stats(layouts, rows, schema)
+    rules = {f"stats.{stat}.{key}": value for stat in stats for key, value in stats[stat].items()}
+    system, reader.schema = fitted(
+        SYSTEMS[SYSTEM], schema_of(SYSTEM), rules | {"roster.open": True}
+    )
+    roster = _roster(rows, system, reader, file)
+    files = {
+        f"data/{name}/roster.json": _roster_text(name, roster, reader.schema),
+        f"data/{name}/sources.toml": _sources_text(roster, rows, reader.schema, file),
+        f"rules/{name}/rules.toml": _rules_text(name, system, stats, file),
+    }
+    files = {f"data/{name}/claims.toml": starter_claims(_loaded(files, name)), **files}
+    texts = {root / path: text for path, text in files.items()}
+    extras = {root / path: text for path, text in _companions(name, system).items()}
+    kept = _backups(texts, reader)
+    # The rules go last: until they are there, there is no game.
+    written = kept | {path: text for path, text in extras.items() if not path.exists()} | texts
+    for path in written:
+        vet_place(path, root)
+    write_all(
+        {path: text if isinstance(text, bytes) else text.encode() for path, text in written.items()}
+    )
+    read = units.readings(layouts, reader)
+    return name, root, Reading(file, len(rows), read, tuple(reader.warnings), tuple(roster))
+
+
+def _own_stats(
+    layouts: Sequence[Layout], rows: Sequence[Row], schema: Schema
+) -> dict[str, dict[str, Any]]:
+    """Each column kept as a stat of the game's own, with its label and whether it is whole."""
+    given = {stat for row in rows for stat in row.values} - schema.fields.keys()
+    fractional = {
+        stat for row in rows for stat, value in row.values.items() if type(value) is float
+    }
+    labels = {c.field: c.header for layout in layouts for c in layout.columns if c.field in given}
+    if len(labels) > MOST_OWN_STATS:
+        cause = f"it has over {MOST_OWN_STATS} other columns of numbers"
+        raise bad_input(layouts[0].grid.file, cause, "Remove those that are not stats.")
+    return {
+        s: {"says": label[:100].lower(), "whole": s not in fractional}
+        for s, label in labels.items()
+    }
+
+
+def _roster(
+    rows: Sequence[Row], system: System, reader: Reader, file: str
+) -> dict[str, dict[str, Any]]:
+    forms, schema = system.sheet, reader.schema
+    columns = {field for row in rows for field in (*row.values, *row.layout.fields)}
+    if (missing := units.lacking(forms, columns)) and not any(row.layout.faults for row in rows):
+        hint = f'Add one, or name yours, as in --column "Your header={missing[0]}".'
+        reader.faults.found.append(Fault(file, f"it has no column for {', '.join(missing)}", hint))
+    stand_ins = dict.fromkeys(set(missing) & schema.fields.keys(), 1)
+    taken = {"units", *schema.rules.model_fields}
+    roster, blanks = {}, []
+    for row in rows:
+        unit = units.new_id(row, taken, reader)
+        fields = {"id": unit, "name": row.name} | {k: v for k, v in row.values.items() if k != "id"}
+        if row.tier is not None:
+            fields.setdefault(system.tier_stat, row.tier)
+        implied = forms.implied(fields).items()
+        fields |= {k: v for k, v in implied if k not in fields and v != schema.defaults[k]}
+        units.vet(row, stand_ins | fields, {}, reader)
+        blanks += [
+            row.place_of(s, reader.dialect)
+            for s in system.stats
+            if s in columns and s not in fields
+        ]
+        roster[unit] = fields
+    units.in_file_order(reader.faults)
+    if blanks:
+        others = f", and so were {len(blanks) - 1} more" * (len(blanks) > 1)
+        reader.warn(f"{blanks[0]}: a blank was taken as 0 and marked assumed{others}.")
+    return roster
+
+
+def _roster_text(name: str, roster: Mapping[str, Mapping[str, Any]], schema: Schema) -> str:
+    """One unit to a line, so that it reads and diffs like the table that it came from."""
+    lines = (json.dumps(schema.record(fields), ensure_ascii=False) for fields in roster.values())
+    head = f'{{\n  "setId": {json.dumps(name)},\n  "schemaVersion": {FORMAT},\n  "units": [\n    '
+    return head + ",\n    ".join(lines) + "\n  ]\n}\n"
+
+
+def _text(value: str) -> str:
+    return tomlkit.item(quote(value)[1:-1] if not value.isprintable() else value[-500:]).as_string()
+
+
+def _sources_text(
+    roster: Mapping[str, Mapping[str, Any]], rows: Sequence[Row], schema: Schema, file: str
+) -> str:
+    columns = {field for fields in roster.values() for field in fields}
+    lines = [
+        '# Where each value comes from. "*" stands for every unit, or every other field of one.',
+        "# The rules show as assumed until they have entries, as in:",
+        '#   combat.share = { stated = "my design document" }',
+        f"format = {FORMAT}\n",
+    ]
+    none = _text(f"{Path(file).name} has no such column")
+    lines += [
+        f'"*".{tomlkit.key(f).as_string()} = {{ derived = {none} }}'
+        for f in schema.fields
+        if f not in columns
+    ]
+    for (unit, fields), row in zip(roster.items(), rows, strict=True):
+        key = tomlkit.key(unit).as_string()
+        lines.append(f'{key}."*" = {{ stated = {_text(row.source("name").reference)} }}')
+        for field in (field for field in schema.fields if field in columns):
+            source = row.source(field)
+            if field in fields and source == row.source("name"):
+                continue
+            kind = source.provenance if field in fields else "assumed"
+            reference = _text(source.reference + " is blank" * (field not in fields))
+            lines.append(f"{key}.{tomlkit.key(field).as_string()} = {{ {kind} = {reference} }}")
+    return "\n".join([*lines, ""])
+
+
+def _rules_text(
+    name: str, system: System, stats: Mapping[str, Mapping[str, Any]], file: str
+) -> str:
+    notice = (
+        f"The stats come from {Path(file).name}. The combat rule is a stand-in, marked assumed, "
+        "until you set yours in rules.toml and vouch for it in sources.toml."
+    )
+    heading = {"format": FORMAT, "title": name.replace("-", " ").replace("_", " ").title()}
+    text = tomlkit.dumps(heading | {"system": SYSTEM}) + f"notice = {_text(notice)}\n\n"
+    text += system.sheet.rules
+    text += "\n# Units need only an id, a name, a cost and hits; other fields have defaults.\n"
+    text += "[roster]\nopen = true\n"
+    if stats:
+        text += "\n# The table's other columns. Formulas can use them by name.\n"
+        text += tomlkit.dumps({"stats": stats})
+    return text
+
+
+def _loaded(files: Mapping[str, str], name: str) -> Design:
+    """The game read back from its own text, before anything in the workspace is touched."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_all({Path(folder, path): text.encode() for path, text in files.items()})
+        return read_game(Path(folder), name).design
+
+
+def _companions(name: str, system: System) -> dict[str, str]:
+    """Example variants, and notebooks for this game. Any that exist already are left alone."""
+    variants = {
+        f"rules/{name}/variants/{variant}.toml": f"format = {FORMAT}\n{text}"
+        for variant, text in system.sheet.variants.items()
+    }
+    has = {*tomllib.loads(system.sheet.rules), *(f"variant:{v}" for v in system.sheet.variants)}
+    return variants | {
+        f"notebooks/{name}/{file}": text for file, text in notebooks.for_new_game(name, has).items()
+    }
+
+
+def _backups(texts: Mapping[Path, str], reader: Reader) -> dict[Path, str | bytes]:
+    """Rules and claims are written by hand, so replacing a game keeps a copy of any that differ."""
+    kept: dict[Path, str | bytes] = {}
+    for path, text in texts.items():
+        try:
+            old = (
+                path.read_bytes()
+                if path.name in ("rules.toml", "claims.toml") and path.exists()
+                else None
+            )
+        except OSError as error:
+            raise os_fault(path, "read", error) from None
+        if old is not None and old != text.encode():
+            spare = (path.with_name(f"{path.name}.{n}.bak") for n in range(1, 10**6))
+            kept[backup := next(one for one in spare if not one.exists())] = old
+            reader.warn(f"Kept the old {path.name} as {display(backup)}.")
+    return kept

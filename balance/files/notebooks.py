@@ -1,0 +1,50 @@
+"""Fitting the shipped notebooks to a game other than the one whose examples they use.
+
+A cell tagged `only:GAME` is for that game alone. A notebook's metadata may say what it `needs`:
+a section of the rules, `variant:NAME` or `only:GAME`, with the words for a game that lacks it.
+"""
+
+import json
+import re
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from balance.files.workspace import bundled
+
+_ONLY = "only:"
+# Where a widget's controls start; without it, they start on the game's first unit.
+_FIRST_UNIT = re.compile(r'drag="[^"]*"|(?<=controls\.cards\()"[^"]*"')
+
+
+def fitted_cells(notebook: Mapping[str, Any], game: str, has: Collection[str]) -> list[Any]:
+    """The cells that suit a game that `has` these sections and variants."""
+    cells = list(notebook["cells"])
+    needs = notebook.get("metadata", {}).get("balance", {}).get("needs", {})
+    for need, words in needs.items():
+        if need not in has and need != _ONLY + game:
+            title = "".join(cells[0]["source"]).partition("\n")[0]
+            first = type(cells[0])(cells[0])
+            first["source"] = f"{title}\n\nLeft out: this game has no {words}."
+            return [first]
+    return [cell for cell in cells if _suits(cell, game)]
+
+
+def _suits(cell: Mapping[str, Any], game: str) -> bool:
+    only = [tag for tag in cell.get("metadata", {}).get("tags", ()) if tag.startswith(_ONLY)]
+    return not only or _ONLY + game in only
+
+
+def for_new_game(game: str, has: Collection[str]) -> dict[str, str]:
+    """The text of each numbered notebook, that suits a game, set to load it."""
+    texts = {}
+    for file in sorted(bundled().glob("notebooks/[0-9]*.ipynb")):
+        notebook = json.loads(file.read_text(encoding="utf-8"))
+        notebook["cells"] = fitted_cells(notebook, game, has)
+        if len(notebook["cells"]) == 1:
+            continue
+        loading = f"balance.load({json.dumps(game, ensure_ascii=False)})"
+        for cell in notebook["cells"]:
+            lines = (line.replace("balance.load()", loading) for line in cell["source"])
+            cell["source"] = [_FIRST_UNIT.sub("", line) for line in lines]
+        texts[file.name] = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+    return texts

@@ -1,0 +1,99 @@
+"""Laying a table of units over a game."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from balance.core.design import Design
+from balance.core.errors import Fault, quote, suggest
+from balance.core.provenance import Source
+from balance.files.tables import units
+from balance.files.tables.columns import ASSUMED
+from balance.files.tables.grid import tidy
+from balance.files.tables.reading import Reader, Row, grids
+from balance.tuning.imported import Reading
+
+
+def lay_over(
+    design: Design, source: Any, *, sheet: str | None, columns: Mapping[str, str]
+) -> tuple[Design, Reading]:
+    """The design with the table's values, which become stated."""
+    forms = design.system.sheet
+    alike = all(
+        len({design.values[f"{unit}.{field}"] for field in fields}) == 1
+        for fields in forms.groups.values()
+        for unit in design.units
+    )
+    dialect = units.dialect_of(design.schema, forms, columns, groups_are_clear=alike, extras=False)
+    reader = Reader(design.schema, dialect)
+    file, found = grids(source, sheet)
+    layouts = units.layouts_of(found, reader, columns, file)
+    rows = units.unit_rows(layouts, reader, forms, design.find_unit)
+    rules = {path: design.values[path] for path in design.rule_paths}
+    taken = {*design.units, *(path.partition(".")[0] for path in design.rule_paths)}
+    blank = {**forms.blank, **design.schema.defaults}
+    changes: dict[str, Any] = {}
+    sources: dict[str, Source] = {}
+    added = []
+    for row in rows:
+        if unit := design.find_unit(str(row.values.get("id") or row.name)):
+            before = {name: design.values[f"{unit}.{name}"] for name in design.schema.fields}
+            values = _for_known_unit(design, unit, row, before)
+        else:
+            added.append(unit := units.new_id(row, taken, reader))
+            values = _for_new_unit(design, unit, row, reader)
+            implied = {n: v for n, v in forms.implied(values).items() if v != blank[n]}
+            changes |= {f"{unit}.{name}": value for name, value in implied.items()}
+            before = blank | implied
+        units.vet(row, before | values, rules, reader)
+        changes |= {f"{unit}.{name}": value for name, value in values.items()}
+        # A guess that the designer has changed is theirs, whatever the export listed.
+        row.assumed = row.assumed if unit in added[-1:] else ()
+        sources |= {f"{unit}.{name}": row.source(name) for name in values}
+    units.in_file_order(reader.faults)
+    edited = design.edit(changes, Source("assumed", "the imported table does not give it"))
+    reading = Reading(
+        file, len(rows), units.readings(layouts, reader), tuple(reader.warnings), tuple(added)
+    )
+    return replace(edited, sources={**edited.sources, **sources}), reading
+
+
+def _same(value: Any, before: Any) -> bool:
+    """Reading a table tidies its spaces and cannot tell the order of a list."""
+    if isinstance(value, tuple) and isinstance(before, tuple):
+        return sorted(value) == sorted(before)
+    return bool(value == (tidy(before) if isinstance(before, str) else before))
+
+
+def _for_known_unit(
+    design: Design, unit: str, row: Row, before: Mapping[str, Any]
+) -> dict[str, Any]:
+    """A name that only picked the unit out does not rename it."""
+    labels = ("id",) if "id" in row.values else ("id", "name")
+    values = {name: value for name, value in row.values.items() if name not in labels}
+    same = {name for name, value in values.items() if _same(value, before[name])}
+    # One of our own exports coming back must not pass our guesses off as the designer's word.
+    if row.layout.grid.whole_set and len(row.values) == len(before):
+        vouched = set[str]()
+    elif ASSUMED in row.layout.fields:
+        guessed = {n for n in same if design.source(f"{unit}.{n}").provenance == "assumed"}
+        vouched = guessed - set(row.assumed)
+    else:
+        vouched = same
+    return {
+        n: before[n] if n in same else v for n, v in values.items() if n not in same or n in vouched
+    }
+
+
+def _for_new_unit(design: Design, unit: str, row: Row, reader: Reader) -> dict[str, Any]:
+    forms = design.system.sheet
+    values = row.values | {"id": unit, "name": row.name}
+    if row.tier is not None:
+        values.setdefault(design.system.tier_stat, row.tier)
+    if missing := units.lacking(forms, values):
+        cause = f"no unit {quote(row.name)}, and a new one needs {', '.join(missing)}"
+        near = suggest(row.name, design.units[:2000]) if len(reader.faults.found) < 50 else ""
+        hint = near if near.startswith("Did") else "Add those columns, or mend the name."
+        reader.faults.found.append(Fault(row.place, cause, hint))
+        values |= {field: 1 for need in missing for field in forms.groups.get(need, (need,))}
+    return values

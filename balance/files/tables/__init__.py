@@ -1,0 +1,1 @@
+"""Reading and writing rosters as tables: CSV, workbooks, Markdown, JSON and DataFrames."""

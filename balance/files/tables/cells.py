@@ -1,0 +1,102 @@
+"""Reading one cell as the kind of value that its field holds."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import cache
+
+from balance.core.design import as_id
+from balance.core.errors import BadInput, bad_input, quote
+
+NONE = {"-", "--", "–", "—", "−", "none", "null"}
+
+_TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "1", "✓"), True) | dict.fromkeys(
+    ("false", "no", "n", "0", *NONE), False
+)
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_PLAIN = re.compile(r"\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20}")
+_THREE_PLACES = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+
+
+def decimal_mark(cells: Iterable[str]) -> str:
+    """The mark that the cells themselves show to be decimal, as in 6,0; "" if they do not."""
+    marks = {m[1] for cell in cells if (m := re.fullmatch(r"\d+([.,])(?:\d\d?|\d{4,})", cell))}
+    return marks.pop() if len(marks) == 1 else ""
+
+
+def is_doubtful(text: str) -> bool:
+    """Whether a number could have either a decimal mark or a thousands separator, as in 1.200."""
+    return bool(_THREE_PLACES.fullmatch(text))
+
+
+def number(text: str, decimal: str) -> Decimal | None:
+    """None if it is not a number at all.
+
+    >>> [str(number(text, ".")) for text in ("1,200", "1 200", "6.0", "—", "lots")]
+    ['1200', '1200', '6.0', '0', 'None']
+    >>> number("1.200", ","), number("6,0", "")
+    (Decimal('1200'), Decimal('6.0'))
+    """
+    if text.isascii() and text.isdigit() and len(text) < 16:
+        return Decimal(text)
+    if text.casefold() in NONE:
+        return Decimal(0)
+    text = unicodedata.normalize("NFKC", text) if text.translate(_WIDE).isascii() else text
+    sign, digits = (-1 if text[:1] in "-−–" else 1), text[text[:1] in "+-−–" :]
+    if (three := _THREE_PLACES.fullmatch(digits)) and three[1] == decimal:
+        return sign * Decimal(digits.replace(",", "."))
+    if three and three[1] == "." and not decimal:
+        cause = f"{quote(text)} could be {Decimal(digits).normalize()} or {digits.replace('.', '')}"
+        raise bad_input("", cause, "Write it without the point.")
+    if len(digits) < 30 and (grouped := _GROUPED.fullmatch(digits)):
+        digits = digits.replace(grouped[1], "")
+    return sign * Decimal(digits.replace(",", ".")) if _PLAIN.fullmatch(digits) else None
+
+
+# Only full-width digits are folded: a footnote's ² is not a digit.
+_WIDE = dict.fromkeys(range(0xFF0B, 0xFF1A), "0")
+
+
+def any_number(text: str, decimal: str) -> int | float:
+    if (value := number(text, decimal)) is None:
+        raise not_a_number(text)
+    return int(value) if value == value.to_integral_value() else float(value)
+
+
+def whole(text: str, decimal: str) -> int:
+    if isinstance(value := any_number(text, decimal), int):
+        return value
+    hint = (
+        "Write it without the separator." if is_doubtful(text) else "Round it, or scale the column."
+    )
+    raise bad_input("", f"{quote(text)} is not a whole number", hint)
+
+
+def not_a_number(text: str) -> BadInput:
+    if text.startswith("#NO SAVED"):
+        hint = "Open the workbook in a spreadsheet and save it."
+        return bad_input("", "its formula has no saved result", hint)
+    return bad_input("", f"{quote(text)} is not a number", "Write a number, or a dash for none.")
+
+
+def truth(text: str) -> bool:
+    if text.casefold() not in _TRUTHS:
+        raise bad_input("", f"{quote(text)} is not yes or no", "Write true or false.")
+    return _TRUTHS[text.casefold()]
+
+
+@cache
+def _by_key(choices: tuple[str, ...]) -> dict[str, str]:
+    return {one.casefold().replace("_", ""): one for one in choices}
+
+
+def choice(text: str, choices: tuple[str, ...]) -> str:
+    """The choice that it spells, in any case and spacing; else as an id, to be validated."""
+    name = re.sub(r"\W+", "_", as_id(text)).strip("_") or text
+    return _by_key(choices).get(name.replace("_", ""), name)
+
+
+def items(text: str, choices: tuple[str, ...]) -> tuple[str, ...]:
+    parts = () if text.casefold() in NONE else re.split("[,;|]", text.strip("[]{}"))
+    return tuple(choice(part.strip(" '\""), choices) for part in parts if part.strip())

@@ -1,0 +1,107 @@
+"""How a designer's table becomes hit-race units, and the rules that a new game starts with."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from balance.core.system import Sheet
+from balance.systems.race.units import TERRAIN_CLASSES
+
+_ZERO = """move vision visionAir draft endurance manpowerCost costEscalationPerOwnedPerMille atkLand
+atkSea atkAir def flak strikeRun initiativeBase slots capacity carryMaxSlots minIntegration
+bombardRange bombardShots interceptZone cityStrike repairAdjacent repairEmbarked"""
+
+_BLANK = {
+    **dict.fromkeys(_ZERO.split(), 0),
+    **dict.fromkeys(("carryDomains", "requiresTraits", "buildables", "flags"), ()),
+    "role": "No role is given.",
+    "class": "infantry",
+    "domain": "land",
+    "terrainClass": "foot",
+    "mayOccupyCity": True,
+    "minIndustry": 1,
+    "requiresCoastal": False,
+    "minCityClass": "town",
+    "commandRating": None,
+}
+
+
+def _on(*domains: str) -> tuple[str, ...]:
+    forms = ("{a} {d}", "{d} {a}", "{a} vs {d}", "{a} v {d}", "vs {d}")
+    return tuple(
+        f.format(a=a, d=d) for f in forms for a in ("atk", "att", "attack") for d in domains
+    )
+
+
+# A word under several fields is ambiguous, unless other columns supply all of them.
+_SPELLINGS = {
+    "worksCost": ("cost", "works", "price", "build cost", "production cost", "cost works"),
+    "manpowerCost": ("manpower", "cost manpower"),
+    "hits": ("hp", "hit points", "health", "hit", "max hp", "strength", "h"),
+    "attack": ("atk", "att", "offense", "offence", "attack strength", "strength", "a"),
+    "atkLand": _on("land", "ground"),
+    "atkSea": _on("sea", "naval"),
+    "atkAir": _on("air"),
+    "def": ("defence", "defense", "defence strength", "defense strength", "dfn", "d"),
+    "minIndustry": ("tier", "industry"),
+    "move": ("movement", "moves"),
+    "vision": ("sight",),
+    "initiativeBase": ("initiative",),
+}
+
+
+def _implied(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """What the fields that a table leaves out must be, for the unit to be consistent."""
+    domain = fields.get("domain", "land")
+    implied = {
+        "terrainClass": TERRAIN_CLASSES.get(domain, ("foot",))[0],
+        "draft": int(domain == "sea"),
+    }
+    implied["visionAir"] = fields.get("vision", 0)
+    if fields.get("capacity"):
+        implied |= {"flags": ("cargoLost",), "carryDomains": ("land",), "carryMaxSlots": 1}
+    return implied
+
+
+_RULES = """\
+# Each round the attacker scores with a chance called its share; otherwise the defender does.
+[combat]
+# The share, per mille. A and D are attack and defence times 1000. Drop `floor` to keep fractions.
+share = "floor(1000 * A / (A + D))"
+# The share is kept between these. Use 0 and 1000 for no clamp.
+low = 50
+high = 950
+# The hits that the scorer removes. It may name the scorer's stats, such as a firepower column.
+damage = "1"
+
+# Circumstances that a fight may have, applied in this order. Multipliers are per mille.
+[conditions.city]
+says = "The defender is in a city"
+defence = 1500
+
+[conditions.rough]
+says = "The defender is on rough ground"
+defence = 1250
+
+# A quick measure of strength for the price.
+[power]
+index = "isqrt(10^6 * max(atkLand, atkSea, atkAir) * hits // worksCost)"
+"""
+
+_VARIANTS = {
+    "squared": """\
+says = "The share grows with the square of strength, so the stronger side wins more often."
+
+[combat]
+share = "floor(1000 * A^2 / (A^2 + D^2))"
+"""
+}
+
+SHEET = Sheet(
+    blank=_BLANK,
+    required=("worksCost", "hits", "attack", "def"),
+    spellings=_SPELLINGS,
+    groups={"attack": ("atkLand", "atkSea", "atkAir")},
+    implied=_implied,
+    rules=_RULES,
+    variants=_VARIANTS,
+)
