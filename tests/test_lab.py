@@ -30,10 +30,10 @@ def test_dragging_a_slider_changes_the_number(lab, browser):
     page = lab.run_all(browser, "notebooks/01-odds.ipynb", height=7000)
     panel = page.locator(".widget-vbox").first
     win = panel.locator(".tile b").first
-    expect(win).to_have_text("83.19%", timeout=60_000)
+    expect(win).to_have_text("7.71%", timeout=60_000)
     drag(page, panel.locator(".noUi-handle"), 400)
-    # The Destroyer's attack is now at the slider's end, three times what it was.
-    expect(win).to_have_text(">99.9%*", timeout=60_000)
+    # The attack is now 20, the slider's end: a share of 680, to take 6 rounds of 11.
+    expect(win).to_have_text("89.69%*", timeout=60_000)
     expect(page.locator(".heat tbody th").first).to_have_text(NAME)
     assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
 

@@ -130,3 +130,38 @@ def test_a_file_that_is_no_notebook_is_refused(cli, workspace, text):
     result = cli("report", "n.ipynb")
     assert result.exit_code == 2
     assert "n.ipynb: it is not a notebook" in result.stderr
+
+
+UNITS = (
+    "Name,Cost,Attack,Defense,HP,Firepower\nSpear,10,1,2,6,1\nHorse,20,3,1,6,1\nGun,40,8,0,9,2\n"
+)
+
+
+@pytest.mark.slow
+def test_every_notebook_works_on_an_imported_game(tmp_path):
+    (tmp_path / "units.csv").write_text(UNITS)
+    assert report(tmp_path, "import", "units.csv", "--as", "mine").returncode == 0
+    done = report(tmp_path, "report", "--game", "mine")
+    assert done.returncode == 0, done.stderr
+    text = page_of(tmp_path / "report.html").body.get_text()
+    for words in ("Horse against Spear", "no Industry ladder", "no ceilings", "Re-tune"):
+        assert words in text
+    assert not any(word in text for word in ("Infantry", "US-1"))
+
+
+@pytest.mark.slow
+def test_lab_only_cells_run_too(tmp_path):
+    """As Run All would: the notebooks that have such code, and an imported game's own copies."""
+    assert report(tmp_path, "init", ".").returncode == 0
+    names = ("your-own-game", "11-metagame", "example-game/10-retune", "example-game/11-metagame")
+    for name in names:
+        notebook = nbformat.read(tmp_path / f"notebooks/{name}.ipynb", 4)
+        for cell in notebook.cells:
+            cell.metadata.pop("tags", None)
+        if name == "11-metagame":
+            notebook.cells = [c for c in notebook.cells if re.search("load|controls", c.source)]
+        nbformat.write(notebook, tmp_path / "whole.ipynb")
+        done = report(tmp_path, "report", "whole.ipynb")
+        assert done.returncode == 0, done.stderr
+        assert "Left out" not in page_of(tmp_path / "report.html").main.get_text()
+    assert (tmp_path / "rules/example-game/variants/notebook-example.toml").exists()

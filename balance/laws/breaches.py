@@ -61,9 +61,9 @@ def laws(design: Design) -> Iterator[Law]:
         for industry, level in enumerate(ladder.levels(design)[1:], 1):
             says = f"The {ladder.label(level)} upgrade takes its stated turns"
             yield Law(f"upgrade:{level}", "US-1750", says, partial(_upgrade_off, industry, level))
-    if power.INDEX in design:
+    if power.INDEX in design and any(path.endswith(".ceiling") for path in design.rule_paths):
         yield from for_each_unit("ceiling", "US-1770", "stays under its ceiling", _over_ceiling)
-    if domination.has_law(design):
+    if domination.has_law(design) and len(design.units) <= domination.MOST_UNITS:
         yield from for_each_unit("dominated", "US-1660", "is not dominated", _dominated)
     for path in (path for path in design.rule_paths if path.startswith("coverage.")):
         field = path.partition(".")[2]
@@ -73,6 +73,14 @@ def laws(design: Design) -> Iterator[Law]:
 
 def breaches(design: Design) -> tuple[Breach, ...]:
     return tuple(filter(None, (law.breach(design) for law in laws(design))))
+
+
+def unchecked_laws(design: Design) -> tuple[Breach, ...]:
+    """A warning for each law that the roster is too large to be held to."""
+    if not domination.has_law(design) or len(design.units) <= domination.MOST_UNITS:
+        return ()
+    message = f"Domination is not checked, as there are over {domination.MOST_UNITS} units."
+    return (Breach("dominated", "US-1660", message, Basis()),)
 
 
 def _outside(turns: int, least: int, most: int, says: str) -> Miss | None:

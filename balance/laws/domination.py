@@ -6,7 +6,9 @@ Each comparison stops at the first way in which a rival is worse, so most pairs 
 from collections.abc import Iterator
 
 from balance.core.design import Design
-from balance.core.errors import Lacking, unknown
+from balance.core.errors import Lacking, TooLarge, unknown
+
+MOST_UNITS = 300
 
 
 def has_law(design: Design) -> bool:
@@ -44,6 +46,8 @@ def _no_worse(
     design: Design, unit: str, kinds: tuple[str, ...], restrictions: bool
 ) -> Iterator[tuple[str, bool]]:
     """Each rival that is worse in no way, and whether it is better in any."""
+    if len(design.units) > MOST_UNITS:
+        raise TooLarge(f"Domination is checked for rosters of up to {MOST_UNITS} units.")
     rivals = [rival for rival in design.units if rival != unit]
     for field in _fields(design, "same"):
         own = design[f"{unit}.{field}"]

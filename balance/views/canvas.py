@@ -38,7 +38,7 @@ _FONTS = "font-family: system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 
 
 @contextmanager
-def _styled() -> Iterator[None]:
+def styled() -> Iterator[None]:
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         # SVG text is drawn by the reader's browser, which has more scripts than matplotlib.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
@@ -50,7 +50,7 @@ def draw_on(figure: Figure, ax: Axes | None) -> Axes:
 
     # Choosing a backend changes rcParams, which the style's scope would undo.
     plt.get_backend()
-    with _styled():
+    with styled():
         ax = ax or plt.subplots(figsize=(figure.width, figure.height), layout="constrained")[1]
         figure.draw(ax)
     return ax
@@ -58,7 +58,7 @@ def draw_on(figure: Figure, ax: Axes | None) -> Axes:
 
 def data_uri(figure: Figure) -> str:
     text = StringIO()
-    with _styled():
+    with styled():
         sheet = Sheet(figsize=(figure.width, figure.height), layout="constrained")
         figure.draw(sheet.subplots())
         sheet.savefig(text, format="svg", metadata={"Date": None, "Creator": None})

@@ -7,6 +7,7 @@ import ipywidgets as widgets
 
 from balance.claims.book import Book
 from balance.claims.check import check
+from balance.claims.fights import named_fight
 from balance.claims.verdict import judge
 from balance.core.design import Design
 from balance.core.errors import Lacking
@@ -15,7 +16,7 @@ from balance.core.odds import Odds, odds
 from balance.core.result import Result
 from balance.laws.build_time import multipliers
 from balance.laws.power import power
-from balance.tuning.matchups import matchups
+from balance.tuning.matchups import matchups, spotlight
 from balance.tuning.roster import Roster
 from balance.tuning.tornado import PERCENT, claim_named, tornado
 from balance.views.panel import Conditions, Panel, StatSlider, caption, counter, row, unit_menu
@@ -34,10 +35,11 @@ class Controls:
         self, attacker: str | None = None, defender: str | None = None, *, when: Words = ()
     ) -> Panel:
         """Pick two sides, tick conditions, add guns and drag a stat, and see the odds."""
-        design, pair = self.design, _Pair(self.design, attacker, defender, when)
+        design, pair = self.design, self._pair(attacker, defender, when)
         many, facing = counter(1, 1, _MOST_UNITS), counter(1, 1, _MOST_UNITS)
         guns, turns = counter(0, 0, _MOST_UNITS), counter(1, 1, 10)
-        gun = unit_menu(design, None, among=design.system.supporters(design))
+        supporters = design.system.supporters(design)
+        gun = unit_menu(design, None, among=supporters or design.units[:1])
 
         def compute() -> Odds:
             return pair.odds(
@@ -49,7 +51,9 @@ class Controls:
 
         rows = [
             row("Fight", many, pair.attacker, caption("against"), facing, pair.defender),
-            row("Support", guns, gun, caption("Turns"), turns),
+            row("Support", guns, gun, caption("Turns"), turns)
+            if supporters
+            else row("Turns", turns),
             pair.conditions.row,
         ]
         return Panel(compute, rows, [*pair.inputs, many, facing, guns, gun, turns], pair.stats)
@@ -58,7 +62,7 @@ class Controls:
         self, attacker: str | None = None, defender: str | None = None, *, when: Words = ()
     ) -> Panel:
         """Pick a duel and a target win chance, and see the share and the attack that reach it."""
-        pair = _Pair(self.design, attacker, defender, when)
+        pair = self._pair(attacker, defender, when)
         target = widgets.IntSlider(50, min=1, max=99, layout={"width": "300px"})
         rows = [
             row("Fight", pair.attacker, caption("against"), pair.defender),
@@ -73,7 +77,7 @@ class Controls:
         conditions = Conditions(self.design, read_conditions(self.design, when))
         stats = StatSlider(self.design, drag)
         return Panel(
-            lambda: matchups(stats.edited(), when=conditions.ticked),
+            lambda: matchups(stats.edited(), when=conditions.ticked, units=spotlight(self.design)),
             [conditions.row],
             conditions.boxes.values(),
             stats,
@@ -104,7 +108,8 @@ class Controls:
         checked = [name for name, one in claims.items() if not one.unchecked or name in named]
         if not checked:
             raise Lacking("This game has no claims that can be checked.")
-        checked.sort(key=lambda name: (claims[name].is_figure, name))
+        failing = {one.id for one in check(design, self.book).claims if one.verdict == "fails"}
+        checked.sort(key=lambda name: (claims[name].is_figure, name not in failing, name))
         first = (named or checked)[0]
         menu = widgets.Dropdown(options=checked, value=first, layout={"width": "300px"})
         percent = widgets.IntSlider(PERCENT, min=5, max=50, step=5, continuous_update=False)
@@ -145,6 +150,14 @@ class Controls:
             [slider.unit],
             slider,
         )
+
+    def _pair(self, attacker: str | None, defender: str | None, when: Words) -> "_Pair":
+        """With no units named, the controls start on the first fight that the claims name."""
+        if attacker is None and defender is None:
+            fight = named_fight(self.design, self.book.subjects, None)
+            attacker, defender = fight.attackers[0].unit, fight.defenders[0].unit
+            when = when or fight.when
+        return _Pair(self.design, attacker, defender, when)
 
     def _dragging(self, ask: Callable[[Design], Result], drag: str | None, *stats: str) -> Panel:
         slider = StatSlider(self.design, drag, stats)

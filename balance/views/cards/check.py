@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SHOWN_OPEN = 30
+_MOST_BREACHES = 40
 _IDS_SHOWN = 8
 _UNCHECKED = Cell("unchecked", badge="unchecked")
 _COLOURS = {
@@ -81,10 +82,11 @@ def laws(check: Check) -> Iterator[Block]:
     lines = [
         [Cell(word, badge=badge), marked(one.message, one.basis, _assumes(one.basis.assumed))]
         for word, badge, found in kinds
-        for one in found
+        for one in found[:_MOST_BREACHES]
     ]
+    more = len(check.problems) + len(check.warnings) - len(lines)
     if lines:
-        yield Table(["", "Balance laws"], lines)
+        yield Table(["", "Balance laws"], [*lines, *[f"And {more:,} more."] * bool(more)])
 
 
 def claims_table(claims: Iterable[Verdict], *, by_topic: bool = False) -> Table:

@@ -38,6 +38,13 @@ def rests_on(basis: Basis) -> Text:
     return Text(" ".join(parts), "assumed" if basis.assumed else "note")
 
 
+def part_of(shown: int, design: Design, how: str = "spread evenly by price") -> Text | None:
+    """Says so when a large roster is shown in part."""
+    if shown >= len(design.units):
+        return None
+    return Text(f"This shows {shown} of the {len(design.units):,} units, {how}.", "assumed")
+
+
 def marked(text: str, basis: Basis, detail: str = "") -> Cell:
     tip = f"Assumed: {listing(basis.assumed)}" if basis.assumed else ""
     return Cell(text, basis.mark, tip=tip, detail=detail)

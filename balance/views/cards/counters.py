@@ -9,12 +9,13 @@ from balance.core.numbers import number, percent
 from balance.tuning.counters import BY_THE_ODDS, Counter, CounterWeb
 from balance.views import palette
 from balance.views.blocks import Card, Cell, Figure, Fold, Table, Text, card
-from balance.views.cards.common import legend_above, listing, marked, rests_on, short
+from balance.views.cards.common import legend_above, listing, marked, part_of, rests_on, short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_LINES = 60
+_MOST_LINES = 40
+_MOST_ROWS = 150
 _LINES: dict[str, dict[str, Any]] = {
     "stated, and wins a plain duel": {"color": palette.BLUE, "linewidth": 1.5},
     "stated, and true in the fight described": {"color": palette.GREY, "linestyle": (0, (4, 2))},
@@ -39,6 +40,8 @@ def _(web: CounterWeb) -> Card:
     drawn = (stated or found)[:_MOST_LINES]
     rows = max(len({c.unit for c in drawn}), len({c.target for c in drawn}))
     figure = Figure("Which unit counters which", partial(_draw, web, drawn), 1 + 0.3 * rows)
+    more = f"{len(found)} that only the odds show"
+    more += f" (the best {_MOST_ROWS})" * (len(found) > _MOST_ROWS)
     return Card(
         "The counter web",
         [
@@ -47,8 +50,9 @@ def _(web: CounterWeb) -> Card:
             else None,
             figure if drawn else None,
             Fold(f"The {len(stated)} stated counters", [_table(web, stated)]) if stated else None,
-            Fold(f"{len(found)} more that the odds show", [_table(web, found)]) if found else None,
+            Fold(more, [_table(web, found[:_MOST_ROWS])]) if found else None,
             Text(f"{BY_THE_ODDS} A stated counter is tested on the fight described.", "note"),
+            part_of(len(web.units), web.design),
             rests_on(web.basis),
         ],
     )
@@ -87,9 +91,10 @@ def _draw(web: CounterWeb, counters: Sequence[Counter], ax: "Axes") -> None:
             ax.text(edge * 1.05 - 0.025, y, short(web.design.name(unit), 24), ha=side, va="center")
     for label in (label for label in _LINES if label in map(standing, counters)):
         ax.plot([], [], label=label, **_LINES[label])
-    ax.text(-0.025, -0.07, "This unit", ha="right", va="center", weight="bold")
-    ax.text(1.025, -0.07, "counters this one", va="center", weight="bold")
-    ax.set(xlim=(-0.36, 1.36), ylim=(1.04, -0.11))
+    top = -1 / max(len(left), len(right), 2) - 0.03
+    ax.text(-0.025, top, "This unit", ha="right", va="center", weight="bold")
+    ax.text(1.025, top, "counters this one", va="center", weight="bold")
+    ax.set(xlim=(-0.36, 1.36), ylim=(1 - top / 2, top * 1.5))
     ax.set_axis_off()
     legend_above(ax)
 

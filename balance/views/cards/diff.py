@@ -153,7 +153,7 @@ def _claims(changes: Iterable[ClaimChange]) -> Table:
         lines.append(
             [
                 _named(one.latest),
-                Cell(claim.stated, "assumed" * (claim.threshold == "assumed"), detail=was),
+                Cell(one.latest.stated, "assumed" * (claim.threshold == "assumed"), detail=was),
                 _side(one.before),
                 _side(one.after),
                 Cell(word, badge=word if one.after else "unchecked"),

@@ -8,12 +8,11 @@ from balance.core.numbers import fixed, number
 from balance.tuning.fighting_value import FightingValue, UnitValue
 from balance.views import palette
 from balance.views.blocks import SIGNS, Card, Cell, Figure, Fold, Table, Text, card
-from balance.views.cards.common import legend_above, marked, name_rows, rests_on
+from balance.views.cards.common import legend_above, marked, name_rows, part_of, rests_on
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_ROWS = 60
 _EDGE = 8
 _METHOD = (
     "A unit meets every armed unit that it can, alone and in the open. Its share of the price "
@@ -25,7 +24,7 @@ _METHOD = (
 @card.register
 def _(value: FightingValue) -> Card:
     ranked = sorted(value.units, key=lambda unit: -(unit.index or 0))
-    armed = [unit for unit in ranked if unit.attacking is not None][:_MOST_ROWS]
+    armed = [unit for unit in ranked if unit.attacking is not None]
     lines = [
         [
             Cell(unit.name),
@@ -43,6 +42,7 @@ def _(value: FightingValue) -> Card:
                 "Every unit", [Table(["Unit", ">Power index", ">Attacking", ">Defending"], lines)]
             ),
             Text(_METHOD, "note"),
+            part_of(len(value.units), value.design),
             rests_on(value.basis),
         ],
     )

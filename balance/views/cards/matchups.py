@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from balance.core.design import Design
 from balance.core.numbers import percent, plural
-from balance.tuning.matchups import Matchup, Matchups
+from balance.tuning.matchups import MOST_SHOWN, Matchup, Matchups, spotlight
 from balance.views import palette
 from balance.views.blocks import Card, Figure, HeatMap, Shade, Text, card, chart, rows
-from balance.views.cards.common import listing, name_rows, short
+from balance.views.cards.common import listing, name_rows, part_of, short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,11 +34,16 @@ def _(matchups: Matchups) -> Card:
         notes += f" Unable to attack: {listing(map(matchups.design.name, unarmed))}."
     caveat = (
         f"{assumed} of these {len(fought)} figures rest on assumed values. "
-        "The others are underlined, or in a terminal have no †."
+        "Any that do not are underlined or unmarked."
     )
     return Card(
         title,
-        [_heat_map(matchups), Text(notes, "note"), Text(caveat, "assumed") if assumed else None],
+        [
+            _heat_map(matchups),
+            part_of(MOST_SHOWN, matchups.design) if len(matchups.units) >= MOST_SHOWN else None,
+            Text(notes, "note"),
+            Text(caveat, "assumed") if assumed else None,
+        ],
     )
 
 
@@ -53,7 +58,7 @@ def _(matchups: Matchups) -> list[dict[str, Any]]:
 
 @chart.register
 def _(matchups: Matchups) -> Figure:
-    side = 2 + 0.3 * len(matchups.units)
+    side = 2 + 0.3 * len(_shown(matchups))
     return Figure("Matchups", partial(draw_heat_map, _heat_map(matchups)), side, side + 1)
 
 
@@ -66,12 +71,16 @@ def grouped(design: Design, units: Sequence[str]) -> list[str]:
     ]
 
 
+def _shown(matchups: Matchups) -> tuple[str, ...]:
+    return spotlight(matchups.design, among=matchups.units)
+
+
 def _unarmed(matchups: Matchups) -> list[str]:
     return [unit for unit, row in matchups.win.items() if all(w is None for w in row.values())]
 
 
 def _heat_map(matchups: Matchups) -> HeatMap:
-    name, defenders = matchups.design.name, grouped(matchups.design, matchups.units)
+    name, defenders = matchups.design.name, grouped(matchups.design, _shown(matchups))
     unarmed = set(_unarmed(matchups))
     attackers = [unit for unit in defenders if unit not in unarmed] or defenders
     cells = [

@@ -16,6 +16,7 @@ from balance.views.cards.common import (
     listing,
     marked,
     name_rows,
+    part_of,
     rests_on,
     value_cell,
 )
@@ -24,30 +25,39 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_ROWS = 60
+_ALL_UNDER = Text("No unit is over its ceiling.", "good")
+_NO_CEILINGS = Text("This game has no ceilings, so there is no headroom to show.", "note")
 
 
 @card.register
 def _(power: Power) -> Card:
     over = [unit.name for unit in power.units if unit.over]
     unarmed = [unit.name for unit in power.units if not unit.index]
-    verdict = f"Over the ceiling: {listing(over)}." if over else "No unit is over its ceiling."
+    capped = any(unit.ceiling is not None for unit in power.units)
+    verdict = Text(f"Over the ceiling: {listing(over)}.", "bad") if over else _ALL_UNDER
     method = f"Exact: index = {power.design.values['power.index']}."
     method += f" Not plotted, as their index is 0: {listing(unarmed)}." if unarmed else ""
     return Card(
-        "Power index against the tier ceilings",
+        "Power index" + " against the tier ceilings" * capped,
         [
-            Text(verdict, "bad" if over else "good"),
+            verdict if capped else _NO_CEILINGS,
             power_figure(power),
-            Fold("Headroom, unit by unit", [_headroom(power)], open=True),
+            Fold(
+                "Headroom, unit by unit" if capped else "Unit by unit", [_headroom(power)], capped
+            ),
+            part_of(_MOST_ROWS, power.design, "those with the highest index for their tier"),
             Text(method, "note"),
             rests_on(power.basis),
         ],
     )
 
 
+def _strongest(power: Power) -> list[UnitPower]:
+    return sorted(power.units, key=lambda unit: (unit.ceiling or 0) - unit.index)[:_MOST_ROWS]
+
+
 def power_figure(power: Power) -> Figure:
-    armed = sorted((unit for unit in power.units if unit.index), key=lambda u: u.headroom or 0)
-    tiers = _by_tier(power, armed[:_MOST_ROWS])
+    tiers = _by_tier(power, [unit for unit in _strongest(power) if unit.index])
     height = 1 + 0.21 * sum(1 + len(units) for _, units in tiers)
     return Figure("Each unit's power index and its ceiling", partial(_draw, tiers), height)
 
@@ -63,7 +73,7 @@ def _by_tier(power: Power, units: list[UnitPower]) -> list[tuple[str, list[UnitP
 
 def _headroom(power: Power) -> Table:
     lines: list[list[Cell | str] | str] = []
-    for heading, units in _by_tier(power, list(power.units)):
+    for heading, units in _by_tier(power, _strongest(power)):
         lines.append(heading)
         for unit in units:
             both = power.design.basis((*unit.basis.reads, *unit.ceiling_basis.reads))

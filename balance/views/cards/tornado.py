@@ -33,7 +33,7 @@ def _(tornado: Tornado) -> Card:
         partial(_draw, tornado, drawn),
         1.4 + 0.36 * len(drawn),
     )
-    stated = claim.stated + SIGNS["assumed"] * (claim.threshold == "assumed")
+    stated = verdict.stated + SIGNS["assumed"] * (claim.threshold == "assumed")
     flips = [lever.path for lever in tornado.levers if lever.flips]
     flipping = f"Enough to flip it: {listing(flips)}." if flips else "No one such move flips it."
     word = "is an erratum" if verdict.verdict == "erratum" else verdict.verdict

@@ -8,25 +8,24 @@ from balance.economy import ladder
 from balance.tuning.counters import BY_THE_ODDS, Counter
 from balance.tuning.unit_cards import UnitCards
 from balance.views.blocks import Block, Card, Cell, Chips, Deck, Fold, Text, card
-from balance.views.cards.common import marked, spelled, value_cell
+from balance.views.cards.common import listing, marked, part_of, value_cell
 
 _MOST_FOUND = 3
-_MOST_CARDS = 200
+_SHOWN_OPEN = 6
 _IN_THE_TITLE = ("id", "name", "role")
 
 
 @card.register
 def _(cards: UnitCards) -> Card:
-    design, shown = cards.design, cards.units[:_MOST_CARDS]
+    design, shown = cards.design, cards.units
     tiers = sorted({ladder.tier(design, unit) for unit in shown})
     blocks: list[Block | None] = []
     for tier in tiers:
         units = [unit for unit in shown if ladder.tier(design, unit) == tier]
         deck = Deck([_card(cards, unit) for unit in units])
-        title = f"Tier {tier}: {', '.join(map(design.name, units))}"
-        blocks.append(Fold(title, [deck]) if len(tiers) > 1 else deck)
-    if len(cards.units) > len(shown):
-        blocks.append(Text(f"These are the first {len(shown)} units; name others to see them."))
+        title = f"Tier {tier}: {listing(map(design.name, units))}"
+        blocks.append(Fold(title, [deck]) if len(shown) > _SHOWN_OPEN else deck)
+    blocks.append(part_of(len(cards.web.units), design, "and looks for counters among those"))
     key = (
         "† assumed, * edited. Stats that are 0, empty or false by the documents are left out. A "
         f"chance is the counter's, attacking alone; stated counters come first. {BY_THE_ODDS}"
@@ -35,19 +34,25 @@ def _(cards: UnitCards) -> Card:
     return Card("Unit cards", [*blocks, Text(key, "note"), Text(unit_set, "note")])
 
 
+def _worth_showing(design: Design, path: str) -> bool:
+    value, default = design.values[path], design.schema.defaults.get(path.partition(".")[2])
+    return bool((value and value != default) or design.basis([path]).mark)
+
+
 def _card(cards: UnitCards, unit: str) -> Card:
     design, stats = cards.design, cards.design.system.stats
+    role = f"{unit}.role"
     main = [(stat.label, value_cell(design, f"{unit}.{name}")) for name, stat in stats.items()]
     rest = [
         (field, value_cell(design, path))
         for field in design.schema.fields
         if field not in (*stats, *_IN_THE_TITLE)
-        and (design.values[path := f"{unit}.{field}"] or design.basis([path]).mark)
+        and _worth_showing(design, path := f"{unit}.{field}")
     ]
     return Card(
         design.name(unit),
         [
-            Text(spelled(design.values.get(f"{unit}.role", ""))),
+            Text(design.values[role]) if role in design and _worth_showing(design, role) else None,
             Chips("", main, strong=True),
             Chips("", rest),
             *_counters(design, "Counters", [(c.target, c) for c in cards.web.by(unit)]),

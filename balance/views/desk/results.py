@@ -81,7 +81,7 @@ class Results:
         notes = (verdict.note, circular, "In floating point." * (verdict.method == "float"))
         return row | {
             "group": _group(verdict, moved),
-            "stated": claim.stated + SIGNS["assumed"] * (claim.threshold == "assumed"),
+            "stated": verdict.stated + SIGNS["assumed"] * (claim.threshold == "assumed"),
             "value": value.signed,
             "mark": value.mark,
             "was": opening.shown if moved else "",

@@ -11,7 +11,7 @@ from balance.tuning.sweep.layout import Layout
 from balance.tuning.sweep.result import Series, Sweep, merged
 from balance.views import palette
 from balance.views.blocks import SIGNS, Figure
-from balance.views.canvas import _styled
+from balance.views.canvas import styled
 from balance.views.cards.common import listing
 from balance.views.sweep_plots.common import value_label
 from balance.views.sweep_plots.contours import draw_contours
@@ -21,7 +21,7 @@ from balance.views.sweep_plots.lines import draw_lines
 def picture(figure: Figure, kind: str) -> bytes:
     """The contents of a PNG, SVG or PDF file."""
     data = BytesIO()
-    with _styled():
+    with styled():
         sheet = Sheet(figsize=(figure.width, figure.height), layout="constrained")
         figure.draw(sheet.subplots())
         sheet.savefig(data, format=kind, dpi=150)
