@@ -16,10 +16,12 @@ test: .venv/installed-for-tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/balance check --doc README.md docs/*.md
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/tables.py
 
 # Files that are generated from the code. Tests fail if they are stale.
 generated: .venv/installed
