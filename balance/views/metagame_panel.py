@@ -1,18 +1,16 @@
 """The metagame widget: a level, a theatre, and a price to drag."""
 
-from collections.abc import Callable, Mapping
 from typing import Any
 
 import ipywidgets as widgets
 
 from balance.core.design import Design
 from balance.core.result import Result
-from balance.economy import ladder
 from balance.tuning.metagame import theatres
 from balance.tuning.metagame.armies import Arena
 from balance.tuning.metagame.contests import SIZE, metagame
 from balance.tuning.metagame.prices import span
-from balance.views.panel import Panel, caption, row
+from balance.views.panel import Panel, StatSlider, caption, row
 
 
 def metagame_panel(design: Design) -> Panel:
@@ -52,47 +50,18 @@ def metagame_panel(design: Design) -> Panel:
     return panel
 
 
-class _PriceSlider:
-    """Pick a contender and drag its price. Edits add up until they are reset."""
+class _PriceSlider(StatSlider):
+    """Pick a contender and drag its price."""
 
     def __init__(self, design: Design) -> None:
-        self.design, self.edits = design, dict[str, int]()
-        self.changed: Callable[[], None] = lambda: None
-        self._aiming = False
-        self.unit = widgets.Dropdown(layout={"width": "180px"})
+        super().__init__(design, None, [design.system.cost_stat])
         # Every price means new fights and a new equilibrium, too slow to follow a drag.
-        self.slider = widgets.IntSlider(continuous_update=False, layout={"width": "420px"})
-        self.reset = widgets.Button(description="Reset", layout={"width": "70px"})
-        self.unit.observe(self._aim, "value")
-        self.slider.observe(self._dragged, "value")
-        self.reset.on_click(self._forget)
-
-    @property
-    def path(self) -> str:
-        return ladder.cost_path(self.design, self.unit.value)
+        self.slider.continuous_update, self.slider.layout.width = False, "420px"
 
     def offer(self, units: list[str]) -> None:
         chosen = self.unit.value
         self.unit.options = [(self.design.name(unit), unit) for unit in units]
         self.unit.value = chosen if chosen in units else units[0]
 
-    def _aim(self, _: Any = None) -> None:
-        """Point the slider at the chosen unit. Moving its ends must not count as a drag."""
-        if self.unit.value is None:
-            return
-        price = self.design.values[self.path]
-        self._aiming = True
-        with self.slider.hold_trait_notifications():
-            self.slider.min, self.slider.max = span(self.design, price)
-            self.slider.value = self.edits.get(self.path, price)
-        self._aiming = False
-
-    def _dragged(self, change: Mapping[str, Any]) -> None:
-        if not self._aiming:
-            self.edits[self.path] = change["new"]
-            self.changed()
-
-    def _forget(self, _: Any) -> None:
-        self.edits.clear()
-        self._aim()
-        self.changed()
+    def ends(self, value: int) -> tuple[int, int]:
+        return span(self.design, value)

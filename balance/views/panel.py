@@ -99,12 +99,18 @@ class StatSlider:
     def edited(self) -> Design:
         return self.design.edit(self.edits)
 
+    def ends(self, value: int) -> tuple[int, int]:
+        """The slider's range for the chosen stat, which has this value."""
+        stat = self.design.system.stats[self.stat.value]
+        return min(stat.least, value), min(stat.most, max(20, 3 * value))
+
     def _aim(self, _: Any = None) -> None:
         """Point the slider at the chosen stat. Moving its ends must not count as a drag."""
-        stat, value = self.design.system.stats[self.stat.value], self.design.values[self.path]
-        self._aiming = True
+        if self.unit.value is None:
+            return
+        value, self._aiming = self.design.values[self.path], True
         with self.slider.hold_trait_notifications():
-            self.slider.min, self.slider.max = stat.least, min(stat.most, max(20, 3 * value))
+            self.slider.min, self.slider.max = self.ends(value)
             self.slider.value = self.edits.get(self.path, value)
         self._aiming = False
 

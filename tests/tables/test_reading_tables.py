@@ -51,6 +51,7 @@ FORMS = {
     "spaces and case": CLEAN.replace(",", " ,\u00a0").replace("Defence", "DEFENSE"),
     "separate accent": CLEAN.replace("É", "E\u0301"),
     "numbers": CLEAN.replace("1200", '"1,200"').replace(",6", ",6.0").replace(",0,", ",-,"),
+    "exponent": CLEAN.replace("1200", "1.20E+03"),
     "spaced thousands": CLEAN.replace("1200", "1\u202f200"),
     "spellings": CLEAN.replace(
         "Name,Cost,Attack,Defence,Hits", "unit,Cost (gold),ATK,Def.,Hit Points"
@@ -64,6 +65,7 @@ FORMS = {
         ",".join(map(str, r)) + "\n" for r in zip(["", *HEAD[1:]], *ROWS, strict=True)
     ),
     "markdown": MARKDOWN,
+    "markdown, short rule": MARKDOWN.replace("|--:|--:|--:|--:|", "|--:|"),
     "json": json.dumps({"units": [dict(zip(HEAD, row, strict=True)) for row in ROWS]}),
 }
 

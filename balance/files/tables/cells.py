@@ -15,7 +15,7 @@ _TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "1", "✓"), True) | dict.from
     ("false", "no", "n", "0", *NONE), False
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
-_PLAIN = re.compile(r"\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20}")
+_PLAIN = re.compile(r"(?:\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:[eE][-+]?\d\d?)?")
 _THREE_PLACES = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
 

@@ -103,10 +103,19 @@ def markdown(text: str, file: str) -> Iterator[Grid]:
             title = token.content
         elif token.type == "inline" and previous in ("th_open", "td_open"):
             rows[-1][1].append(_plain(inline, token.content))
+        elif token.type == "inline" and token.map and looks_like_markdown(token.content):
+            # A header and rule of different lengths make no table, but its units must not be lost.
+            lines = enumerate(token.content.split("\n"), token.map[0] + 1)
+            found = ((n, _cells(inline, line)) for n, line in lines if not _RULE_ROW.match(line))
+            yield Grid(file, *gathered(file, found), title=title)
         elif token.type == "table_close":
             yield Grid(file, *gathered(file, rows), title=title)
             rows = []
         previous = token.type
+
+
+def _cells(parser: Any, line: str) -> list[str]:
+    return [_plain(parser, cell.strip()) for cell in re.split(r"(?<!\\)\|", line.removeprefix("|"))]
 
 
 def _plain(parser: Any, source: str) -> str:

@@ -129,7 +129,7 @@ def _merge(first: Row, row: Row, faults: Faults) -> None:
 def new_id(row: Row, taken: set[str], reader: Reader) -> str:
     """An id that formulas can use and nothing else has, and that is then taken."""
     label = str(row.values.get("id") or row.name)
-    stem = re.sub(r"\W+", "_", as_id(label)).strip("_")[:90] or "unit"
+    stem = re.sub(r"[\W_]+", "_", as_id(label)).strip("_")[:90] or "unit"
     stem = f"unit_{stem}" if stem.isdigit() or stem in KEYWORDS else stem
     unit, number = stem, 1
     while unit in taken:

@@ -52,7 +52,8 @@ def run_all(
 
     pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
     try:
-        list(pool.map(one, notebooks))
+        # The later notebooks are the slow ones, and starting them first keeps every core busy.
+        list(pool.map(one, reversed(notebooks)))
     finally:
         pool.shutdown(cancel_futures=True)
 
