@@ -62,6 +62,7 @@ class Sheet:
 
     `blank` has a value for each field that a table may leave out, and `implied` corrects those to
     suit the fields given. `spellings` are headers by field; a `groups` name sets several fields.
+    `placeholders` keep a new unit within a game's laws; a blank `notable` field gets a warning.
     `rules` and `variants` are the text that a new game starts with.
     """
 
@@ -70,6 +71,8 @@ class Sheet:
     spellings: Mapping[str, tuple[str, ...]]
     groups: Mapping[str, tuple[str, ...]]
     implied: Callable[[Mapping[str, Any]], dict[str, Any]]
+    placeholders: Callable[[Mapping[str, Any]], dict[str, Any]]
+    notable: tuple[str, ...]
     rules: str
     variants: Mapping[str, str]
 

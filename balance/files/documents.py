@@ -16,12 +16,14 @@ from balance.core.design import Design
 from balance.core.errors import Faults, bad_input, unknown
 from balance.files.text import display, encoding_of, read_bytes, write_all
 
-_TAG = re.compile(r"<!--\s*claim\s*:\s*(\S{1,200}?)\s*-->", re.IGNORECASE)
+_OPENING = re.compile(r"<!--\s*claim\b", re.IGNORECASE)
+_TAG = re.compile(r"<!--\s*claim\b\s*:?\s*([^\s>]{1,200}?)(?:\s[^>]{0,200}?)?-->", re.IGNORECASE)
 _FIGURE = re.compile(
     r"(?P<edge>(?<![\w\"'/-])[<>]|&[lg]t;)?(?<![\d.,])"
     r"(?P<figure>(?:(?<![\w%)])[-−])?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[ \u00a0\u202f]?%)?)"
     r"(?:[*_`\s]|</\w+>)*\Z"
 )
+_EXAMPLE = "Write the whole figure and then its tag: 7.7%<!-- claim: assault-odds -->."
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)")
 
@@ -82,19 +84,25 @@ def _figures(
 ) -> Iterator[tuple[Printed, range]]:
     name, verdicts = display(document.file), dict[str, Verdict]()
     for number, offset, line in _prose(document.text):
-        tags = list(_TAG.finditer(line))
+        # A formatter may have wrapped a tag onto the next line.
+        ahead = document.text[offset : offset + len(line) + 40] if "<!--" in line else ""
+        tags = [tag for tag in _OPENING.finditer(ahead) if tag.start() < len(line)]
         examples = [range(*span.span()) for span in _CODE_SPAN.finditer(line)] if tags else []
-        for tag in (tag for tag in tags if not any(tag.start() in span for span in examples)):
+        for opening in (tag for tag in tags if not any(tag.start() in span for span in examples)):
             with faults.at(f"{name}, line {number}"):
+                if not (tag := _TAG.match(document.text, offset + opening.start())):
+                    raise bad_input("", "a claim's tag is malformed", _EXAMPLE)
                 if tag[1] not in book.claims:
                     raise unknown("claim", tag[1], book.claims)
-                found = _FIGURE.search(line, max(0, tag.start() - 120), tag.start())
+                found = _FIGURE.search(line, max(0, opening.start() - 120), opening.start())
                 if not found:
-                    hint = "Put it straight after one, as in 7.7%<!-- claim: assault-odds -->."
-                    raise bad_input("", f"the tag for {tag[1]} follows no figure", hint)
+                    raise bad_input("", f"the tag for {tag[1]} follows no figure", _EXAMPLE)
                 if tag[1] not in verdicts:
                     verdicts[tag[1]] = judge(design, book, tag[1])
                 verdict = verdicts[tag[1]]
+                if verdict.in_percent and re.fullmatch(r"(?!0|1$|1\.0*$)[\d.,]+", found["figure"]):
+                    cause = f"{tag[1]} is a percentage, and {found['figure']} has no % sign"
+                    raise bad_input("", cause, _EXAMPLE)
                 # A > at the start of a line opens a quotation; it does not mean "more than".
                 edge = found["edge"] if line[: found.start()].strip(" >") else None
                 start = found.start() if edge else found.start("figure")

@@ -1,7 +1,6 @@
 """Starting a game from a table of units."""
 
 import json
-import tempfile
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,18 +8,18 @@ from typing import Any
 
 import tomlkit
 
-from balance.claims.starter import starter_claims
-from balance.core.design import Design
+from balance.core.design import as_id
 from balance.core.errors import Fault, bad_input, quote
 from balance.core.system import System
 from balance.core.validation import Schema
 from balance.files import notebooks
-from balance.files.game_files import read_game, schema_of
+from balance.files.game_files import schema_of
 from balance.files.open_roster import fitted
+from balance.files.refresh import refreshed
 from balance.files.tables import units
 from balance.files.tables.columns import Layout
 from balance.files.tables.reading import Reader, Row, grids, with_extras
-from balance.files.text import FORMAT, display, os_fault, write_all
+from balance.files.text import FORMAT, write_all
 from balance.files.workspace import Workspace, vet_place
 from balance.systems import SYSTEMS
 from balance.tuning.imported import Reading
@@ -60,17 +59,14 @@ def start_game(
         f"data/{name}/sources.toml": _sources_text(roster, rows, reader.schema, file),
         f"rules/{name}/rules.toml": _rules_text(name, system, stats, file),
     }
-    files = {f"data/{name}/claims.toml": starter_claims(_loaded(files, name)), **files}
+    files = refreshed(root, name, files, reader.warn)
     texts = {root / path: text for path, text in files.items()}
     extras = {root / path: text for path, text in _companions(name, system).items()}
-    kept = _backups(texts, reader)
     # The rules go last: until they are there, there is no game.
-    written = kept | {path: text for path, text in extras.items() if not path.exists()} | texts
+    written = {path: text for path, text in extras.items() if not path.exists()} | texts
     for path in written:
         vet_place(path, root)
-    write_all(
-        {path: text if isinstance(text, bytes) else text.encode() for path, text in written.items()}
-    )
+    write_all({path: text.encode() for path, text in written.items()})
     read = units.readings(layouts, reader)
     return name, root, Reading(file, len(rows), read, tuple(reader.warnings), tuple(roster))
 
@@ -104,11 +100,9 @@ def _roster(
     stand_ins = dict.fromkeys(set(missing) & schema.fields.keys(), 1)
     taken = {"units", *schema.rules.model_fields}
     roster, blanks = {}, []
-    for row in rows:
-        unit = units.new_id(row, taken, reader)
-        fields = {"id": unit, "name": row.name} | {k: v for k, v in row.values.items() if k != "id"}
-        if row.tier is not None:
-            fields.setdefault(system.tier_stat, row.tier)
+    for row, unit in zip(rows, units.new_ids(rows, map(as_id, taken), reader), strict=True):
+        names = {"id": unit, "name": row.name}
+        fields = names | units.with_tier(row, system.tier_stat, reader) | names
         implied = forms.implied(fields).items()
         fields |= {k: v for k, v in implied if k not in fields and v != schema.defaults[k]}
         units.vet(row, stand_ins | fields, {}, reader)
@@ -183,13 +177,6 @@ def _rules_text(
     return text
 
 
-def _loaded(files: Mapping[str, str], name: str) -> Design:
-    """The game read back from its own text, before anything in the workspace is touched."""
-    with tempfile.TemporaryDirectory() as folder:
-        write_all({Path(folder, path): text.encode() for path, text in files.items()})
-        return read_game(Path(folder), name).design
-
-
 def _companions(name: str, system: System) -> dict[str, str]:
     """Example variants, and notebooks for this game. Any that exist already are left alone."""
     variants = {
@@ -200,22 +187,3 @@ def _companions(name: str, system: System) -> dict[str, str]:
     return variants | {
         f"notebooks/{name}/{file}": text for file, text in notebooks.for_new_game(name, has).items()
     }
-
-
-def _backups(texts: Mapping[Path, str], reader: Reader) -> dict[Path, str | bytes]:
-    """Rules and claims are written by hand, so replacing a game keeps a copy of any that differ."""
-    kept: dict[Path, str | bytes] = {}
-    for path, text in texts.items():
-        try:
-            old = (
-                path.read_bytes()
-                if path.name in ("rules.toml", "claims.toml") and path.exists()
-                else None
-            )
-        except OSError as error:
-            raise os_fault(path, "read", error) from None
-        if old is not None and old != text.encode():
-            spare = (path.with_name(f"{path.name}.{n}.bak") for n in range(1, 10**6))
-            kept[backup := next(one for one in spare if not one.exists())] = old
-            reader.warn(f"Kept the old {path.name} as {display(backup)}.")
-    return kept

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from balance.core.design import Design
+from balance.core.design import Design, as_id
 from balance.core.errors import Fault, quote, suggest
 from balance.core.provenance import Source
 from balance.files.tables import units
@@ -34,21 +34,28 @@ def lay_over(
     blank = {**forms.blank, **design.schema.defaults}
     changes: dict[str, Any] = {}
     sources: dict[str, Source] = {}
-    added = []
-    for row in rows:
-        if unit := design.find_unit(str(row.values.get("id") or row.name)):
+    known = [design.find_unit(row.label) or design.find_unit(row.name) for row in rows]
+    strangers = [row for row, unit in zip(rows, known, strict=True) if not unit]
+    added = units.new_ids(strangers, map(as_id, taken), reader)
+    fresh = iter(added)
+    for row, unit in zip(rows, known, strict=True):
+        if unit:
+            if not design.find_unit(row.label):
+                reader.warn("The table's ids are not this game's, so units were matched by name.")
+                del row.values["id"]
             before = {name: design.values[f"{unit}.{name}"] for name in design.schema.fields}
             values = _for_known_unit(design, unit, row, before)
+            # A guess that the designer has changed is theirs, whatever the export listed.
+            row.assumed = ()
         else:
-            added.append(unit := units.new_id(row, taken, reader))
-            values = _for_new_unit(design, unit, row, reader)
-            implied = {n: v for n, v in forms.implied(values).items() if v != blank[n]}
+            values = _for_new_unit(design, unit := next(fresh), row, reader)
+            implied = forms.implied(values)
+            implied |= {} if design.schema.defaults else forms.placeholders(values)
+            implied = {name: value for name, value in implied.items() if value != blank[name]}
             changes |= {f"{unit}.{name}": value for name, value in implied.items()}
             before = blank | implied
         units.vet(row, before | values, rules, reader)
         changes |= {f"{unit}.{name}": value for name, value in values.items()}
-        # A guess that the designer has changed is theirs, whatever the export listed.
-        row.assumed = row.assumed if unit in added[-1:] else ()
         sources |= {f"{unit}.{name}": row.source(name) for name in values}
     units.in_file_order(reader.faults)
     edited = design.edit(changes, Source("assumed", "the imported table does not give it"))
@@ -87,9 +94,9 @@ def _for_known_unit(
 
 def _for_new_unit(design: Design, unit: str, row: Row, reader: Reader) -> dict[str, Any]:
     forms = design.system.sheet
-    values = row.values | {"id": unit, "name": row.name}
-    if row.tier is not None:
-        values.setdefault(design.system.tier_stat, row.tier)
+    values = units.with_tier(row, design.system.tier_stat, reader) | {"id": unit, "name": row.name}
+    if guesses := [f"{f} {forms.blank[f]}" for f in forms.notable if f not in values]:
+        reader.warn(f"For want of a column, new units are assumed to have {' and '.join(guesses)}.")
     if missing := units.lacking(forms, values):
         cause = f"no unit {quote(row.name)}, and a new one needs {', '.join(missing)}"
         near = suggest(row.name, design.units[:2000]) if len(reader.faults.found) < 50 else ""

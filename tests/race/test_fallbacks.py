@@ -91,5 +91,7 @@ def test_a_fight_too_large_to_sample_is_refused(limits):
 
 def test_matchups_do_not_show_a_fight_that_is_too_large_as_a_blank(limits):
     limits(WORK=0)
+    # Without a clamp this share is 1000, which the closed form leaves to the chain.
+    certain = {"combat.share": "1000", "combat.high": 1000}
     with pytest.raises(TooLarge):
-        proving().matchups(units="red, blue")
+        proving().edit(certain).matchups(units="red, blue")

@@ -46,7 +46,7 @@ class Puzzle:
         for index in range(4):
             pair = rng.choice(UNITS), rng.choice(UNITS)
             centre = round(100 * self.win(hidden, *pair)) + (rng.random() < 0.15) * 20
-            low, high = rng.choice([(centre - 4, 101), (-1, centre + 4), (centre - 6, centre + 6)])
+            low, high = rng.choice([(centre - 4, 200), (-1, centre + 4), (centre - 6, centre + 6)])
             self.claims[f"c{index}"] = (*pair, low, high)
 
     def span(self, path):

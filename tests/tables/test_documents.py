@@ -65,3 +65,27 @@ def test_a_figure_with_no_value_stays_stale(game, tmp_path):
 def test_the_projects_own_documents_are_tagged(game):
     """`make test` checks that they are true; this keeps that check from being empty."""
     assert len(game.check_documents(PROJECT / "README.md").figures) >= 5
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "<!-- claim assault-odds -->",
+        "<!-- claim: assault-odds (US-1820) -->",
+        "<!--\nclaim:\nassault-odds-->",
+    ],
+)
+def test_a_loosely_typed_tag_still_counts(game, tmp_path, tag):
+    (file := tmp_path / "d.md").write_text(f"It wins 9%{tag}.")
+    assert [one.now for one in game.check_documents(file).stale] == ["8%"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["7.7<!-- claim: assault-odds -->%", "1 in 13<!-- claim: assault-odds -->", "9%<!-- claim: x"],
+)
+def test_a_figure_that_cannot_be_read_is_never_rewritten(game, tmp_path, text):
+    (file := tmp_path / "d.md").write_text(text)
+    with pytest.raises(balance.BadInput, match="line 1"):
+        game.check_documents(file, fix=True)
+    assert file.read_text() == text

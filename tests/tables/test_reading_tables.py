@@ -39,11 +39,15 @@ Name | Works | Attack | Defense | Hit Points
 ---|---|---|---|---
 Cart | 40 | — | 1 | 4
 """
+TABLE = "|Name|Cost|Atk|Def|HP|\n|-|-|-|-|-|\n|{}|1|1|1|1|\n"
 FORMS = {
     "byte-order mark": codecs.BOM_UTF8 + CLEAN.encode(),
     "utf-16 tabs": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
     "windows-1252": CLEAN.replace("\n", "\r").encode("cp1252"),
     "semicolons": CLEAN.replace(",", ";").replace("1200", "1.200").replace(";6", ";6,0"),
+    "semicolons, comma thousands": CLEAN.replace(",", ";").replace("1200", "1,200"),
+    "subtotals": CLEAN + "Subtotal,1,1,1,1\nGrand Total,1,1,1,1\n",
+    "footnotes": MARKDOWN.replace("| 6 |", "| 6[^1] |").replace("| 30 |", "| 30<sup>2</sup> |"),
     "sep line": "sep=|\n" + CLEAN.replace(",", "|"),
     "title and gaps": "My units, draft 3\n\n,,,\n"
     + CLEAN.replace("\n", ",\n\n")
@@ -166,6 +170,11 @@ C,1,200,1,1,1,1
         ("Name,Cost,Strength,Def,HP\nA,1,1,1,1\n", 'column C: the header "Strength" could mean'),
         ("Name,Cost,Atk,Def,HP,Hits\nA,1,1,1,1,1\n", 'both "HP" and "Hits" could mean hits'),
         ("Name\tCost\tAtk\tDef\tHP\nA\t1.200\t1\t1\t1\n", '"1.200" could be 1.2 or 1200'),
+        ("Name,Cost,Atk,Def,HP\nA,1.000,1,1,1\n", '"1.000" could be 1 or 1000'),
+        ("Name;Cost;Atk;Def;HP\nA;1,000;1,0;1;1\n", '"1,000" could be 1 or 1000'),
+        ("Kind,Troop,Cost,Atk,Def,HP\nFoot,A,1,1,1,1\n", 'under "Kind" or "Troop"'),
+        ("Name,Cost,Atk,Def (vs air),HP\nA,1,1,1,1\n", "no column for def"),
+        (TABLE.format("A|9"), "row 3: it has more cells than the header"),
         ("Name,Cost,Atk,HP\nA,1,1,1\n", "it has no column for def"),
         ("Name,Cost,Atk,Def,HP\nA,,1,1,1\n", "row 2, column B (Cost)"),
         ("Name,Cost,Atk,Def,HP\n", "a header but no units"),
@@ -176,6 +185,56 @@ C,1,200,1,1,1,1
 )
 def test_nothing_is_guessed(workspace, text, message):
     assert message in "\n".join(refusal(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tier 2\nName,Cost,Atk,Def,HP\nA,1,1,1,1\n\nTier 4\nName,Cost,Atk,Def,HP\nB,1,1,1,1\n",
+        f"## Tier 2\n### Land\n{TABLE.format('A')}\n**Tier 4**\n\n{TABLE.format('B')}",
+        f"## Tier II\nAs strong as tier 3.\n\n{TABLE.format('A')}\n## Tier IV\n{TABLE.format('B')}",
+    ],
+)
+def test_a_heading_gives_the_tier(workspace, text):
+    game = balance.import_game(text, "mine").game
+    assert (game["a.minIndustry"], game["b.minIndustry"]) == (2, 4)
+
+
+def test_a_merged_cell_counts_in_each_row(workspace):
+    file = book(
+        workspace, Units=[["My units"], [*HEAD, "Tier"], [*ROWS[0], 2], ROWS[1], [*ROWS[2], 3]]
+    )
+    made = openpyxl.load_workbook(file)
+    for cells in ("A1:F1", "F3:F4"):
+        made["Units"].merge_cells(cells)
+    made.save(file)
+    game = balance.import_game(file, "mine").game
+    assert [game[f"{unit}.minIndustry"] for unit in game.units] == [2, 2, 3]
+
+
+def test_a_nested_object_never_overwrites_a_stat(game):
+    unit = {
+        "id": "scout",
+        "hits": 7,
+        "veteran": {"hits": 9},
+        "buildRequirements": {"minIndustry": 2},
+    }
+    draft = game.import_table(json.dumps({"units": [unit]}, indent=1)).game
+    assert (draft["scout.hits"], draft["scout.minIndustry"]) == (7, 2)
+
+
+def test_a_name_picks_its_own_unit(workspace):
+    rows = "".join(
+        f"{name},{n},1,1,1,Naval\n" for n, name in enumerate(["Tank+", "Tank", "कील", "काल"], 1)
+    )
+    game = balance.import_game("Name,Cost,Atk,Def,HP,Domain\n" + rows, "mine").game
+    assert [game[f"{name}.worksCost"] for name in ("Tank+", "Tank", "कील", "काल")] == [1, 2, 3, 4]
+    assert game["tank.domain"] == "sea"
+
+
+def test_a_doubtful_encoding_is_told(workspace):
+    content = CLEAN.replace("Éclaireur", "Пехота").encode("cp1251")
+    assert "Windows-1252" in balance.import_game(Upload("u.csv", content), "mine").warnings[0]
 
 
 def test_a_column_can_be_corrected(workspace, cli):

@@ -14,6 +14,7 @@ NONE = {"-", "--", "–", "—", "−", "none", "null"}
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "1", "✓"), True) | dict.fromkeys(
     ("false", "no", "n", "0", *NONE), False
 )
+_SYNONYMS = {"ground": "land", "naval": "sea", "water": "sea"}
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _PLAIN = re.compile(r"(?:\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:[eE][-+]?\d\d?)?")
 _THREE_PLACES = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
@@ -47,8 +48,7 @@ def number(text: str, decimal: str) -> Decimal | None:
     if (three := _THREE_PLACES.fullmatch(digits)) and three[1] == decimal:
         return sign * Decimal(digits.replace(",", "."))
     if three and three[1] == "." and not decimal:
-        cause = f"{quote(text)} could be {Decimal(digits).normalize()} or {digits.replace('.', '')}"
-        raise bad_input("", cause, "Write it without the point.")
+        raise _either(digits)
     if len(digits) < 30 and (grouped := _GROUPED.fullmatch(digits)):
         digits = digits.replace(grouped[1], "")
     return sign * Decimal(digits.replace(",", ".")) if _PLAIN.fullmatch(digits) else None
@@ -59,18 +59,26 @@ _WIDE = dict.fromkeys(range(0xFF0B, 0xFF1A), "0")
 
 
 def any_number(text: str, decimal: str) -> int | float:
-    if (value := number(text, decimal)) is None:
+    if (value := number(text, decimal.replace(";", ","))) is None:
         raise not_a_number(text)
     return int(value) if value == value.to_integral_value() else float(value)
 
 
 def whole(text: str, decimal: str) -> int:
+    """In a whole number, three places after a mark are thousands, unless it is decimal here."""
+    if three := _THREE_PLACES.fullmatch(text):
+        if three[1] == "," != decimal or (three[1] == "." and decimal in (",", ";")):
+            return int(text.replace(three[1], ""))
+        raise _either(text)
     if isinstance(value := any_number(text, decimal), int):
         return value
-    hint = (
-        "Write it without the separator." if is_doubtful(text) else "Round it, or scale the column."
-    )
-    raise bad_input("", f"{quote(text)} is not a whole number", hint)
+    raise bad_input("", f"{quote(text)} is not a whole number", "Round it, or scale the column.")
+
+
+def _either(text: str) -> BadInput:
+    small, large = Decimal(text.replace(",", ".")).normalize(), re.sub("[.,]", "", text)
+    cause = f"{quote(text)} could be {small:f} or {large}"
+    return bad_input("", cause, "Write it without the separator.")
 
 
 def not_a_number(text: str) -> BadInput:
@@ -94,7 +102,8 @@ def _by_key(choices: tuple[str, ...]) -> dict[str, str]:
 def choice(text: str, choices: tuple[str, ...]) -> str:
     """The choice that it spells, in any case and spacing; else as an id, to be validated."""
     name = re.sub(r"\W+", "_", as_id(text)).strip("_") or text
-    return _by_key(choices).get(name.replace("_", ""), name)
+    known = _by_key(choices)
+    return known.get(name.replace("_", "")) or known.get(_SYNONYMS.get(name, ""), name)
 
 
 def items(text: str, choices: tuple[str, ...]) -> tuple[str, ...]:

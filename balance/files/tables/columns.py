@@ -38,7 +38,8 @@ class Dialect:
     def meanings(self, header: str) -> tuple[str, ...]:
         if key(header) in self.chosen:
             return (self.chosen[key(header)],)
-        bare = re.sub(r"\(.*?\)|\[.*?\]", "", header[:200])
+        # "Cost (gold)" is a cost, but "Def (vs air)" is not plain defence.
+        bare = re.sub(r"[(\[](?!\s*(?i:vs?|against)\b).*?[)\]]", "", header[:200])
         return self.spellings.get(key(header)) or self.spellings.get(key(bare), ())
 
 
@@ -92,7 +93,7 @@ def spellings(
 def layout(grid: Grid, dialect: Dialect) -> Layout | None:
     """The better of the two ways round; None if the grid does not hold units."""
     found = filter(None, (_upright(one, dialect) for one in (grid, grid.transposed())))
-    return max(found, key=lambda one: len(one.fields) + len(one.faults), default=None)
+    return max(found, key=lambda one: len(one.fields), default=None)
 
 
 def _upright(grid: Grid, dialect: Dialect) -> Layout | None:
@@ -123,7 +124,8 @@ def _upright(grid: Grid, dialect: Dialect) -> Layout | None:
         columns.append(Column(index, header, field))
     if not faults and not taken - {*NAMES, IGNORE, ASSUMED} and len(taken & set(NAMES)) < 2:
         return None
-    columns = _with_names(grid, top, columns)
+    ambiguous = bool(faults)
+    columns = _with_names(grid, top, columns, faults)
     named = any(column.field in NAMES for column in columns)
     # A list of claims or of terms can have a word such as "flags" in it by chance.
     wordy = [
@@ -132,7 +134,7 @@ def _upright(grid: Grid, dialect: Dialect) -> Layout | None:
         if c.field not in ("", *NAMES) and not is_numeric(_body(grid, top, c.index))
     ]
     strangers = sum(not column.field for column in columns)
-    named &= bool(faults) or len(wordy) < len(taken - set(NAMES)) or strangers <= len(wordy)
+    named &= ambiguous or len(wordy) < len(taken - set(NAMES)) or strangers <= len(wordy)
     return Layout(grid, top, tuple(columns), tuple(faults)) if named else None
 
 
@@ -146,7 +148,7 @@ def is_numeric(texts: Sequence[str]) -> bool:
     return bool(texts) and 2 * sum(cells.number(t, ".") is not None for t in filled) >= len(filled)
 
 
-def _with_names(grid: Grid, top: int, columns: list[Column]) -> list[Column]:
+def _with_names(grid: Grid, top: int, columns: list[Column], faults: list[Fault]) -> list[Column]:
     """Row numbers are not ids; and with no header for names, the first column of words has them."""
 
     def wordy(column: Column) -> bool:
@@ -157,9 +159,14 @@ def _with_names(grid: Grid, top: int, columns: list[Column]) -> list[Column]:
         Column(c.index, c.header, IGNORE) if c.field == "id" and not wordy(c) else c
         for c in columns
     ]
-    if not any(column.field in NAMES for column in columns):
-        for column in columns:
-            if not column.field and wordy(column):
-                columns[column.index] = Column(column.index, column.header, "name")
-                break
+    unclaimed = [column for column in columns if not column.field and wordy(column)]
+    if unclaimed and not any(column.field in NAMES for column in columns):
+        first = unclaimed[0]
+        columns[first.index] = Column(first.index, first.header, "name")
+        if [one for one in unclaimed[1:2] if one.index == first.index + 1]:
+            cause = (
+                f"the names could be under {quote(first.header)} or {quote(unclaimed[1].header)}"
+            )
+            hint = f"Say which: --column {quote(f'{first.header}=name')}."
+            faults.append(Fault(grid.of_cell(top, first.index), cause, hint))
     return columns

@@ -12,12 +12,14 @@ from typing import Any
 from balance.core.errors import bad_input
 from balance.core.schema import flatten
 from balance.files.json_file import JsonFile
-from balance.files.tables.grid import FORMULA_START, Grid, gathered
+from balance.files.tables.grid import FORMULA_START, Grid, gathered, tier_in
 from balance.files.text import check_version
 
 _DELIMITERS = "\t;,|"
 _MARKUP = re.compile(r"[*_`\[<\\&~]")
 _FORMAT_TAG = re.compile(r"<!--.*|</?(b|i|u|em|strong|code|span|small)\b[^>]*>", re.I | re.S)
+_CAPTION = re.compile(r"[*_ ]*(tier|industry|level)\b.{0,40}$", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"\[\^\w+\]|<sup>\w{1,3}</sup>")
 _RULE_ROW = re.compile(r"^[ >]*\|? *:?-+:? *\| *:?-+[-:| ]*$", re.MULTILINE)
 
 
@@ -59,7 +61,7 @@ def delimited(text: str, file: str) -> Grid:
     except csv.Error as error:
         place = f"{file}, line {reader.line_num + skipped}"
         raise bad_input(place, f"not a table: {error}", "Look for an unclosed quote.") from None
-    return Grid(file, cells, numbers, decimal={",": ".", ";": ","}.get(delimiter, ""))
+    return Grid(file, cells, numbers, decimal={",": ".", ";": ";"}.get(delimiter, ""))
 
 
 def _reader(text: str, delimiter: str) -> Any:
@@ -95,23 +97,41 @@ def markdown(text: str, file: str) -> Iterator[Grid]:
     # Most cells are bare numbers, so inline markup is parsed only where there is some.
     blocks = MarkdownIt("commonmark").enable("table").disable("inline")
     inline = MarkdownIt("commonmark").enable("strikethrough")
-    title, previous, rows = "", "", list[tuple[int, list[str]]]()
+    previous, rows = "", list[tuple[int, list[str]]]()
+    # The headings above, by depth. A short line that names a tier is one more, below them all.
+    headings: dict[str, str] = {}
+    depth, source = "", text.split("\n")
     for token in blocks.parse(text):
-        if token.type == "tr_open" and token.map:
+        if token.type == "heading_open":
+            depth = token.tag
+        elif token.type == "tr_close" and source[rows[-1][0] - 1].count("|") > len(rows[-1][1]):
+            # Markdown drops the cells past the header's last, which would hide a slip.
+            rows[-1][1].extend(
+                _cells(inline, source[rows[-1][0] - 1].strip(" >").removesuffix("|"))[
+                    len(rows[-1][1]) :
+                ]
+            )
+        elif token.type == "tr_open" and token.map:
             rows.append((token.map[0] + 1, []))
         elif token.type == "inline" and previous == "heading_open":
-            title = token.content
+            headings = {d: one for d, one in headings.items() if d < depth} | {depth: token.content}
         elif token.type == "inline" and previous in ("th_open", "td_open"):
             rows[-1][1].append(_plain(inline, token.content))
         elif token.type == "inline" and token.map and looks_like_markdown(token.content):
             # A header and rule of different lengths make no table, but its units must not be lost.
             lines = enumerate(token.content.split("\n"), token.map[0] + 1)
             found = ((n, _cells(inline, line)) for n, line in lines if not _RULE_ROW.match(line))
-            yield Grid(file, *gathered(file, found), title=title)
+            yield Grid(file, *gathered(file, found), title=_tier_heading(headings))
+        elif token.type == "inline" and _CAPTION.match(token.content):
+            headings["last"] = token.content
         elif token.type == "table_close":
-            yield Grid(file, *gathered(file, rows), title=title)
+            yield Grid(file, *gathered(file, rows), title=_tier_heading(headings))
             rows = []
         previous = token.type
+
+
+def _tier_heading(headings: Mapping[str, str]) -> str:
+    return next((one for one in reversed(list(headings.values())) if tier_in(one)), "")
 
 
 def _cells(parser: Any, line: str) -> list[str]:
@@ -122,7 +142,7 @@ def _plain(parser: Any, source: str) -> str:
     if not _MARKUP.search(source):
         return source
     parts, struck = [], 0
-    for token in parser.parseInline(source)[0].children:
+    for token in parser.parseInline(_FOOTNOTE.sub("", source))[0].children:
         struck += {"s_open": 1, "s_close": -1}.get(token.type, 0)
         if token.type == "html_inline" and re.match(r"<br\b", token.content, re.I):
             parts.append(" ")
@@ -150,7 +170,7 @@ def unit_set(file: JsonFile) -> Grid:
     units = document.get("units")
     if not isinstance(units, list) or not all(isinstance(unit, Mapping) for unit in units):
         raise bad_input(file.place, "it is not a unit set", 'Give it "units": a list of objects.')
-    flat = [{key.rpartition(".")[2]: v for key, v in flatten(unit).items()} for unit in units]
+    flat = [flatten(unit) for unit in units]
     keys = list(dict.fromkeys(key for unit in flat for key in unit))
     top = ("units",) if document is file.value else ()
 

@@ -11,13 +11,15 @@ from balance.core.errors import bad_input
 MAX_ROWS = 50_000
 MAX_CELLS = 2_000_000
 
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
 # A spreadsheet would run a cell that starts with one of these.
 FORMULA_START = re.compile(r"'*\s*[=+\-@]")
 
 
 @dataclass(frozen=True)
 class Grid:
-    """`numbers` are the rows' numbers in the file. `decimal` is its decimal mark, if known.
+    """`numbers` are the rows' numbers in the file. `decimal` is its decimal mark, if known,
+    or ";" where only semicolons suggest a comma.
 
     `title` is the heading or sheet name above it. A grid that is `turned` has been transposed.
     A `whole_set` is unit-set JSON, which cannot mark what is assumed.
@@ -31,6 +33,7 @@ class Grid:
     decimal: str = ""
     turned: bool = False
     whole_set: bool = False
+    warning: str = ""
 
     @property
     def place(self) -> str:
@@ -56,6 +59,17 @@ def letters(column: int) -> str:
     ('A', 'AB')
     """
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def tier_in(title: str) -> int | None:
+    """
+    >>> tier_in("8.3 Tier 2: Workshop"), tier_in("**Tier IV**"), tier_in("Land")
+    (2, 4, None)
+    """
+    found = re.search(r"\b(?:tier|industry|level)\s*(\d{1,2}|[IVX]{1,4})\b", title, re.IGNORECASE)
+    if not found or not (found[1].isdigit() or found[1].upper() in _ROMAN):
+        return None
+    return int(found[1]) if found[1].isdigit() else _ROMAN.index(found[1].upper()) + 1
 
 
 def tidy(text: str) -> str:

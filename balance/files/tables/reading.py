@@ -15,11 +15,10 @@ from balance.core.validation import Schema
 from balance.files.json_file import parse_json
 from balance.files.tables import cells, formats, workbook
 from balance.files.tables.columns import ASSUMED, IGNORE, NAMES, Column, Dialect, Layout, is_numeric
-from balance.files.tables.grid import Grid
-from balance.files.text import as_text, display, read_bytes, vet_size
+from balance.files.tables.grid import Grid, tier_in
+from balance.files.text import as_text, display, encoding_of, read_bytes, vet_size
 
-_TIER = re.compile(r"\b(?:tier|industry|level)\s*(\d{1,2})\b", re.IGNORECASE)
-_SUMS = {"total", "totals", "sum", "average", "mean"}
+_SUM = re.compile(r"(grand_|sub_?)?(totals?|sum|average|mean):?")
 
 
 class Upload(NamedTuple):
@@ -56,7 +55,14 @@ def _file_grids(name: str, data: bytes, sheet: str | None) -> list[Grid]:
         return [formats.unit_set(parse_json(text, name))]
     if suffix in (".md", ".markdown") or formats.looks_like_markdown(text):
         return list(formats.markdown(text, name))
-    return [formats.delimited(text, name)]
+    grid = formats.delimited(text, name)
+    # Another alphabet read as Windows-1252 comes out as whole words of accented letters.
+    if encoding_of(data, name) == "cp1252" and re.search("[\u00c0-\u00ff]{3}", text):
+        doubt = (
+            "it is not UTF-8, so was read as Windows-1252. If names look wrong, save it as UTF-8."
+        )
+        return [replace(grid, warning=f"{name}: {doubt}")]
+    return [grid]
 
 
 @dataclass
@@ -71,6 +77,11 @@ class Row:
     tier: int | None = None
     assumed: tuple[str, ...] = ()
     origins: dict[str, "Row"] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        """What picks the unit out: its id if the table gives one, else its name."""
+        return str(self.values.get("id") or self.name)
 
     def origin(self, stat: str) -> "Row":
         """The row that gave a value, which differs if the unit is in several tables."""
@@ -142,7 +153,8 @@ class Reader:
         used.sort(key=lambda column: column.field not in self.dialect.groups)
         numeric = (text for c in used if c.field not in NAMES for text in layout.body(c))
         decimal = cells.decimal_mark(numeric) or grid.decimal
-        tier = int(found[1]) if (found := _TIER.search(grid.title)) else None
+        titles = [grid.title, *(" ".join(row) for row in grid.rows[:top])]
+        tier = next(filter(None, map(tier_in, reversed(titles))), None)
         for index in range(top + 1, len(grid.rows)):
             texts = grid.rows[index]
             filled = [(c, texts[c.index]) for c in used if c.index < len(texts) and texts[c.index]]
@@ -151,10 +163,11 @@ class Reader:
             if texts == grid.rows[top] or not filled:
                 continue
             if sum(map(bool, texts)) == 1 and (name or not is_numeric([filled[0][1]])):
-                found = _TIER.search(filled[0][1])
-                tier = int(found[1]) if found else tier
+                if heading := tier_in(filled[0][1]):
+                    tier = heading
+                    continue
                 self.warn(f"{place}: left out {quote(filled[0][1])}, which has no values.")
-            elif as_id(name).rstrip(":") in _SUMS and "id" not in labels:
+            elif _SUM.fullmatch(as_id(name)) and "id" not in labels:
                 self.warn(f"{place}: left out {quote(name)}, which is not a unit.")
             elif any(texts[len(layout.columns) :]):
                 cause = "it has more cells than the header"

@@ -1,6 +1,8 @@
 """The units in a source's tables: one row each, named, merged and checked against a schema."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -23,6 +25,7 @@ def dialect_of(
 ) -> Dialect:
     """Where the game tells a group's fields apart, a header for the whole group is ambiguous."""
     spellings = columns.spellings(list(schema.fields), sheet.spellings)
+    spellings |= {columns.key("".join(place)): (name,) for name, place in schema.fields.items()}
     rulings = {}
     for header, field in chosen.items():
         meant = (IGNORE,) if as_id(field) in (IGNORE, "") else spellings.get(columns.key(field), ())
@@ -47,6 +50,8 @@ def layouts_of(
         first = next((f" It starts {quote(' | '.join(g.rows[0]))}." for g in grids if g.rows), "")
         hint = f"Head it with Name and stats such as Hits, or map headers with --column.{first}"
         raise bad_input(file, "it holds no table of units", hint)
+    for warning in filter(None, (grid.warning for grid in grids)):
+        reader.warn(warning)
     for grid in (grid for grid, layout in found if grid.rows and not layout):
         reader.warn(f"{grid.of_row(0)}: left out a table with no names and stats.")
     headers = {column.header for layout in layouts for column in layout.columns}
@@ -109,8 +114,7 @@ def unit_rows(
 
 
 def _key(row: Row, known: Callable[[str], str | None]) -> str:
-    label = str(row.values.get("id") or row.name)
-    return known(label) or as_id(label)
+    return known(row.label) or known(row.name) or as_id(row.label)
 
 
 def _merge(first: Row, row: Row, faults: Faults) -> None:
@@ -126,19 +130,41 @@ def _merge(first: Row, row: Row, faults: Faults) -> None:
     first.origins |= dict.fromkeys(stats, row)
 
 
-def new_id(row: Row, taken: set[str], reader: Reader) -> str:
-    """An id that formulas can use and nothing else has, and that is then taken."""
-    label = str(row.values.get("id") or row.name)
-    stem = re.sub(r"[\W_]+", "_", as_id(label)).strip("_")[:90] or "unit"
-    stem = f"unit_{stem}" if stem.isdigit() or stem in KEYWORDS else stem
-    unit, number = stem, 1
-    while unit in taken:
-        number += len(taken) if number > 20 else 1  # Many alike must not take quadratic time.
-        unit = f"{stem}_{number}"
-    if unit != stem:
-        reader.warn(f"{row.place}: {quote(row.name)} has the id {unit}, as {stem} is taken.")
-    taken.add(unit)
-    return unit
+def new_ids(rows: Sequence[Row], taken: Iterable[str], reader: Reader) -> list[str]:
+    """Ids that formulas can use and nothing else has. "Tank" gets `tank` before "Tank+" can."""
+    used, ids = set(taken), dict[int, str]()
+    stems = [_stem(row) for row in rows]
+    counts: Counter[str] = Counter()
+    for index in sorted(range(len(rows)), key=lambda n: stems[n] != as_id(rows[n].label)):
+        unit = stem = stems[index]
+        while as_id(unit) in used:
+            counts[stem] += 1
+            unit = f"{stem}_{counts[stem] + 1}"
+        if unit != stem:
+            row = rows[index]
+            reader.warn(f"{row.place}: {quote(row.name)} has the id {unit}, as {stem} is taken.")
+        used.add(as_id(unit))
+        ids[index] = unit
+    return [ids[index] for index in range(len(rows))]
+
+
+def _stem(row: Row) -> str:
+    if "id" in row.values and re.fullmatch(r"[^\W\d]\w{0,89}", row.label):
+        stem = row.label.casefold()
+    else:
+        letters = (c for c in as_id(row.label) if not unicodedata.category(c).startswith("M"))
+        stem = re.sub(r"[\W_]+", "_", "".join(letters)).strip("_")[:90] or "unit"
+    return f"unit_{stem}" if stem.isdigit() or stem in KEYWORDS else stem
+
+
+def with_tier(row: Row, tier_stat: str, reader: Reader) -> dict[str, Any]:
+    """A new unit's values, with the tier of its heading if no column gives one."""
+    if row.layout.grid.whole_set:
+        reader.warn("JSON cannot mark a value as assumed, so all of a new unit's count as stated.")
+    if row.tier is None or tier_stat in row.values:
+        return row.values
+    reader.warn("Took new units' tiers from the headings above them.")
+    return row.values | {tier_stat: row.tier}
 
 
 def vet(row: Row, fields: Mapping[str, Any], rules: Mapping[str, Any], reader: Reader) -> None:

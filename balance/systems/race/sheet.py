@@ -62,6 +62,12 @@ def _implied(fields: Mapping[str, Any]) -> dict[str, Any]:
     return implied
 
 
+def _placeholders(fields: Mapping[str, Any]) -> dict[str, Any]:
+    cost = fields["worksCost"] if isinstance(fields["worksCost"], int) else 0
+    role = f"No role is given for {fields['id']}."
+    return {"role": role, "manpowerCost": max(1, cost // 4)}
+
+
 _RULES = """\
 # Each round the attacker scores with a chance called its share; otherwise the defender does.
 [combat]
@@ -102,6 +108,8 @@ SHEET = Sheet(
     spellings=_SPELLINGS,
     groups={"attack": ("atkLand", "atkSea", "atkAir")},
     implied=_implied,
+    placeholders=_placeholders,
+    notable=("domain", "minIndustry"),
     rules=_RULES,
     variants=_VARIANTS,
 )

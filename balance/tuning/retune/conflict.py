@@ -42,15 +42,14 @@ def smallest_conflict(search: Search, demands: Sequence[Demand]) -> list[Demand]
 def obstacles(design: Design, search: Search, conflict: Sequence[Demand]) -> tuple[str, ...]:
     """Lift every limit at a high price, and see which ones the cheapest repair then crosses."""
     limits = search.limits
-    numbers = {*tunable(design), *design.rule_paths, *limits.spans, *limits.locked}
     read = dict.fromkeys(path for demand in conflict for path in demand.all_reads)
-    paths = [path for path in read if path in numbers and type(design.values[path]) is int]
-    # A stat is the more natural thing to give way, so the rules are tried only if no stat will do.
-    stats = [
-        p for p in paths if p not in design.rule_paths or p in limits.locked or p in limits.spans
-    ]
+    paths = [path for path in read if type(design.values[path]) is int]
+    # Other numbers are tried only if no stat will do, and the rules last of all.
+    natural = {*tunable(design), *limits.spans, *limits.locked}
+    stats = [path for path in paths if path in natural]
+    of_units = [path for path in paths if path in natural or path not in design.rule_paths]
     settled = True
-    for chosen in (stats, paths):
+    for chosen in dict.fromkeys(map(tuple, (stats, of_units, paths))):
         wide = Limits({p: _wide(design, p) for p in chosen}, limits.charge, preferred=limits.spans)
         freed = [replace(d, limits=wide, reads={}, all_reads={}, answers={}) for d in conflict]
         wider = Search(wide, search.deadline)
@@ -58,7 +57,7 @@ def obstacles(design: Design, search: Search, conflict: Sequence[Demand]) -> tup
             return tuple(_crossed(design, limits, point))
         settled = wider.rounds < _WIDE_ROUNDS
     verdict = "would mend this" if settled else "that a short search tried would mend this"
-    return (f"No lock or limit is to blame: no values within {WIDE_FACTOR} times {verdict}.",)
+    return (f"No lock or limit is to blame: no numbers within {WIDE_FACTOR} times {verdict}.",)
 
 
 def _wide(design: Design, path: str) -> Span:
@@ -72,7 +71,7 @@ def _crossed(design: Design, limits: Limits, point: Point) -> Iterator[str]:
         need = f"{path} would have to go from {start} to {value}"
         if path in limits.locked:
             yield f"{need}, but it is locked."
-        elif start == 0:
+        elif start == 0 and path in tunable(design):
             yield f"{need}, but zero stays zero."
         elif span is None:
             yield f"{need}, but it is not among the paths to vary."
