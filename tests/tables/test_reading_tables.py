@@ -237,6 +237,27 @@ def test_a_doubtful_encoding_is_told(workspace):
     assert "Windows-1252" in balance.import_game(Upload("u.csv", content), "mine").warnings[0]
 
 
+@pytest.mark.parametrize(
+    ("last", "row", "told"),
+    [
+        ("Notes", "Spear,1,200,1,2,10,", True),
+        ("Notes", "Spear,1,200,1,2,10", True),
+        ("Role", "Spear,1,200,1,2,10,", True),
+        ("Notes", '"Spear","1,200",1,2,10,7', False),
+        ("Notes", "Spear,1,200,1,2,cheap", False),
+    ],
+)
+def test_a_number_split_at_its_comma_is_told(workspace, last, row, told):
+    text = f"Name,Cost,Attack,Defence,Hits,{last}\nCart,40,0,1,4,slow\nPike,9,1,1,1,long\n{row}\n"
+    warnings = "\n".join(balance.import_game(text, "mine").warnings)
+    assert ("row 4: read 1,200 as two cells" in warnings) == told
+
+
+def test_neighbouring_numbers_are_not_taken_for_a_split_one(workspace):
+    text = "Name,Attack,Cost,Defence,Hits,Range\nCart,0,40,1,4,1\nSpear,1,200,2,10,2\n"
+    assert "two cells" not in "\n".join(balance.import_game(text, "mine").warnings)
+
+
 def test_a_column_can_be_corrected(workspace, cli):
     (workspace / "u.csv").write_text("Ship,Gold,Strength,Armour,HP\nBrig,5,3,2,4\n")
     columns = ("gold=cost", "Strength=attack", "Armour=Defence")

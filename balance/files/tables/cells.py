@@ -26,6 +26,11 @@ def decimal_mark(cells: Iterable[str]) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
+def is_plain(text: str) -> bool:
+    """Whether it is a number written with digits and at most a decimal mark."""
+    return bool(_PLAIN.fullmatch(text))
+
+
 def is_doubtful(text: str) -> bool:
     """Whether a number could have either a decimal mark or a thousands separator, as in 1.200."""
     return bool(_THREE_PLACES.fullmatch(text))

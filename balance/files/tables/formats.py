@@ -61,7 +61,8 @@ def delimited(text: str, file: str) -> Grid:
     except csv.Error as error:
         place = f"{file}, line {reader.line_num + skipped}"
         raise bad_input(place, f"not a table: {error}", "Look for an unclosed quote.") from None
-    return Grid(file, cells, numbers, decimal={",": ".", ";": ";"}.get(delimiter, ""))
+    decimal = {",": ".", ";": ";"}.get(delimiter, "")
+    return Grid(file, cells, numbers, decimal=decimal, commas=delimiter == ",")
 
 
 def _reader(text: str, delimiter: str) -> Any:

@@ -16,6 +16,7 @@ from balance.files.json_file import parse_json
 from balance.files.tables import cells, formats, workbook
 from balance.files.tables.columns import ASSUMED, IGNORE, NAMES, Column, Dialect, Layout, is_numeric
 from balance.files.tables.grid import Grid, tier_in
+from balance.files.tables.shifted import shifted_rows
 from balance.files.text import as_text, display, encoding_of, read_bytes, vet_size
 
 _SUM = re.compile(r"(grand_|sub_?)?(totals?|sum|average|mean):?")
@@ -155,6 +156,8 @@ class Reader:
         decimal = cells.decimal_mark(numeric) or grid.decimal
         titles = [grid.title, *(" ".join(row) for row in grid.rows[:top])]
         tier = next(filter(None, map(tier_in, reversed(titles))), None)
+        for doubt in shifted_rows(layout):
+            self.warn(doubt)
         for index in range(top + 1, len(grid.rows)):
             texts = grid.rows[index]
             filled = [(c, texts[c.index]) for c in used if c.index < len(texts) and texts[c.index]]
