@@ -33,7 +33,8 @@ def _standing(summary: Summary, edits: Sources, most: int) -> list[Block | None]
     check, stats = summary.check, summary.roster.counts
     counts, broken = check.counts, len(check.problems)
     leaning = sum(bool(claim.assumes) for claim in check.claims if claim.verdict == "holds")
-    doubtful = f"{leaning} rest on assumed values; {check.circular} hold because we fitted those"
+    fitted = f"; {check.circular} hold because we fitted those" if check.circular else ""
+    doubtful = f"{leaning} rest on assumed values{fitted}"
     tiles = [
         ("Claims that hold", counts["holds"], "holds", doubtful),
         ("Claims that fail", counts["fails"], "fails", f"{counts['unchecked']} cannot be checked"),
