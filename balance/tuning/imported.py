@@ -1,7 +1,7 @@
 """What an import read, and what it did to the game."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -39,7 +39,7 @@ class Imported(Result, Generic[G]):
     after: Check
     before: Check | None = None
     saved: Path | None = None
-    next_step: str = field(default="")
+    next_step: str = ""
 
     @property
     def design(self) -> Design:

@@ -17,7 +17,7 @@ from balance.core.ranges import legal_range
 from balance.core.result import Result
 from balance.laws.breaches import breaches
 from balance.tuning.retune.demands import Demand, demands
-from balance.tuning.retune.limits import FACTOR, Limits, Span, span_of, tunable
+from balance.tuning.retune.limits import FACTOR, Limits, Span, span_of, tunable, vet_factor
 
 # A claim may fail at one number and hold at the next, so a short way is walked number by number.
 # A longer one, such as a price's, is crossed in even strides unless every value is asked for.
@@ -115,8 +115,7 @@ class Margins(Result):
 def margins(
     design: Design, book: Book, *patterns: str, factor: float = FACTOR, every_value: bool = False
 ) -> Margins:
-    if not 1 < factor <= 100:
-        raise bad_input("factor", f"{factor} is out of range", "Use above 1, and up to 100.")
+    vet_factor(factor)
     vet_subjects(design, book)
     spans = {path: _span(design, path, factor) for path in _chosen(design, patterns)}
     stops = {one: _stop(design, book, one) for one in demands(design, book, Limits(spans))}

@@ -1,14 +1,11 @@
 """Spotting rows that an unquoted 1,200 has pushed along into a spare last column."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from balance.core.errors import quote
 from balance.files.tables import cells
 from balance.files.tables.columns import Layout
-
-_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 def shifted_rows(layout: Layout) -> Iterator[str]:
@@ -31,7 +28,7 @@ def shifted_rows(layout: Layout) -> Iterator[str]:
 
 
 def _split_number(row: list[str]) -> str:
-    return next(filter(_THOUSANDS.fullmatch, map(",".join, pairwise(row))), "")
+    return next(filter(cells.is_doubtful, map(",".join, pairwise(row))), "")
 
 
 def _last_number(row: list[str]) -> int:

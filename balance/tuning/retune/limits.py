@@ -1,7 +1,7 @@
 """What a repair may change, how far, and what each change costs."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import permutations
 from math import ceil, floor, log
@@ -40,7 +40,7 @@ class Limits:
     charge: float = CHARGE
     orders: Sequence[tuple[str, str]] = ()
     locked: frozenset[str] = frozenset()
-    preferred: Mapping[str, Span] | None = field(default=None)
+    preferred: Mapping[str, Span] | None = None
 
     def value(self, point: Point, path: str) -> int:
         return point[path] if path in point else self.spans[path].start
@@ -76,6 +76,11 @@ def span_of(design: Design, path: str, factor: Fraction | int) -> Span:
     return Span(start, least, min(floor(start * factor), legal.most or floor(start * factor)))
 
 
+def vet_factor(factor: float) -> None:
+    if not 1 < factor <= 100:
+        raise bad_input("factor", f"{factor} is out of range", "Use above 1, and up to 100.")
+
+
 def read_limits(
     design: Design,
     vary: Sequence[str],
@@ -84,8 +89,7 @@ def read_limits(
     charge: float,
     keep_order: bool,
 ) -> Limits:
-    if not 1 < factor <= 100:
-        raise bad_input("factor", f"{factor} is out of range", "Use above 1, and up to 100.")
+    vet_factor(factor)
     if not 0 <= charge <= 10:
         raise bad_input("charge", f"{charge} is out of range", "Use 0 to 10.")
     with at("lock"):
