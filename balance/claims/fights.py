@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from balance.claims.subjects import SubjectKind
+from balance.core.casualties import price_lost
 from balance.core.design import Design
 from balance.core.errors import Lacking, NoAnswer, TooLarge, unknown
 from balance.core.fight import Fight, Fighter, read_fight
 from balance.core.numbers import Chance
-from balance.core.outcome import Method, Outcome, Side
+from balance.core.outcome import SIDES, Method, Outcome, Side
 from balance.core.schema import Record
 from balance.core.system import Quantity
 
@@ -66,7 +67,7 @@ def _losses(side: Side) -> dict[str, Quantity]:
         ),
         f"{side}_loses_a_unit": _of(
             f"the chance that the {side}s lose any unit",
-            lambda o: o.mean(lambda end: end.units_lost(side) > 0),
+            lambda o: o.mean(lambda end: o.units_lost(end, side) > 0),
         ),
     }
 
@@ -88,8 +89,18 @@ _OF_ANY_FIGHT = {
 }
 
 
+def _swing(design: Design, fight: Fight) -> Chance:
+    outcome = design.system.solve(design, fight)[0]
+    _refuse_samples(outcome.method)
+    lost, destroyed = (price_lost(design, fight, outcome, side) for side in SIDES)
+    return destroyed - lost
+
+
+_SWING = Quantity("the mean price that the defenders lose, less that of the attackers", _swing)
+
+
 def _quantities(design: Design) -> Mapping[str, Quantity]:
-    return {**_OF_ANY_FIGHT, **design.system.figures}
+    return {**_OF_ANY_FIGHT, "swing": _SWING, **design.system.figures}
 
 
 FIGHT = SubjectKind("a fight", FightTable, _prepare, _quantities)

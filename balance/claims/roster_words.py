@@ -31,6 +31,7 @@ def _ceiling(design: Design, unit: str) -> int | None:
 
 
 OF_A_UNIT = {
+    "price": Quantity("what one is worth", lambda design, unit: design.system.price(design, unit)),
     "power": Quantity("its power index", power.power_index),
     "ceiling": Quantity("its tier's power ceiling", _ceiling),
     "build_turns": Quantity("the turns to build it at its own tier", ladder.build_turns),

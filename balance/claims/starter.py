@@ -9,7 +9,6 @@ from balance.core.design import Design
 from balance.core.errors import NoAnswer
 from balance.core.fight import Fight, Fighter
 from balance.core.numbers import Chance
-from balance.economy import ladder
 
 _MOST_PAIRS = 4
 _HEADING = """\
@@ -23,7 +22,7 @@ format = 1
 
 def _duels(design: Design) -> list[tuple[str, str, Chance]]:
     """Units that are neighbours in price, the dearer attacking if it can."""
-    by_price = sorted(design.units, key=lambda unit: design[ladder.cost_path(design, unit)])
+    by_price = sorted(design.units, key=lambda unit: design.system.price(design, unit))
     found: list[tuple[str, str, Chance]] = []
     for cheaper, dearer in [*pairwise(by_price[:200]), (by_price[0], by_price[0])]:
         for attacker, defender in ((dearer, cheaper), (cheaper, dearer)):

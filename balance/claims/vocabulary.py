@@ -36,6 +36,8 @@ class Vocabulary:
 
     def __init__(self, design: Design, book: Book) -> None:
         self.design, self.book = design, book
+        self.functions = {**FUNCTIONS, **design.system.functions}
+        self.unit_words = {**OF_A_UNIT, **design.system.unit_words}
 
     def __call__(self, name: str) -> Any:
         design = self.design
@@ -44,8 +46,8 @@ class Vocabulary:
             return design[name]
         if name in CONSTANTS:
             return CONSTANTS[name]
-        if name in FUNCTIONS and not design.find_unit(name):
-            return self._bound(FUNCTIONS[name], name)
+        if name in self.functions and not design.find_unit(name):
+            return self._bound(self.functions[name], name)
         if name == "units":
             return design.units
         if subject := self.book.subjects.get(head):
@@ -62,19 +64,20 @@ class Vocabulary:
         known = [
             *(f"{owner}.{rest}" if rest else owner for owner in owners),
             *design.rule_paths,
-            *FUNCTIONS,
+            *self.functions,
         ]
         raise unknown("name", name, known)
 
     def _of_unit(self, unit: str, word: str) -> Any:
         if not word:
             return unit
-        if word in OF_A_UNIT:
-            return self._quantity(OF_A_UNIT, unit, word, unit)
+        if word in self.unit_words:
+            return self._quantity(self.unit_words, unit, word, unit)
         try:
             return self.design[self.design.path(f"{unit}.{word}")]
         except BadInput:
-            raise unknown("stat", word, (*self.design.schema.fields, *OF_A_UNIT), unit) from None
+            known = (*self.design.schema.fields, *self.unit_words)
+            raise unknown("stat", word, known, unit) from None
 
     def _quantity(self, known: Mapping[str, Quantity], owner: str, word: str, subject: Any) -> Any:
         if word not in known:

@@ -55,17 +55,18 @@ class Run:
     def show(self, *results: Result) -> None:
         """Print results. In JSON they merge into one object, and the first has the last word."""
         if self.as_json:
-            told = [result.as_json() for result in results]
-            print_json(
-                told[0] | {k: v for one in told[1:] for k, v in one.items() if k not in told[0]}
-            )
+            told: dict[str, Any] = {}
+            for result in results:
+                told |= {key: one for key, one in result.as_json().items() if key not in told}
+            left_out = dict.fromkeys(line for result in results for line in result.unmodelled)
+            print_json(told | {"unmodelled": list(left_out)})
             return
         from balance.views import terminal
-        from balance.views.blocks import card
+        from balance.views.blocks import whole_card
 
         for index, result in enumerate(results):
             print(end="\n" * bool(index))
-            terminal.show(card(result))
+            terminal.show(whole_card(result))
 
     def tell(self, text: str, **told: Any) -> None:
         """Print what a command did."""

@@ -15,7 +15,7 @@ from balance.cli.app import Run, command
 from balance.core.errors import bad_input
 from balance.core.numbers import plural
 from balance.files import workspace
-from balance.files.notebooks import fitted_cells
+from balance.files.notebooks import features, fitted_cells
 from balance.files.text import display, read_text, write_text
 
 NEW_WORKSPACE = "balance-workspace"
@@ -89,13 +89,13 @@ def report(
     from balance.views.report.run import Notebook, read_notebook, run_all
 
     notebooks = []
-    for path in [notebook] if notebook else run.game.workspace.notebooks():
+    for path in [notebook] if notebook else run.game.workspace.notebooks(run.game.name):
         # A kernel may write where it runs, and bundled files are never written to.
         folder = Path.cwd() if "_bundled" in path.parts else path.resolve().parent
         notebooks.append(read_notebook(read_text(path), display(path), folder))
     game = run.game
-    has = {path.partition(".")[0] for path in game.design.rule_paths}
-    has |= {f"variant:{name}" for name in game.workspace.variants(game.name)}
+    showcase = game.showcase in game.workspace.variants(game.name)
+    has = features(game.design.rule_paths, showcase=showcase)
     for one in notebooks:
         one.content.cells = fitted_cells(one.content, game.name, has)
     cells = [cell.source for one in notebooks for cell in one.content.cells]

@@ -19,6 +19,7 @@ from balance.core.system import System
 from balance.core.validation import SCHEMA_RULE, Schema
 
 EDIT = Source("edited", "an edit")
+UNMODELLED = "unmodelled"
 
 
 def as_id(name: str) -> str:
@@ -51,8 +52,8 @@ class Design:
 
     def __post_init__(self) -> None:
         for parts in (path.split(".") for path in self.rule_paths):
-            if len(parts) > 2:
-                self._tables.setdefault(parts[0], {})[parts[1]] = None
+            for depth in range(1, len(parts) - 1):
+                self._tables.setdefault(".".join(parts[:depth]), {})[parts[depth]] = None
 
     def __getitem__(self, path: str) -> Any:
         for log in self._logs:
@@ -83,8 +84,19 @@ class Design:
         kinds = [(path, self.source(path).provenance) for path in reads]
         return Basis(
             reads,
+            unmodelled=self.unmodelled(path.partition(".")[0] for path in reads),
             assumed=tuple(path for path, kind in kinds if kind == "assumed"),
             edited=tuple(path for path, kind in kinds if kind == "edited"),
+        )
+
+    def unmodelled(self, owners: Iterable[str]) -> tuple[str, ...]:
+        """What the game does and the odds leave out, for some units and sections of the rules."""
+        if UNMODELLED not in self.schema.fields:
+            return ()
+        return tuple(
+            f"{self.values.get(f'{owner}.name', 'The game')}: {what}"
+            for owner in dict.fromkeys(owners)
+            for what in self.values.get(f"{owner}.{UNMODELLED}", ())
         )
 
     def source(self, path: str) -> Source:
@@ -95,7 +107,7 @@ class Design:
         return str(self.values[f"{unit}.name"])
 
     def tables(self, section: str) -> tuple[str, ...]:
-        """The names of the tables under a section of the rules, in the rules' order."""
+        """The names of the tables under a section or table of the rules, in the rules' order."""
         return tuple(self._tables.get(section, ()))
 
     def find_unit(self, text: str) -> str | None:
@@ -214,6 +226,10 @@ class Design:
         # Only a table that says what it is can be new, so a typo never adds one.
         if f"{table}.says" in changes and table.partition(".")[0] in self._tables:
             return text
+        # So can a unit's line in a table of units, such as a terrain's.
+        owner, _, key = table.rpartition(".")
+        if f"{owner}.says" in self and f"{text.rpartition('.')[2]}.id" in self and key:
+            return text
         try:
             path = self.path(text)
         except Lacking as error:
@@ -237,8 +253,8 @@ class Design:
                 stat = dotted(found.location).rpartition(".")[2]
                 faults.found.append(found.fault.within(f"{unit}.{stat}{rule}"))
         faults.raise_any()
-        if rule_edits:
-            self.system.check_formulas(checked)
+        if rule_edits or any(isinstance(self.values[path], tuple) for path in changed):
+            self.system.vet(checked)
         return checked
 
     def _is_stat(self, path: str) -> bool:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from balance.core.design import Design, as_id
-from balance.core.errors import at, bad_input, quote, unknown
+from balance.core.errors import Fault, Misfit, at, bad_input, quote, unknown
 from balance.core.numbers import plural
+from balance.core.outcome import Side
 
 MAX_SIDE = 1000
 MAX_TURNS = 1000
@@ -39,11 +40,26 @@ class Fight:
     turns: int | None = None
     losses_given: bool = False
 
+    def side(self, side: Side) -> tuple[Fighter, ...]:
+        return self.attackers if side == "attacker" else self.defenders
+
     def title(self, design: Design) -> str:
         title = f"{_side_name(design, self.attackers)} against {_side_name(design, self.defenders)}"
         title += f" ({', '.join(self.when)})" if self.when else ""
         title += f", supported by {_side_name(design, self.support)}" if self.support else ""
-        return title + (f", over {plural(self.turns, 'turn')}" if self.turns else "")
+        turn = design.system.terms.turn
+        return title + (f", over {plural(self.turns, turn)}" if self.turns else "")
+
+
+def starting_hits(design: Design, fighter: Fighter) -> int:
+    path = f"{fighter.unit}.{design.system.hits_stat}"
+    if fighter.hits is None:
+        return int(design[path])
+    # The result does not rest on full hits, so this check leaves no read behind.
+    if fighter.hits > (full := design.values[path]):
+        cause = f"{design.name(fighter.unit)} has only {plural(full, 'hit')}"
+        raise Misfit(Fault(f"{fighter.unit}@{fighter.hits}", cause, f"Use 1 to {full}."))
+    return fighter.hits
 
 
 def read_fight(

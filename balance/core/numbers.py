@@ -86,6 +86,15 @@ def number(value: Number, places: int = 3) -> str:
     return text.rstrip("0").rstrip(".") if places else text
 
 
+def amount(value: Number) -> str:
+    """A price.
+
+    >>> amount(1200), amount(Fraction(7, 2))
+    ('1,200', '3.5')
+    """
+    return f"{int(value):,}" if value == int(value) else number(value, 2)
+
+
 def percent(chance: Number, places: int = 2) -> str:
     """A chance, which reads as certain or impossible only when it is.
 

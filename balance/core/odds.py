@@ -6,10 +6,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from balance.core.casualties import Casualties, casualties
 from balance.core.design import Design
 from balance.core.fight import Fight
 from balance.core.numbers import Chance, Number, ratio
-from balance.core.outcome import RESULTS, Ending, Losses, Method, Outcome, Stage
+from balance.core.outcome import RESULTS, SIDES, Ending, Losses, Method, Outcome, Stage
 from balance.core.provenance import Basis
 from balance.core.result import Result
 from balance.core.symbolic import Form, WinFormula, read_form
@@ -65,6 +66,16 @@ class Odds(Result):
     def defender(self) -> Losses:
         return self.outcome.losses("defender")
 
+    @cached_property
+    def casualties(self) -> Casualties:
+        """Survivors by type, and the price that each side loses."""
+        return casualties(self.design, self.fight, self.outcome, self.basis)
+
+    @property
+    def swing(self) -> Chance:
+        """The mean price that the defenders lose, less the mean price that the attackers lose."""
+        return self.casualties.swing
+
     @property
     def assumes(self) -> tuple[str, ...]:
         return self.basis.assumed
@@ -90,8 +101,11 @@ class Odds(Result):
         if self.method == "sampled":
             told["sampled"] = {"trials": self.outcome.trials, "seed": self.outcome.seed}
             told["interval"] = {result: self.outcome.interval(result) for result in RESULTS}
-        for side, lost in (("attacker", self.attacker), ("defender", self.defender)):
+        for side, lost in zip(SIDES, (self.attacker, self.defender), strict=True):
             told[side] = {"hits_lost": float(lost.hits_lost), "units_lost": float(lost.units_lost)}
+            told[side] |= self.casualties.of(side).as_json()
+        told["swing"] = float(self.swing)
+        told["swing_assumes"] = list(self.casualties.basis.assumed)
         told["working"] = [
             {"stage": stage.title, "step": says, "value": None if value is None else float(value)}
             for stage in self.working

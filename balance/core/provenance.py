@@ -22,11 +22,15 @@ UNRECORDED = Source("assumed", "no source recorded")
 
 @dataclass(frozen=True)
 class Basis:
-    """The paths that a result read, and those among them that are not the designer's own."""
+    """The paths that a result read, and those among them that are not the designer's own.
+
+    `unmodelled` tells what the real game does to the units involved that the result leaves out.
+    """
 
     reads: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()
     edited: tuple[str, ...] = ()
+    unmodelled: tuple[str, ...] = ()
 
     @property
     def mark(self) -> Literal["assumed", "edited", ""]:

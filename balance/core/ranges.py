@@ -30,6 +30,17 @@ def legal_range(design: Design, path: str) -> Range:
     return field_range(design, path.partition(".")[2])
 
 
+def dials(design: Design, *sections: str) -> tuple[str, ...]:
+    """The numbers and formulas in some sections of the rules."""
+
+    def is_tuned(path: str) -> bool:
+        if isinstance(design.values[path], str):
+            return not path.endswith(".says") and not legal_range(design, path).choices
+        return type(design.values[path]) is int
+
+    return tuple(p for p in design.rule_paths if p.partition(".")[0] in sections and is_tuned(p))
+
+
 def field_range(design: Design, field: str) -> Range:
     return model_range(design.schema.unit, design.schema.fields[field])
 

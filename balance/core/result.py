@@ -20,6 +20,12 @@ class Result:
         """What `--json` prints."""
         raise NotImplementedError
 
+    @property
+    def unmodelled(self) -> tuple[str, ...]:
+        """What the real game does to the units involved that this result leaves out."""
+        basis = getattr(self, "basis", None)
+        return basis.unmodelled if basis else ()
+
     def table(self) -> "DataFrame":
         """The result as a pandas table of plain numbers."""
         return cast("DataFrame", _views().table(self))

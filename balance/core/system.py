@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Protocol
 
-from balance.core.numbers import Chance
+from balance.core.numbers import Chance, Number
 from balance.core.schema import Record, UnitRule
 
 if TYPE_CHECKING:
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from balance.core.fight import Fight
     from balance.core.outcome import Method, Outcome, Stage, Step
     from balance.core.symbolic import Form, WinFormula
+
+MOST_PRICE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -77,20 +79,49 @@ class Sheet:
     variants: Mapping[str, str]
 
 
+@dataclass(frozen=True)
+class Terms:
+    """A system's own words, for the results that all systems share.
+
+    `hits` is what a unit runs out of, and `turn` what `--turns` counts. `working` heads the
+    working, and `no_win` tells when a matchup cannot be won at all.
+    """
+
+    hits: str
+    turn: str
+    working: str
+    no_win: str
+
+
 class System(Protocol):
-    """A combat system. Every value that it uses is read through the design, and so is traced."""
+    """A combat system. Every value that it uses is read through the design, and so is traced.
+
+    Claims may use `figures` of a fight, `unit_words` of a unit, and `functions`. `cost_stat` is
+    None where a price follows from the other stats. With `free_repair`, damage costs nothing.
+    """
 
     unit: type[Record]
     rules: type[Record]
     unit_rules: tuple[UnitRule, ...]
     stats: Mapping[str, Stat]
     figures: Mapping[str, Quantity]
+    unit_words: Mapping[str, Quantity]
+    functions: Mapping[str, Quantity]
     sheet: Sheet
-    cost_stat: str
+    terms: Terms
+    cost_stat: str | None
+    hits_stat: str
     tier_stat: str
+    free_repair: bool
 
-    def check_formulas(self, design: "Design") -> None:
-        """Raise BadInput if a formula in the rules uses a name that it cannot have."""
+    def vet(self, design: "Design") -> None:
+        """Raise BadInput if a formula, rule or unit names something that the game lacks."""
+
+    def dials(self, design: "Design") -> tuple[str, ...]:
+        """The paths of the rules that the desk offers for editing."""
+
+    def price(self, design: "Design", unit: str) -> Number:
+        """What one unit is worth: a whole number or a Fraction, and 0 if it has no price."""
 
     def conditions(self, design: "Design") -> Mapping[str, str]:
         """Each condition that a fight may have, with what it means."""

@@ -85,5 +85,11 @@ class Schema:
                 yield UnitFault(places[0], Fault("", cause, rule.suggestion), rule.rule)
 
 
+def defaults_of(model: type[Record]) -> dict[str, Any]:
+    """The value of each field that a record may leave out."""
+    fields = model.model_fields.items()
+    return flatten({one.alias or key: one.default for key, one in fields if not one.is_required()})
+
+
 def _overlap(first: Location, second: Location) -> bool:
     return all(a == b for a, b in zip(first, second, strict=False))

@@ -30,6 +30,8 @@ def tier(design: Design, unit: str) -> int:
 
 
 def cost_path(design: Design, unit: str) -> str:
+    if design.system.cost_stat is None:
+        raise Lacking("In this game a unit's price follows from its stats, so none can be set.")
     return f"{unit}.{design.system.cost_stat}"
 
 

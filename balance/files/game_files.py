@@ -13,7 +13,7 @@ from balance.core.design import Design
 from balance.core.errors import Faults, at, unknown
 from balance.core.provenance import Source
 from balance.core.schema import Line, Record, validated
-from balance.core.validation import Schema
+from balance.core.validation import Schema, defaults_of
 from balance.economy import integrity
 from balance.economy.rules import EconomyRules
 from balance.economy.supply.rules import SupplyRules
@@ -26,11 +26,15 @@ from balance.systems import SYSTEMS
 
 
 class Heading(Record):
-    """The keys at the top of rules.toml. `notice` is shown at the top of every report."""
+    """The keys at the top of rules.toml.
+
+    `notice` heads every report, and `showcase` is the variant that the report re-tunes.
+    """
 
     title: Line
     system: str
     notice: str = ""
+    showcase: Line = "squared"
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,7 @@ def schema_of(system: str) -> Schema:
         chosen.unit,
         create_model("Rules", __base__=sections, __validators__=validators),
         chosen.unit_rules,
+        defaults_of(chosen.unit),
     )
     # The economy's rules hold for whichever of their fields this system's units have.
     shared = (rule for rule in integrity.UNIT_RULES if set(rule.fields) <= set(schema.fields))
@@ -97,7 +102,7 @@ def read_game(root: Path, name: str, roster: Path | None = None) -> GameFiles:
         absent=absent,
     )
     with at(display(rules_file)):
-        design.system.check_formulas(design)
+        design.system.vet(design)
     return GameFiles(heading, design, _book(data))
 
 

@@ -10,6 +10,7 @@ import tomlkit
 
 from balance.core.design import as_id
 from balance.core.errors import Fault, bad_input, quote
+from balance.core.schema import flatten
 from balance.core.system import System
 from balance.core.validation import Schema
 from balance.files import notebooks
@@ -183,7 +184,7 @@ def _companions(name: str, system: System) -> dict[str, str]:
         f"rules/{name}/variants/{variant}.toml": f"format = {FORMAT}\n{text}"
         for variant, text in system.sheet.variants.items()
     }
-    has = {*tomllib.loads(system.sheet.rules), *(f"variant:{v}" for v in system.sheet.variants)}
+    has = notebooks.features(flatten(tomllib.loads(system.sheet.rules)), showcase=True)
     return variants | {
         f"notebooks/{name}/{file}": text for file, text in notebooks.for_new_game(name, has).items()
     }

@@ -1,7 +1,8 @@
 """Fitting the shipped notebooks to a game other than the one whose examples they use.
 
-A cell tagged `only:GAME` is for that game alone. A notebook's metadata may say what it `needs`:
-a section of the rules, `variant:NAME` or `only:GAME`, with the words for a game that lacks it.
+A need is a section or path of the rules, `showcase` for that variant, or `only:GAME`. A cell may be
+tagged `only:GAME` or `needs:NEED`. A notebook's metadata may list its `needs`, each with the words
+for a game that lacks it.
 """
 
 import json
@@ -11,7 +12,7 @@ from typing import Any
 
 from balance.files.workspace import bundled
 
-_ONLY = "only:"
+_ONLY, _NEEDS = "only:", "needs:"
 # Where a widget's controls start; without it, they start on the game's first unit.
 _FIRST_UNIT = re.compile(r'drag="[^"]*"|(?<=controls\.cards\()"[^"]*"')
 
@@ -26,12 +27,20 @@ def fitted_cells(notebook: Mapping[str, Any], game: str, has: Collection[str]) -
             first = type(cells[0])(cells[0])
             first["source"] = f"{title}\n\nLeft out: this game has no {words}."
             return [first]
-    return [cell for cell in cells if _suits(cell, game)]
+    return [cell for cell in cells if _suits(cell, game, has)]
 
 
-def _suits(cell: Mapping[str, Any], game: str) -> bool:
-    only = [tag for tag in cell.get("metadata", {}).get("tags", ()) if tag.startswith(_ONLY)]
-    return not only or _ONLY + game in only
+def _suits(cell: Mapping[str, Any], game: str, has: Collection[str]) -> bool:
+    tags = cell.get("metadata", {}).get("tags", ())
+    only = [tag for tag in tags if tag.startswith(_ONLY)]
+    needs = (tag.removeprefix(_NEEDS) for tag in tags if tag.startswith(_NEEDS))
+    return (not only or _ONLY + game in only) and all(need in has for need in needs)
+
+
+def features(rule_paths: Collection[str], *, showcase: bool) -> set[str]:
+    """The needs that a game meets."""
+    sections = (path.partition(".")[0] for path in rule_paths)
+    return {*rule_paths, *sections, *["showcase"] * showcase}
 
 
 def for_new_game(game: str, has: Collection[str]) -> dict[str, str]:

@@ -57,7 +57,7 @@ def fitted(system: System, schema: Schema, rules: Mapping[str, Any]) -> tuple[Sy
         f"own_{index}": (_Whole if name in whole else _Fractional, Field(0, alias=name))
         for index, name in enumerate(own)
     }
-    defaults: dict[str, Any] = dict.fromkeys(own, 0)
+    defaults: dict[str, Any] = {**schema.defaults, **dict.fromkeys(own, 0)}
     if is_open:
         defaults |= {**system.sheet.blank, "class": None}
         fields |= _optional(schema.unit, defaults, system.tier_stat)

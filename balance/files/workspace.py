@@ -98,10 +98,16 @@ class Workspace:
             raise bad_input("", f"the game {quote(name)} already exists", hint)
         return name, root
 
-    def notebooks(self) -> list[Path]:
-        """The numbered notebooks, which make up the report."""
-        own = sorted(self.root.glob("notebooks/[0-9]*.ipynb")) if self.root else []
-        return own or sorted(bundled().glob("notebooks/[0-9]*.ipynb"))
+    def notebooks(self, game: str = DEFAULT_GAME) -> list[Path]:
+        """The numbered notebooks of the report. A game's own replace their namesakes."""
+
+        def numbered(folder: str) -> dict[str, Path]:
+            roots = filter(None, (self.root, bundled()))
+            found = (list((root / folder).glob("[0-9]*.ipynb")) for root in roots)
+            return {path.name: path for path in next(filter(None, found), [])}
+
+        paths = numbered("notebooks") | numbered(f"notebooks/{game}")
+        return [paths[name] for name in sorted(paths)]
 
 
 def name_taken(file: Path) -> BadInput:

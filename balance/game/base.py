@@ -37,6 +37,11 @@ class GameBase:
         return replace(self, design=self.own.design, book=self.own.book, overlays=())
 
     @property
+    def showcase(self) -> str:
+        """The variant whose repair the report shows."""
+        return self.own.heading.showcase
+
+    @property
     def units(self) -> tuple[str, ...]:
         return self.design.units
 

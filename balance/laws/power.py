@@ -9,9 +9,10 @@ from balance.core.arithmetic import Arithmetic
 from balance.core.design import Design
 from balance.core.errors import Lacking, at, unknown
 from balance.core.formula import parse
-from balance.core.numbers import plain
+from balance.core.numbers import Number, plain
 from balance.core.provenance import Basis
 from balance.core.result import Result
+from balance.core.system import MOST_PRICE
 from balance.economy import ladder
 
 INDEX = "power.index"
@@ -24,7 +25,7 @@ class UnitPower:
     id: str
     name: str
     tier: int
-    price: int
+    price: Number
     index: int | Fraction
     ceiling: int | None
     lowest_price: int | None
@@ -66,8 +67,10 @@ def power_index(design: Design, unit: str, price: int | None = None) -> int | Fr
         raise Lacking("This game has no power index: its rules lack [power].")
 
     def stat(name: str) -> Any:
-        if price is not None and name == design.system.cost_stat:
+        if price is not None and name in ("price", design.system.cost_stat):
             return price
+        if name == "price" and f"{unit}.price" not in design:
+            return design.system.price(design, unit)
         if f"{unit}.{name}" not in design:
             raise unknown("stat", name, design.schema.fields)
         return design[f"{unit}.{name}"]
@@ -88,8 +91,7 @@ def ceiling(design: Design, unit: str) -> int | None:
 def _lowest_price(design: Design, unit: str, limit: int | None) -> int | None:
     if limit is None or not power_index(design, unit):
         return None
-    stat = design.system.stats[design.system.cost_stat]
-    prices = range(stat.least, stat.most + 1)
+    prices = range(1, MOST_PRICE + 1)
     place = bisect_left(prices, True, key=lambda price: power_index(design, unit, price) <= limit)
     return prices[place] if place < len(prices) else None
 
@@ -104,7 +106,7 @@ def power(design: Design) -> Power:
                 id=unit,
                 name=design.name(unit),
                 tier=ladder.tier(design, unit),
-                price=design[ladder.cost_path(design, unit)],
+                price=design.system.price(design, unit),
                 index=index,
                 ceiling=limit,
                 lowest_price=_lowest_price(design, unit, limit),

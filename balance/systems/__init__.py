@@ -2,5 +2,6 @@
 
 from balance.core.system import System
 from balance.systems.race import Race
+from balance.systems.stack import Stack
 
-SYSTEMS: dict[str, System] = {"race": Race()}
+SYSTEMS: dict[str, System] = {"race": Race(), "stack": Stack()}

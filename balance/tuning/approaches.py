@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from balance.core.casualties import price_lost
 from balance.core.design import Design
 from balance.core.errors import at, bad_input, quote
 from balance.core.fight import Fight, Words, read_conditions, read_fight
+from balance.core.numbers import Number, plain
 from balance.core.odds import Odds, odds
-from balance.core.outcome import Ending
 from balance.core.provenance import Basis
 from balance.core.result import Result
-from balance.economy import ladder
 
 _SUPPORTED = re.compile(r"\bsupported\s+by\b", re.IGNORECASE)
 
@@ -21,12 +21,12 @@ _SUPPORTED = re.compile(r"\bsupported\s+by\b", re.IGNORECASE)
 class Approach:
     """`price` includes the support, and `extra` is what it costs beyond the first approach.
 
-    `lost` is the mean price lost, with damage counted as its share of a unit's price.
+    `lost` is the mean price lost.
     """
 
     name: str
-    price: int
-    extra: int
+    price: Number
+    extra: Number
     lost: float
     odds: Odds
     price_basis: Basis
@@ -43,7 +43,7 @@ class Approaches(Result):
     def as_json(self) -> dict[str, Any]:
         return {
             "approaches": [
-                {"name": one.name, "price": one.price, "extra": one.extra}
+                {"name": one.name, "price": plain(one.price), "extra": plain(one.extra)}
                 | {"win": float(one.odds.win), "lost": one.lost, "method": one.odds.method}
                 | {"interval": one.odds.outcome.interval(), "assumes": list(one.basis.assumed)}
                 for one in self.approaches
@@ -67,14 +67,12 @@ def approaches(design: Design, defenders: Words, ways: Sequence[str], *, when: W
         own = reading.recording()
         fought = odds(own, fight)
         army = (*fight.attackers, *fight.support)
-        paths = [ladder.cost_path(own, one.unit) for one in army]
-        costs = [int(own[path]) for path in paths]
-        lost = sum(
-            costs[index] * _share_lost(own, fought, index) for index in range(len(fight.attackers))
-        )
-        extra = sum(costs) - found[0].price if found else 0
-        bases = own.basis(paths), own.basis()
-        found.append(Approach(_name(design, fight), sum(costs), extra, lost, fought, *bases))
+        priced = own.recording()
+        price = sum(design.system.price(priced, one.unit) for one in army)
+        lost = float(price_lost(own, fight, fought.outcome, "attacker"))
+        extra = price - found[0].price if found else 0
+        bases = priced.basis(), own.basis()
+        found.append(Approach(_name(design, fight), price, extra, lost, fought, *bases))
     return Approaches(design, _target(design, fight), tuple(found), reading.basis())
 
 
@@ -86,14 +84,3 @@ def _name(design: Design, fight: Fight) -> str:
 
 def _target(design: Design, fight: Fight) -> str:
     return replace(fight, attackers=(), support=()).title(design).removeprefix(" against ")
-
-
-def _share_lost(design: Design, fought: Odds, attacker: int) -> float:
-    """A unit that is used up is lost whole, and one that starts damaged has less to lose."""
-    fighter, start = fought.fight.attackers[attacker], fought.outcome.start.attackers[attacker]
-    full = (design.get(f"{fighter.unit}.hits") if fighter.hits else None) or start
-
-    def gone(end: Ending) -> int:
-        return start if attacker in end.spent else start - end.attackers[attacker]
-
-    return float(fought.outcome.mean(gone)) / int(full)

@@ -10,7 +10,6 @@ from balance.core.design import EDIT, Design
 from balance.core.errors import BadInput, Fault, TooLarge, unknown
 from balance.core.fight import read_conditions
 from balance.core.numbers import ceil_div
-from balance.core.ranges import legal_range
 from balance.laws.breaches import laws
 from balance.tuning import draft_questions as questions
 from balance.tuning.draft_answers import Answers
@@ -33,18 +32,6 @@ class Refusal(NamedTuple):
     reason: str
 
 
-def combat_rules(design: Design) -> list[str]:
-    """The numbers and formulas in the combat system's own sections of the rules."""
-
-    def is_tuned(path: str) -> bool:
-        if isinstance(design.values[path], str):
-            return not path.endswith(".says") and not legal_range(design, path).choices
-        return type(design.values[path]) is int
-
-    sections = design.system.rules.model_fields
-    return [p for p in design.rule_paths if p.partition(".")[0] in sections and is_tuned(p)]
-
-
 class Draft:
     """A change only marks answers as pending. `answers.settle()` works them out."""
 
@@ -52,7 +39,7 @@ class Draft:
         self.start = self.now = Version(design, book)
         self.past: list[Version] = []
         self.undone: list[Version] = []
-        self.rules, self.stats = combat_rules(design), tunable(design)
+        self.rules, self.stats = list(design.system.dials(design)), tunable(design)
         self.laws = {law.id: law for law in laws(design)}
         self.locks: set[str] = set()
         self.refused: dict[str, Refusal] = {}

@@ -11,7 +11,6 @@ from balance.core.numbers import Chance
 from balance.core.outcome import Method
 from balance.core.provenance import Basis
 from balance.core.result import Result
-from balance.economy import ladder
 
 MOST_SHOWN = 40
 MOST_UNITS = 1_000
@@ -59,7 +58,7 @@ def spotlight(design: Design, most: int = MOST_SHOWN, among: Sequence[str] = ())
     units = tuple(among or design.units)
     if len(units) <= most:
         return units
-    by_price = sorted(units, key=lambda unit: design.values[ladder.cost_path(design, unit)])
+    by_price = sorted(units, key=lambda unit: design.system.price(design, unit))
     chosen = {by_price[index * (len(by_price) - 1) // (most - 1)] for index in range(most)}
     return tuple(unit for unit in units if unit in chosen)
 

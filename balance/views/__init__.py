@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from balance.core.errors import NoAnswer
 from balance.core.result import Result
 from balance.views import cards  # noqa: F401  (registers every kind of result)
-from balance.views.blocks import Figure, card, chart, rows
+from balance.views.blocks import Figure, chart, rows, whole_card
 from balance.views.markup import card_html
 
 if TYPE_CHECKING:
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
 
 def html(result: Result) -> str:
-    return card_html(card(result))
+    return card_html(whole_card(result))
 
 
 def text(result: Result) -> str:
     from balance.views.terminal import card_text
 
-    return card_text(card(result))
+    return card_text(whole_card(result))
 
 
 def table(result: Result) -> "DataFrame":

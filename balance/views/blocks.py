@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import singledispatch
 from typing import TYPE_CHECKING, Any, Literal
 
+from balance.core.numbers import plural
 from balance.core.result import Result
 
 if TYPE_CHECKING:
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 # Signs as well as colours, so that a mark survives printing and colour blindness.
 SIGNS = {"assumed": "†", "edited": "*"}
+_MOST_UNMODELLED = 30
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,18 @@ def as_cell(cell: Cell | str) -> Cell:
 def card(result: Result) -> Card:
     """What a notebook, the report and the terminal show."""
     raise TypeError(f"{type(result).__name__} has no card")
+
+
+def whole_card(result: Result) -> Card:
+    """The card, with whatever the real game does that the result leaves out."""
+    own, left_out = card(result), result.unmodelled
+    if not left_out:
+        return own
+    notes = [Text(line, "assumed") for line in left_out[:_MOST_UNMODELLED]]
+    if more := left_out[_MOST_UNMODELLED:]:
+        notes.append(Text(f"And {len(more):,} more, which --json lists.", "assumed"))
+    title = f"Not modelled, so the real game may differ: {plural(len(left_out), 'effect')}"
+    return Card(own.title, [*own.blocks, Fold(title, notes, open=len(left_out) <= 6)])
 
 
 @singledispatch

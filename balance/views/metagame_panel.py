@@ -54,7 +54,7 @@ class _PriceSlider(StatSlider):
     """Pick a contender and drag its price."""
 
     def __init__(self, design: Design) -> None:
-        super().__init__(design, None, [design.system.cost_stat])
+        super().__init__(design, None, [design.system.cost_stat or ""])
         # Every price means new fights and a new equilibrium, too slow to follow a drag.
         self.slider.continuous_update, self.slider.layout.width = False, "420px"
 
@@ -64,4 +64,4 @@ class _PriceSlider(StatSlider):
         self.unit.value = chosen if chosen in units else units[0]
 
     def ends(self, value: int) -> tuple[int, int]:
-        return span(self.design, value)
+        return span(value)

@@ -9,14 +9,14 @@ import ipywidgets as widgets
 from balance.core.design import Design
 from balance.core.errors import BalanceError
 from balance.core.result import Result
-from balance.views.blocks import Card, Text, card
+from balance.views.blocks import Card, Text, whole_card
 from balance.views.markup import card_html
 
 
 def shown(compute: Callable[[], Result]) -> str:
     """A result as HTML, or in its place the reason that there is none."""
     try:
-        return card_html(card(compute()))
+        return card_html(whole_card(compute()))
     except BalanceError as error:
         return card_html(Card("", [Text(str(error), "bad")]))
 
@@ -78,7 +78,8 @@ class StatSlider:
         self.changed: Callable[[], None] = lambda: None
         self._aiming = False
         unit, _, stat = (path or "").partition(".")
-        known = [(design.system.stats[one].label, one) for one in stats or design.system.stats]
+        offered = [one for one in stats if one in design.system.stats] or design.system.stats
+        known = [(design.system.stats[one].label, one) for one in offered]
         self.unit = unit_menu(design, unit)
         self.stat = widgets.Dropdown(options=known, layout={"width": "116px"})
         if stat in dict(known).values():

@@ -27,7 +27,7 @@ def plan_panel(design: Design, orders: Sequence[str], turns: int | None, drag: s
     full = design.values["production.fullIntegration"]
     integration = counter(full, 0, full)
     length = counter(0 if turns is None else whole("turns", turns, 1, MAX_TURNS), 0, MAX_TURNS)
-    prices = StatSlider(design, drag, [design.system.cost_stat])
+    prices = StatSlider(design, drag, [design.system.cost_stat or ""])
 
     def compute() -> Result:
         filled = {chr(ord("A") + n): box.value for n, box in enumerate(boxes) if box.value.strip()}

@@ -85,7 +85,7 @@ class Controls:
 
     def multipliers(self, *, drag: str | None = None) -> Panel:
         """Drag a price, and see which multipliers the build-time law still allows."""
-        return self._dragging(multipliers, drag, self.design.system.cost_stat)
+        return self._dragging(multipliers, drag, self.design.system.cost_stat or "")
 
     def power(self, *, drag: str | None = None) -> Panel:
         """Drag a stat, and see the unit move against its ceiling."""
@@ -143,7 +143,7 @@ class Controls:
         """Pick a unit and drag a stat, and see its card."""
         from balance.tuning.unit_cards import unit_cards
 
-        slider = StatSlider(self.design, f"{unit or ''}.hits")
+        slider = StatSlider(self.design, f"{unit or ''}.{self.design.system.hits_stat}")
         return Panel(
             lambda: unit_cards(slider.edited(), self.book, slider.unit.value),
             [],

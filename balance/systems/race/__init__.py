@@ -1,14 +1,16 @@
 """The hit race: each round one side scores, until a side has no hits left."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 
 from balance.core.design import Design
 from balance.core.fight import Fight
-from balance.core.numbers import Chance
+from balance.core.numbers import Chance, Number
 from balance.core.outcome import Method, Outcome, Stage
+from balance.core.ranges import dials
 from balance.core.schema import Record, UnitRule
 from balance.core.symbolic import Form, WinFormula
-from balance.core.system import Quantity, Sortie, Stat, Works
+from balance.core.system import Quantity, Sortie, Stat, Terms, Works
 from balance.systems.race import rounds, works_strike
 from balance.systems.race.figures import FIGURES
 from balance.systems.race.muster import muster
@@ -25,12 +27,28 @@ class Race:
     unit_rules: tuple[UnitRule, ...] = UNIT_RULES
     stats: Mapping[str, Stat] = STATS
     figures: Mapping[str, Quantity] = FIGURES
+    unit_words: Mapping[str, Quantity] = MappingProxyType({})
+    functions: Mapping[str, Quantity] = MappingProxyType({})
     sheet = SHEET
-    cost_stat = "worksCost"
+    terms = Terms(
+        hits="hits",
+        turn="turn",
+        working="The working, with strengths per mille",
+        no_win="an aircraft's run is too short to finish its target",
+    )
+    cost_stat: str | None = "worksCost"
+    hits_stat = "hits"
     tier_stat = "minIndustry"
+    free_repair = False
 
-    def check_formulas(self, design: Design) -> None:
+    def vet(self, design: Design) -> None:
         rounds.check_formulas(design)
+
+    def dials(self, design: Design) -> tuple[str, ...]:
+        return dials(design, *Rules.model_fields)
+
+    def price(self, design: Design, unit: str) -> Number:
+        return int(design[f"{unit}.worksCost"])
 
     def conditions(self, design: Design) -> Mapping[str, str]:
         names = design.tables("conditions")

@@ -5,11 +5,10 @@ from fractions import Fraction
 
 from balance.core.design import Design
 from balance.core.errors import NoAnswer, unknown
-from balance.core.fight import Fight
+from balance.core.fight import Fight, starting_hits
 from balance.core.numbers import PER_MILLE
 from balance.core.system import Quantity
 from balance.systems.race import engagement, rounds, strengths
-from balance.systems.race.muster import starting_hits
 from balance.systems.race.rounds import Exchange
 
 

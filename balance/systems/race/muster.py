@@ -1,8 +1,8 @@
 """Turns values and a fight into a battle. Every read and every floor happens on the way here."""
 
 from balance.core.design import Design
-from balance.core.errors import Fault, Misfit, NoAnswer, TooLarge
-from balance.core.fight import Fight, Fighter
+from balance.core.errors import NoAnswer, TooLarge
+from balance.core.fight import Fight, Fighter, starting_hits
 from balance.core.numbers import plural
 from balance.core.outcome import Stage, Step
 from balance.systems.race import engagement, rounds
@@ -44,17 +44,6 @@ def muster(design: Design, fight: Fight) -> tuple[Battle, tuple[Stage, ...]]:
         ambush_once=ambush_repeats and design["rulings.ambush"] == "once-a-turn",
     )
     return battle, (*working, _line_up(design, fight, battle))
-
-
-def starting_hits(design: Design, fighter: Fighter) -> int:
-    path = f"{fighter.unit}.hits"
-    if fighter.hits is None:
-        return int(design[path])
-    # The result does not rest on full hits, so this check leaves no read behind.
-    if fighter.hits > (full := design.values[path]):
-        cause = f"{design.name(fighter.unit)} has only {plural(full, 'hit')}"
-        raise Misfit(Fault(f"{fighter.unit}@{fighter.hits}", cause, f"Use 1 to {full}."))
-    return fighter.hits
 
 
 def _types(side: tuple[Fighter, ...]) -> list[str]:

@@ -5,11 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from balance.core.schema import Distinct, Identifier, Line, Record, UnitRule
-from balance.core.system import Stat
+from balance.core.system import MOST_PRICE, Stat
 
 MAX_HITS = 1_000
 MAX_STRENGTH = 10_000
-MAX_COST = 1_000_000
 
 Class = Literal[
     "recon", "infantry", "garrison", "artillery", "armour", "engineer", "air_defence", "fighter",
@@ -58,8 +57,8 @@ class Unit(Record):
     draft: Count = Field(description="The depth of water that it needs. 0 unless it is a ship.")
     endurance: Count = Field(description="Turns that an aircraft can spend away from a base.")
     mayOccupyCity: bool = Field(description="Whether it may stand in a city.")
-    worksCost: int = Field(ge=1, le=MAX_COST, description="Its price in Works.")
-    manpowerCost: int = Field(ge=0, le=MAX_COST, description="Its price in Manpower.")
+    worksCost: int = Field(ge=1, le=MOST_PRICE, description="Its price in Works.")
+    manpowerCost: int = Field(ge=0, le=MOST_PRICE, description="Its price in Manpower.")
     costEscalationPerOwnedPerMille: int = Field(
         ge=0, le=100_000, description="The rise in price for each unit of its class already owned."
     )
@@ -88,7 +87,7 @@ class Unit(Record):
 
 
 STATS = {
-    "worksCost": Stat("cost", 1, MAX_COST),
+    "worksCost": Stat("cost", 1, MOST_PRICE),
     "hits": Stat("hits", 1, MAX_HITS),
     "atkLand": Stat("land attack", 0, MAX_STRENGTH),
     "atkSea": Stat("sea attack", 0, MAX_STRENGTH),

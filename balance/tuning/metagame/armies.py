@@ -6,30 +6,32 @@ from fractions import Fraction
 from math import floor
 from typing import NamedTuple
 
+from balance.core.casualties import shares_lost
 from balance.core.design import Design
 from balance.core.errors import NoAnswer, TooLarge
 from balance.core.fight import MAX_SIDE, Fight, Fighter
-from balance.core.outcome import Ending, Method, Outcome, Side
-from balance.economy import ladder
+from balance.core.numbers import Number
+from balance.core.outcome import SIDES, Method
 
 Army = tuple[str, int]
 
 
 class Clash(NamedTuple):
-    """The mean loss of each side, in whole units' worth."""
+    """The mean loss of each side, in whole units' worth, and whether the attack can hurt at all."""
 
     lost: float
     destroyed: float
+    hurts: bool
     method: Method
 
 
 class _Fought(NamedTuple):
     clash: Clash | None
     reads: tuple[str, ...]
-    prices_read: Mapping[str, int]
+    prices_read: Mapping[str, Number]
 
 
-def budget(first: int, second: int, size: int) -> int:
+def budget(first: Number, second: Number, size: int) -> Number:
     """The least that buys `size` of the cheaper unit and one of the dearer.
 
     >>> budget(60, 78, size=3), budget(60, 372, size=3)
@@ -38,13 +40,13 @@ def budget(first: int, second: int, size: int) -> int:
     return max(size * min(first, second), first, second)
 
 
-def bought(funds: int, price: int) -> list[tuple[int, Fraction]]:
+def bought(funds: Number, price: Number) -> list[tuple[int, Fraction]]:
     """Each count with its chance. What is left over buys that chance of one more unit.
 
     >>> bought(180, 80)
     [(2, Fraction(3, 4)), (3, Fraction(1, 4))]
     """
-    count = Fraction(funds, price)
+    count = Fraction(funds) / Fraction(price)
     whole = floor(count)
     chances = [(whole, 1 - (count - whole)), (whole + 1, count - whole)]
     return [(units, chance) for units, chance in chances if chance]
@@ -64,16 +66,18 @@ class Arena:
     reads: dict[str, None] = field(default_factory=dict)
     methods: set[Method] = field(default_factory=set)
 
-    def price(self, unit: str) -> int:
-        path = ladder.cost_path(self.design, unit)
-        self.reads[path] = None
-        return int(self.design[path])
+    def price(self, unit: str) -> Number:
+        reading = self.design.recording()
+        price = self.design.system.price(reading, unit)
+        self.reads.update(dict.fromkeys(reading.read()))
+        return price
 
     def can_attack(self, attacker: str, defender: str) -> bool:
         prices = {unit: self.price(unit) for unit in (attacker, defender)}
-        return self._clash((attacker, 1), (defender, 1), prices) is not None
+        clash = self._clash((attacker, 1), (defender, 1), prices)
+        return clash is not None and clash.hurts
 
-    def payoff(self, unit: str, other: str, price: int | None = None) -> float:
+    def payoff(self, unit: str, other: str, price: Number | None = None) -> float:
         """Price destroyed less price lost, as a share of the budget, averaged over both seats.
 
         `price` stands in for the first unit's own.
@@ -85,7 +89,9 @@ class Arena:
         attacking = self._gain(unit, other, prices, funds)
         return (attacking - self._gain(other, unit, prices, funds)) / (2 * funds)
 
-    def _gain(self, attacker: str, defender: str, prices: Mapping[str, int], funds: int) -> float:
+    def _gain(
+        self, attacker: str, defender: str, prices: Mapping[str, Number], funds: Number
+    ) -> float:
         gain = 0.0
         for attackers, chance in bought(funds, prices[attacker]):
             for defenders, other_chance in bought(funds, prices[defender]):
@@ -94,9 +100,12 @@ class Arena:
                     gain += float(chance * other_chance) * net
         return gain
 
-    def _clash(self, attackers: Army, defenders: Army, prices: Mapping[str, int]) -> Clash | None:
+    def _clash(
+        self, attackers: Army, defenders: Army, prices: Mapping[str, Number]
+    ) -> Clash | None:
         """None where the attack is not allowed."""
-        costs = {ladder.cost_path(self.design, unit): price for unit, price in prices.items()}
+        stat = self.design.system.cost_stat
+        costs = {f"{unit}.{stat}": price for unit, price in prices.items() if stat}
         known = self.fought.get((attackers, defenders))
         # A fight serves at every price, unless the combat rule itself reads one.
         if known is None or any(costs[path] != was for path, was in known.prices_read.items()):
@@ -116,23 +125,14 @@ class Arena:
             if max(count for _, count in armies) > MAX_SIDE:
                 raise TooLarge
             first, second = ((Fighter(unit),) * count for unit, count in armies)
-            outcome, _ = design.system.solve(design, Fight(first, second, self.when))
+            fight = Fight(first, second, self.when)
+            outcome, _ = design.system.solve(design, fight)
         except TooLarge:
             sides = " against ".join(f"{count:,} × {design.name(unit)}" for unit, count in armies)
             advice = "Use a smaller size, ban one of them, or bring their prices closer."
             raise TooLarge(f"Equal budgets buy {sides}, too large a fight. {advice}") from None
         except NoAnswer:
             return None
-        return Clash(_lost(outcome, "attacker"), _lost(outcome, "defender"), outcome.method)
-
-
-def _lost(outcome: Outcome, side: Side) -> float:
-    """Damage counts as its share of a unit."""
-    start = outcome.start
-
-    def gone(end: Ending) -> int:
-        spent = sum(end.attackers[index] for index in end.spent) if side == "attacker" else 0
-        return start.hits_left(side) - end.hits_left(side) + spent
-
-    each = (start.attackers if side == "attacker" else start.defenders)[0]
-    return float(outcome.mean(gone)) / each
+        lost, destroyed = (float(sum(shares_lost(design, fight, outcome, s))) for s in SIDES)
+        hurts = any(end.defenders != outcome.start.defenders for end in outcome.weights)
+        return Clash(lost, destroyed, hurts, outcome.method)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from balance.core.design import Design
 from balance.core.errors import BadInput, NoAnswer, TooLarge, bad_input, quote
 from balance.core.fight import Words, read_conditions, read_fight
+from balance.core.numbers import Number, plain
 from balance.core.outcome import Method
 from balance.core.provenance import Basis
 from balance.core.result import Result
@@ -39,13 +40,17 @@ class Pick:
 
     id: str
     verdict: Verdict
-    price: int
+    price: Number
     low: float
     high: float
     ban_cost: float | None = None
-    fair_price: int | None = None
+    fair_price: Number | None = None
     picked_up_to: int | None = None
     instead: tuple[str, ...] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        told = {key: plain(value) for key, value in vars(self).items()}
+        return told | {"instead": list(self.instead)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +75,7 @@ class Contest:
         return {
             "industry": self.industry,
             "theatre": self.theatre,
-            "units": [vars(pick) | {"instead": list(pick.instead)} for pick in self.picks.values()],
+            "units": [pick.as_json() for pick in self.picks.values()],
             "unarmed": list(self.unarmed),
             "payoffs": {unit: dict(row) for unit, row in self.payoffs.items()},
             "methods": list(self.methods),
@@ -173,7 +178,7 @@ def _pick(arena: Arena, game: ZeroSum, unit: str) -> Pick:
     if not high:
         return Pick(unit, "never", price, low, high, 0.0, last, last)
     verdict: Verdict = "needed" if low else "optional"
-    fair: int | None = price
+    fair: Number | None = price
     if high == 1:
         unbeaten = prices.dearest_unbeaten(arena, unit, rest.payoffs)
         verdict, fair = "dominant", unbeaten and unbeaten + 1

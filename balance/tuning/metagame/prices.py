@@ -1,9 +1,11 @@
 """The prices at which a unit's place in the equilibrium changes, all others staying put."""
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
+from math import ceil, floor
 
-from balance.core.design import Design
-from balance.core.numbers import ceil_div
+from balance.core.numbers import Number
+from balance.core.system import MOST_PRICE
 from balance.tuning.metagame.armies import Arena
 from balance.tuning.metagame.zero_sum import TIE, ZeroSum
 
@@ -12,10 +14,9 @@ REACH = 3
 _STRIDE = 1.25
 
 
-def span(design: Design, price: int) -> tuple[int, int]:
+def span(price: Number) -> tuple[int, int]:
     """The lowest and the highest price tried for a unit."""
-    most = design.system.stats[design.system.cost_stat].most
-    return ceil_div(price, REACH), min(price * REACH, most)
+    return ceil(Fraction(price) / REACH), min(floor(price * REACH), MOST_PRICE)
 
 
 def dearest_picked(arena: Arena, unit: str, rest: ZeroSum) -> int | None:
@@ -42,8 +43,8 @@ def _last(holds: Callable[[int], bool], arena: Arena, unit: str) -> int | None:
 
     It steps out from today's price, since distant prices make large and slow armies.
     """
-    near = arena.price(unit)
-    least, most = span(arena.design, near)
+    near = ceil(arena.price(unit))
+    least, most = span(near)
     rising = holds(near)
     while True:
         if near == (most if rising else least):

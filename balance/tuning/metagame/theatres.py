@@ -41,7 +41,7 @@ def on_offer(design: Design, industry: int | None) -> list[str]:
     return [
         unit
         for unit in design.units
-        if design.values.get(ladder.cost_path(design, unit))
+        if design.system.price(design, unit)
         and (industry is None or ladder.tier(design, unit) <= industry)
     ]
 

@@ -1,6 +1,6 @@
 """Ways to attack one defender, side by side."""
 
-from balance.core.numbers import fixed, percent
+from balance.core.numbers import amount, fixed, percent
 from balance.tuning.approaches import Approach, Approaches
 from balance.views.blocks import Card, Cell, Table, Text, card
 from balance.views.cards.common import marked, rests_on
@@ -13,8 +13,8 @@ def _(compared: Approaches) -> Card:
     lines = [
         [
             Cell(one.name),
-            marked(f"{one.price:,}", one.price_basis),
-            marked(f"{one.extra:+,}" if index else "", one.price_basis),
+            marked(amount(one.price), one.price_basis),
+            marked("+" * (one.extra >= 0) + amount(one.extra) if index else "", one.price_basis),
             marked(percent(one.odds.win, 1), one.odds.basis, _interval(one)),
             marked(fixed(one.lost, 0), one.basis),
         ]

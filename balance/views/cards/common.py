@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from balance.core.design import Design
-from balance.core.numbers import plural
+from balance.core.numbers import amount, plural
 from balance.core.provenance import Basis, Source
 from balance.views import palette
 from balance.views.blocks import SIGNS, Cell, Text
@@ -68,6 +68,11 @@ def value_cell(design: Design, path: str) -> Cell:
     source = design.source(path)
     tip = f"{path} is {source.provenance}: {source.reference}"
     return Cell(spelled(design.values[path]), source.provenance, tip=tip)
+
+
+def price_cell(design: Design, unit: str) -> Cell:
+    reading = design.recording()
+    return marked(amount(design.system.price(reading, unit)), reading.basis())
 
 
 def short(name: str, most: int = 32) -> str:

@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from balance.core.design import Design
+from balance.core.numbers import amount
 from balance.tuning.metagame.contests import Contest, Equilibria, Pick
 from balance.tuning.metagame.prices import REACH
 from balance.views import palette
@@ -37,7 +38,7 @@ def fair_price_figure(result: Equilibria) -> Figure | None:
 def _ratio(pick: Pick) -> float:
     if pick.fair_price is None:
         return REACH if pick.high else 1 / REACH
-    return pick.fair_price / pick.price
+    return float(pick.fair_price / pick.price)
 
 
 def _draw(design: Design, rows: list[Row], ax: "Axes") -> None:
@@ -54,7 +55,8 @@ def _draw(design: Design, rows: list[Row], ax: "Axes") -> None:
             ax.plot(x, index, ">" if pick.high else "<", color=palette.GREY)
         else:
             ax.plot(x, index, **dot(mark))
-        moved = f"{pick.price:,} → {pick.fair_price:,}" if pick.fair_price else "no price in reach"
+        fair = pick.fair_price
+        moved = f"{amount(pick.price)} → {amount(fair)}" if fair else "no price in reach"
         said = "fair as it is" if pick.fair_price == pick.price else moved
         beside(ax, said + SIGNS.get(mark, ""), max(x, 1), index)
     key_to_dots(ax, marks)

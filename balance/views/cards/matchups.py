@@ -20,15 +20,15 @@ CORNER = "Defender →\nAttacker ↓"
 
 @card.register
 def _(matchups: Matchups) -> Card:
+    terms = matchups.design.system.terms
     title = "Attacker's chance to win, one on one, in percent"
     title += f" ({', '.join(matchups.when)})" if matchups.when else ""
-    title += f", over {plural(matchups.turns, 'turn')}" if matchups.turns else ""
+    title += f", over {plural(matchups.turns, terms.turn)}" if matchups.turns else ""
     fought = [cell for cell in matchups.cells.values() if cell.win is not None]
     assumed = sum(bool(cell.basis.assumed) for cell in fought)
     notes = (
-        "A blank is an attack that the rules forbid. An uncoloured 0 cannot win at all, as when an "
-        "aircraft's run is too short to finish its target. "
-        f"Method: {' and '.join(matchups.methods)}."
+        "A blank is an attack that the rules forbid. An uncoloured 0 cannot win at all, as when "
+        f"{terms.no_win}. Method: {' and '.join(matchups.methods)}."
     )
     if unarmed := _unarmed(matchups):
         notes += f" Unable to attack: {listing(map(matchups.design.name, unarmed))}."

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from balance.core.design import Design
-from balance.core.numbers import fixed, percent
+from balance.core.numbers import Number, amount, fixed, percent
 from balance.tuning.metagame.armies import budget
 from balance.tuning.metagame.contests import LEAVES_OUT, SOLVER, Contest, Equilibria, Pick
 from balance.tuning.metagame.prices import REACH, span
@@ -22,7 +22,7 @@ from balance.views.blocks import (
     chart,
     rows,
 )
-from balance.views.cards.common import listing, marked, rests_on, short
+from balance.views.cards.common import listing, marked, price_cell, rests_on, short
 from balance.views.cards.fair_prices import fair_price_figure
 
 _BADGES = {"dominant": "fails", "needed": "holds", "optional": "erratum", "unopposed": "unchecked"}
@@ -109,7 +109,7 @@ def _summary(design: Design, contest: Contest) -> list[Cell]:
     nearest = _missed(contest)[:1]
 
     def moves(picks: list[Pick]) -> Cell:
-        said = (f"{one.price:,} → {_price(design, one, one.fair_price)}" for one in picks)
+        said = (f"{amount(one.price)} → {_price(one, one.fair_price)}" for one in picks)
         return marked(", ".join(said), basis)
 
     missed = Cell(_names(design, (pick.id for pick in nearest)))
@@ -123,9 +123,9 @@ def _in_full(result: Equilibria, contest: Contest) -> list[Block | None]:
             Cell(design.name(pick.id)),
             Cell(pick.verdict, badge=_BADGES[pick.verdict]),
             marked(_rate(pick), basis),
-            _today(design, pick),
-            marked(_fair(design, pick), basis),
-            marked(_price(design, pick, pick.picked_up_to), basis),
+            price_cell(design, pick.id),
+            marked(_fair(pick), basis),
+            marked(_price(pick, pick.picked_up_to), basis),
             marked("" if pick.ban_cost is None else percent(pick.ban_cost, 1), basis),
             Cell(_names(design, pick.instead)),
         ]
@@ -134,8 +134,8 @@ def _in_full(result: Equilibria, contest: Contest) -> list[Block | None]:
     missed = [
         [
             Cell(design.name(pick.id)),
-            _today(design, pick),
-            marked(_fair(design, pick), basis),
+            price_cell(design, pick.id),
+            marked(_fair(pick), basis),
             Cell(design.name(_nemesis(contest, pick))),
         ]
         for pick in _missed(contest)
@@ -187,24 +187,20 @@ def _rate(pick: Pick) -> str:
     return high if low == high else f"{low} to {high}"
 
 
-def _today(design: Design, pick: Pick) -> Cell:
-    return marked(f"{pick.price:,}", design.basis([f"{pick.id}.{design.system.cost_stat}"]))
-
-
-def _price(design: Design, pick: Pick, price: int | None) -> str:
+def _price(pick: Pick, price: Number | None) -> str:
     """A price found for a unit, or else how far up the search went."""
     if pick.verdict == "unopposed":
         return ""
-    return f"over {span(design, pick.price)[1]:,}" if price is None else f"{price:,}"
+    return f"over {span(pick.price)[1]:,}" if price is None else amount(price)
 
 
-def _fair(design: Design, pick: Pick) -> str:
+def _fair(pick: Pick) -> str:
     if pick.fair_price == pick.price:
         return "as it is"
     if pick.fair_price is None:
-        return _price(design, pick, None)
-    change = pick.fair_price / pick.price - 1
-    return f"{pick.fair_price:,} ({'−' if change < 0 else '+'}{fixed(abs(change) * 100, 0)}%)"
+        return _price(pick, None)
+    change = float(pick.fair_price / pick.price) - 1
+    return f"{amount(pick.fair_price)} ({'−' if change < 0 else '+'}{fixed(abs(change) * 100, 0)}%)"
 
 
 def _pairings(result: Equilibria, contest: Contest) -> HeatMap:
@@ -214,7 +210,7 @@ def _pairings(result: Equilibria, contest: Contest) -> HeatMap:
         if own is other:
             return Shade()
         gain, funds = contest.payoffs[own.id][other.id], budget(own.price, other.price, result.size)
-        tip = f"{name(own.id)} against {name(other.id)}: {gain:+.1%} of a budget of {funds:,}"
+        tip = f"{name(own.id)} against {name(other.id)}: {gain:+.1%} of a budget of {amount(funds)}"
         return Shade(fixed(100 * gain, 0), 0.5 + gain / _ROUT / 2, tip, not contest.basis.assumed)
 
     names = [short(name(pick.id)) for pick in picks]

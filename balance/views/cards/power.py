@@ -17,8 +17,8 @@ from balance.views.cards.common import (
     marked,
     name_rows,
     part_of,
+    price_cell,
     rests_on,
-    value_cell,
 )
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def _headroom(power: Power) -> Table:
                     marked(number(unit.index), unit.basis),
                     marked("" if unit.ceiling is None else str(unit.ceiling), unit.ceiling_basis),
                     Cell(headroom, both.mark, "fails" * unit.over),
-                    value_cell(power.design, ladder.cost_path(power.design, unit.id)),
+                    price_cell(power.design, unit.id),
                     marked(str(unit.lowest_price or ""), both),
                 ]
             )

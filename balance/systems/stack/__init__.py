@@ -1,0 +1,79 @@
+"""Stack battles, as in TripleA: both sides roll for every unit, and choose their own losses."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from balance.core.design import Design
+from balance.core.errors import Lacking
+from balance.core.fight import Fight
+from balance.core.numbers import Chance, Number
+from balance.core.outcome import Method, Outcome, Stage
+from balance.core.ranges import dials
+from balance.core.schema import Record, UnitRule
+from balance.core.symbolic import Form, WinFormula
+from balance.core.system import Quantity, Sortie, Stat, Terms, Works
+from balance.systems.stack import roster
+from balance.systems.stack.rules import Rules
+from balance.systems.stack.sheet import SHEET
+from balance.systems.stack.units import STATS, Unit
+
+_MOST_DIALS = 40
+
+
+class Stack:
+    unit: type[Record] = Unit
+    rules: type[Record] = Rules
+    unit_rules: tuple[UnitRule, ...] = ()
+    stats: Mapping[str, Stat] = STATS
+    figures: Mapping[str, Quantity] = MappingProxyType({})
+    unit_words: Mapping[str, Quantity] = MappingProxyType({})
+    functions: Mapping[str, Quantity] = MappingProxyType({})
+    sheet = SHEET
+    terms = Terms(
+        hits="hits",
+        turn="round",
+        working="The working",
+        no_win="it has no strength, or may not hit that unit",
+    )
+    cost_stat: str | None = "cost"
+    hits_stat = "hits"
+    tier_stat = "tier"
+    free_repair = True
+
+    def vet(self, design: Design) -> None:
+        roster.vet(design)
+
+    def dials(self, design: Design) -> tuple[str, ...]:
+        return dials(design, "combat")
+
+    def price(self, design: Design, unit: str) -> Number:
+        return roster.price(design, unit)
+
+    def conditions(self, design: Design) -> Mapping[str, str]:
+        names = design.tables("terrains")
+        found = {name: design.values[f"terrains.{name}.says"] for name in names}
+        return found | {
+            roster.AMPHIBIOUS: "The attacking land units come from the sea",
+            roster.AIR_BATTLE: "Aircraft fight each other alone, with their air values",
+        }
+
+    def supporters(self, design: Design) -> tuple[str, ...]:
+        return tuple(unit for unit in design.units if "bombards" in design.values[f"{unit}.flags"])
+
+    def attack_path(self, design: Design, attacker: str, defender: str) -> str:
+        at_sea = design[f"{defender}.domain"] == "sea"
+        differs = at_sea and design[f"{attacker}.seaAttack"] is not None
+        return f"{attacker}.{'seaAttack' if differs else 'attack'}"
+
+    def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
+        raise Lacking("Stack battles cannot be solved yet.")
+
+    def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
+        outcome = self.solve(design, fight)[0]
+        return outcome.results, outcome.method
+
+    def formula(self, design: Design, fight: Fight, form: Form) -> WinFormula:
+        raise Lacking("Stack battles cannot be solved yet.")
+
+    def strike(self, design: Design, striker: str, works: Works) -> Sortie:
+        raise Lacking("A stack game has no city works to strike.")

@@ -1,0 +1,62 @@
+"""What follows from the roster alone: prices, and whether every name in it is a unit."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from balance.core.design import Design
+from balance.core.errors import Faults, bad_input, unknown
+from balance.core.numbers import Number
+from balance.systems.stack.units import NAMING
+
+AMPHIBIOUS, AIR_BATTLE = "amphibious", "air_battle"
+_DEEPEST = 100
+
+
+def price(design: Design, unit: str) -> Number:
+    """Its share of one purchase, and the price of all that building it uses up."""
+    known: dict[str, Fraction] = {}
+
+    def of(one: str) -> Fraction:
+        if one not in known:
+            used = (of(part) for part in design[f"{one}.consumes"] if f"{part}.id" in design)
+            known[one] = sum(used, Fraction(design[f"{one}.cost"], design[f"{one}.batch"]))
+        return known[one]
+
+    value = of(unit)
+    return value.numerator if value.denominator == 1 else value
+
+
+def vet(design: Design) -> None:
+    faults, known = Faults(), {*design.units, *design.absent}
+    for place, unit in _mentions(design):
+        if unit not in known:
+            with faults.at(place):
+                raise unknown("unit", unit, design.units)
+    for name in {AMPHIBIOUS, AIR_BATTLE}.intersection(design.tables("terrains")):
+        with faults.at(f"terrains.{name}"):
+            raise bad_input("", "every stack game has a condition of this name", "Rename it.")
+    faults.raise_any()
+    _vet_consumption(design)
+
+
+def _mentions(design: Design) -> Iterator[tuple[str, str]]:
+    for unit in design.units:
+        for path in (f"{unit}.{field}" for field in NAMING):
+            yield from ((path, other) for other in design.values[path] or ())
+    for path in design.rule_paths:
+        match path.split("."):
+            case ["terrains", _, _, unit]:
+                yield path, unit
+            case ["supports", giver, _, "to"]:
+                yield f"supports.{giver}", giver
+                yield from ((path, unit) for unit in design.values[path])
+
+
+def _vet_consumption(design: Design) -> None:
+    """Peel off the units whose parts are all priced; any that remain lead to a loop."""
+    waiting = {unit: set(design.values[f"{unit}.consumes"]) for unit in design.units}
+    for _ in range(_DEEPEST):
+        waiting = {unit: parts for unit, parts in waiting.items() if parts & waiting.keys()}
+    if waiting:
+        cause = f"what it consumes leads round in a loop, or over {_DEEPEST} deep"
+        raise bad_input(f"{next(iter(waiting))}.consumes", cause, "Break the chain.")
