@@ -16,6 +16,7 @@ from balance.core.schema import Line, Record, validated
 from balance.core.validation import Schema, defaults_of
 from balance.economy import integrity
 from balance.economy.rules import EconomyRules
+from balance.economy.structures import rules as structures
 from balance.economy.supply.rules import SupplyRules
 from balance.files.open_roster import OpenRules, fitted
 from balance.files.sources import read_sources
@@ -57,7 +58,8 @@ def schema_of(system: str) -> Schema:
         return rules
 
     validators: dict[str, Any] = {"_discounts_name_classes": model_validator(mode="after")(vet)}
-    sections = (OpenRules, SupplyRules, LawRules, EconomyRules, chosen.rules)
+    optional = (OpenRules, structures.StructureRules, SupplyRules, LawRules, EconomyRules)
+    sections = (*optional, chosen.rules)
     schema = Schema(
         chosen.unit,
         create_model("Rules", __base__=sections, __validators__=validators),
@@ -103,6 +105,7 @@ def read_game(root: Path, name: str, roster: Path | None = None) -> GameFiles:
     )
     with at(display(rules_file)):
         design.system.vet(design)
+        structures.vet(design)
     return GameFiles(heading, design, _book(data))
 
 
