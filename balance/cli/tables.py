@@ -17,7 +17,9 @@ Force = Annotated[bool, typer.Option("--force", help="Replace what is already th
 @command("import")
 def import_(
     run: Run,
-    file: Annotated[Path, typer.Argument(help="CSV, TSV, xlsx, Markdown or unit-set JSON.")],
+    file: Annotated[
+        Path, typer.Argument(help="CSV, TSV, xlsx, Markdown, unit-set JSON or a TripleA map.")
+    ],
     new_game: Annotated[
         str | None, typer.Option("--as", metavar="NAME", help="Start a new game from it.")
     ] = None,
@@ -29,11 +31,21 @@ def import_(
         list[str] | None,
         typer.Option(metavar="HEADER=FIELD", help='Read a column as a field, or "ignore" it.'),
     ] = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Take a map's prices from this player.")
+    ] = None,
+    system: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A new game's combat system; race unless it is a map."),
+    ] = None,
     force: Force = False,
 ) -> None:
-    """Bring in a table of units. With neither --as nor --save, it only shows what would change."""
+    """Bring in a table of units or a TripleA map. Without --as or --save, a table is previewed."""
     columns = dict(map(_ruling, column or ()))
     if new_game is None:
+        if player is not None or system is not None:
+            option = "--system" if player is None else "--player"
+            raise bad_input(option, "it is for starting a new game", "Add --as NAME.")
         run.show(run.game.import_table(file, sheet=sheet, columns=columns, save=save, force=force))
         return
     if save is not None or run.variants or run.edits or run.roster:
@@ -41,7 +53,11 @@ def import_(
             "it starts a game from nothing, so --save, --variant, --set and --roster do not apply"
         )
         raise bad_input("--as", cause, "Use them on the new game afterwards.")
-    run.show(import_game(file, new_game, sheet=sheet, columns=columns, force=force))
+    run.show(
+        import_game(
+            file, new_game, sheet=sheet, columns=columns, player=player, system=system, force=force
+        )
+    )
 
 
 def _ruling(text: str) -> tuple[str, str]:

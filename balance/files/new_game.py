@@ -1,27 +1,23 @@
 """Starting a game from a table of units."""
 
-import json
-import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
-from balance.core.design import as_id
-from balance.core.errors import Fault, bad_input, quote
-from balance.core.schema import flatten
+from balance.core.errors import Fault, bad_input, quote, unknown
 from balance.core.system import System
 from balance.core.validation import Schema
-from balance.files import notebooks
+from balance.files import ids
 from balance.files.game_files import schema_of
+from balance.files.game_writing import roster_text, write_game
 from balance.files.open_roster import fitted
-from balance.files.refresh import refreshed
 from balance.files.tables import units
 from balance.files.tables.columns import Layout
 from balance.files.tables.reading import Reader, Row, grids, with_extras
-from balance.files.text import FORMAT, write_all
-from balance.files.workspace import Workspace, vet_place
+from balance.files.text import FORMAT, parse_toml
+from balance.files.workspace import Workspace
 from balance.systems import SYSTEMS
 from balance.tuning.imported import Reading
 
@@ -39,10 +35,13 @@ def start_game(
     sheet: str | None,
     columns: Mapping[str, str],
     force: bool,
+    kind: str = SYSTEM,
 ) -> tuple[str, Path, Reading]:
     """Write the game's files, all or none. Returns its name, its workspace and what was read."""
+    if kind not in SYSTEMS:
+        raise unknown("combat system", kind, SYSTEMS, "--system")
     name, root = workspace.new_game(name, force=force)
-    system, schema = fitted(SYSTEMS[SYSTEM], schema_of(SYSTEM), {"roster.open": True})
+    system, schema = fitted(SYSTEMS[kind], schema_of(kind), {"roster.open": True})
     dialect = units.dialect_of(schema, system.sheet, columns, groups_are_clear=True, extras=True)
     reader = Reader(schema, dialect)
     file, found = grids(source, sheet)
@@ -51,23 +50,21 @@ def start_game(
     rows = units.unit_rows(layouts, reader, system.sheet, lambda label: None)
     stats = _own_stats(layouts, rows, schema)
     rules = {f"stats.{stat}.{key}": value for stat in stats for key, value in stats[stat].items()}
-    system, reader.schema = fitted(
-        SYSTEMS[SYSTEM], schema_of(SYSTEM), rules | {"roster.open": True}
-    )
+    system, reader.schema = fitted(SYSTEMS[kind], schema_of(kind), rules | {"roster.open": True})
     roster = _roster(rows, system, reader, file)
     files = {
-        f"data/{name}/roster.json": _roster_text(name, roster, reader.schema),
+        f"data/{name}/roster.json": roster_text(name, roster, reader.schema),
         f"data/{name}/sources.toml": _sources_text(roster, rows, reader.schema, file),
-        f"rules/{name}/rules.toml": _rules_text(name, system, stats, file),
+        f"rules/{name}/rules.toml": _rules_text(name, kind, stats, file),
     }
-    files = refreshed(root, name, files, reader.warn)
-    texts = {root / path: text for path, text in files.items()}
-    extras = {root / path: text for path, text in _companions(name, system).items()}
-    # The rules go last: until they are there, there is no game.
-    written = {path: text for path, text in extras.items() if not path.exists()} | texts
-    for path in written:
-        vet_place(path, root)
-    write_all({path: text.encode() for path, text in written.items()})
+    write_game(
+        root,
+        name,
+        files,
+        system.sheet.variants,
+        reader.warn,
+        carried=lambda old: _with_stats(old, stats),
+    )
     read = units.readings(layouts, reader)
     return name, root, Reading(file, len(rows), read, tuple(reader.warnings), tuple(roster))
 
@@ -99,9 +96,8 @@ def _roster(
         hint = f'Add one, or name yours, as in --column "Your header={missing[0]}".'
         reader.faults.found.append(Fault(file, f"it has no column for {', '.join(missing)}", hint))
     stand_ins = dict.fromkeys(set(missing) & schema.fields.keys(), 1)
-    taken = {"units", *schema.rules.model_fields}
     roster, blanks = {}, []
-    for row, unit in zip(rows, units.new_ids(rows, map(as_id, taken), reader), strict=True):
+    for row, unit in zip(rows, units.new_ids(rows, ids.reserved(schema), reader), strict=True):
         names = {"id": unit, "name": row.name}
         fields = names | units.with_tier(row, system.tier_stat, reader) | names
         implied = forms.implied(fields).items()
@@ -118,13 +114,6 @@ def _roster(
         others = f", and so were {len(blanks) - 1} more" * (len(blanks) > 1)
         reader.warn(f"{blanks[0]}: a blank was taken as 0 and marked assumed{others}.")
     return roster
-
-
-def _roster_text(name: str, roster: Mapping[str, Mapping[str, Any]], schema: Schema) -> str:
-    """One unit to a line, so that it reads and diffs like the table that it came from."""
-    lines = (json.dumps(schema.record(fields), ensure_ascii=False) for fields in roster.values())
-    head = f'{{\n  "setId": {json.dumps(name)},\n  "schemaVersion": {FORMAT},\n  "units": [\n    '
-    return head + ",\n    ".join(lines) + "\n  ]\n}\n"
 
 
 def _text(value: str) -> str:
@@ -160,16 +149,15 @@ def _sources_text(
     return "\n".join([*lines, ""])
 
 
-def _rules_text(
-    name: str, system: System, stats: Mapping[str, Mapping[str, Any]], file: str
-) -> str:
+def _rules_text(name: str, kind: str, stats: Mapping[str, Mapping[str, Any]], file: str) -> str:
     notice = (
         f"The stats come from {Path(file).name}. The combat rule is a stand-in, marked assumed, "
         "until you set yours in rules.toml and vouch for it in sources.toml."
     )
     heading = {"format": FORMAT, "title": name.replace("-", " ").replace("_", " ").title()}
-    text = tomlkit.dumps(heading | {"system": SYSTEM}) + f"notice = {_text(notice)}\n\n"
-    text += system.sheet.rules
+    sheet = SYSTEMS[kind].sheet
+    heading |= {"system": kind} | {"showcase": name for name in list(sheet.variants)[:1]}
+    text = tomlkit.dumps(heading) + f"notice = {_text(notice)}\n\n{sheet.rules}"
     text += "\n# Units need only an id, a name, a cost and hits; other fields have defaults.\n"
     text += "[roster]\nopen = true\n"
     if stats:
@@ -178,13 +166,9 @@ def _rules_text(
     return text
 
 
-def _companions(name: str, system: System) -> dict[str, str]:
-    """Example variants, and notebooks for this game. Any that exist already are left alone."""
-    variants = {
-        f"rules/{name}/variants/{variant}.toml": f"format = {FORMAT}\n{text}"
-        for variant, text in system.sheet.variants.items()
-    }
-    has = notebooks.features(flatten(tomllib.loads(system.sheet.rules)), showcase=True)
-    return variants | {
-        f"notebooks/{name}/{file}": text for file, text in notebooks.for_new_game(name, has).items()
-    }
+def _with_stats(old: str, stats: Mapping[str, Mapping[str, Any]]) -> str:
+    """The old rules, comments and all, declaring the new table's extra columns."""
+    document = tomlkit.parse(old)
+    if parse_toml(old, "").get("stats", {}) != stats:
+        document["stats"] = stats
+    return tomlkit.dumps(document)

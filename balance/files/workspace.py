@@ -13,6 +13,7 @@ from balance.files.selection import DEFAULT_GAME
 from balance.files.text import display, os_fault
 
 FOLDERS = ("notebooks", "rules", "data")
+SHIPPED_GAMES = (DEFAULT_GAME, "another-world", "grid-wargame")
 _LONGEST_NAME = 120
 
 
@@ -88,7 +89,7 @@ class Workspace:
         ]
         name = same[0] if same else name
         # A folder of claims would outlive the units that it is about.
-        if name == DEFAULT_GAME or (root / "data" / name / "claims").exists():
+        if _folded(name) in SHIPPED_GAMES or (root / "data" / name / "claims").exists():
             hint = "Choose another name, or lay the table over that game with --save."
             raise bad_input(
                 "", f"the game {quote(name)} already exists and cannot be replaced", hint

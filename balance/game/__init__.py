@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from balance.core.errors import BadInput
+from balance.core.errors import BadInput, bad_input
 from balance.files.game_files import read_game
 from balance.files.selection import Selection
 from balance.files.text import display
@@ -92,19 +92,40 @@ def import_game(
     *,
     sheet: str | None = None,
     columns: Mapping[str, str] | None = None,
+    player: str | None = None,
+    system: str | None = None,
     force: bool = False,
 ) -> Imported[Game]:
-    """Start a game from a file, a DataFrame or pasted cells, and write it to the workspace.
+    """Start a game from a table or a TripleA map, and write it to the workspace.
 
-    Name, cost, attack, defence and hits are enough. The result's `.game` is the new game.
+    A table is a file, a DataFrame or pasted cells, and `system` is its combat system. For a map,
+    `player` is whose prices and supports to take. The result's `.game` is the new game.
     """
-    from balance.files.new_game import start_game
+    from balance.files.new_game import SYSTEM, start_game
+    from balance.files.tables.reading import is_xml, uploaded
 
-    workspace = Workspace(nearest())
-    name, root, reading = start_game(
-        workspace, source, name, sheet=sheet, columns=columns or {}, force=force
-    )
+    workspace, source = Workspace(nearest()), uploaded(source)
+    if is_map := is_xml(source):
+        from balance.files.triplea.new_game import start_map
+
+        if sheet or columns:
+            raise bad_input(source.name, "a map has no sheets or columns", "Leave them out.")
+        name, root, reading = start_map(
+            workspace, source, name, player=player, kind=system, force=force
+        )
+    elif player is not None:
+        raise bad_input("--player", "only a TripleA map has players", "Leave it out.")
+    else:
+        name, root, reading = start_game(
+            workspace,
+            source,
+            name,
+            sheet=sheet,
+            columns=columns or {},
+            force=force,
+            kind=system or SYSTEM,
+        )
     game, rules = load_selection(Selection(name, folder=str(root))), root / "rules" / name
-    report = Selection(name).command("report")
-    step = f"Set your combat rule in {display(rules / 'rules.toml')}. Next: {report}"
-    return Imported(game, reading, game.check(), saved=rules, next_step=step)
+    file, report = display(rules / "rules.toml"), Selection(name).command("report")
+    step = f"The map's rules are in {file}." if is_map else f"Set your combat rule in {file}."
+    return Imported(game, reading, game.check(), saved=rules, next_step=f"{step} Next: {report}")

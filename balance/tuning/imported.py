@@ -21,13 +21,31 @@ class ColumnReading(NamedTuple):
     fields: tuple[str, ...]
 
 
+class Remark(NamedTuple):
+    """One thing to tell of several units. It has a `kind` if the odds leave it out."""
+
+    kind: str
+    what: str
+    about: tuple[str, ...]
+
+    def __str__(self) -> str:
+        about = ", ".join(self.about)
+        if self.kind:
+            return f"Not modelled for {about}: {self.what}."
+        return f"{self.what}: {about}." if about else f"{self.what}."
+
+
 @dataclass(frozen=True)
 class Reading:
+    """`remarks` and `player` come from a map."""
+
     file: str
     units: int
     columns: tuple[ColumnReading, ...]
     warnings: tuple[str, ...]
     added: tuple[str, ...]
+    remarks: tuple[Remark, ...] = ()
+    player: str = ""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,7 +65,7 @@ class Imported(Result, Generic[G]):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return self.reading.warnings
+        return (*self.reading.warnings, *map(str, self.reading.remarks))
 
     @property
     def changed(self) -> list[tuple[str, Any, Any]]:
@@ -83,6 +101,12 @@ class Imported(Result, Generic[G]):
         return {
             "units": self.reading.units,
             "warnings": list(self.warnings),
+            "player": self.reading.player or None,
+            "unmodelled": [
+                {"kind": kind, "what": what, "units": list(about)}
+                for kind, what, about in self.reading.remarks
+                if kind
+            ],
             "columns": [
                 {"header": header, "fields": list(filter(None, fields))}
                 for header, fields in self.reading.columns

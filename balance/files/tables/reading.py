@@ -20,6 +20,7 @@ from balance.files.tables.shifted import shifted_rows
 from balance.files.text import as_text, display, encoding_of, read_bytes, vet_size
 
 _SUM = re.compile(r"(grand_|sub_?)?(totals?|sum|average|mean):?")
+_XML = re.compile(r"\s*(?><!--.*?-->\s*)*+<(\?xml|!DOCTYPE\s+game|game[\s>])", re.I | re.S)
 
 
 class Upload(NamedTuple):
@@ -29,16 +30,34 @@ class Upload(NamedTuple):
     content: bytes
 
 
+def uploaded(source: Any) -> Any:
+    """A path, or text with more than one line, as an Upload. Anything else comes back as it is."""
+    if isinstance(source, str) and (re.search("[\r\n]", source) or _XML.match(source)):
+        what = "XML" if _XML.match(source) else "cells"
+        # It is text already, so a mark keeps any declared encoding from being believed.
+        return Upload(f"the pasted {what}", source.encode("utf-8-sig", errors="replace"))
+    if isinstance(source, str | PathLike):
+        return Upload(display(Path(source)), read_bytes(Path(source)))
+    return source
+
+
+def is_xml(source: Any) -> bool:
+    if not isinstance(source, Upload):
+        return False
+    start = source.content[:100_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    return source.name.lower().endswith(".xml") or bool(_XML.match(start.decode("latin-1")))
+
+
 def grids(source: Any, sheet: str | None = None) -> tuple[str, list[Grid]]:
     """The name and tables of a path, an Upload, a DataFrame, or text with more than one line."""
     if hasattr(source, "itertuples"):
         return "the DataFrame", [formats.frame(source, "the DataFrame")]
-    if isinstance(source, str) and re.search("[\r\n]", source):
-        source = Upload("the pasted cells", source.encode(errors="replace"))
-    if isinstance(source, str | PathLike):
-        source = Upload(display(Path(source)), read_bytes(Path(source)))
-    if not isinstance(source, Upload):
+    if not isinstance(source := uploaded(source), Upload):
         raise bad_input("", f"{quote(source)} is not a table", "Give a file, DataFrame or text.")
+    if is_xml(source):
+        cause = "XML is read as a TripleA map, which brings its own rules and so is a new game"
+        hint = "Use --as NAME, balance.import_game(file, name), or the button Start a new game."
+        raise bad_input(source.name, cause, hint)
     return source.name, _file_grids(source.name, source.content, sheet)
 
 

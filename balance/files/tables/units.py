@@ -1,17 +1,15 @@
 """The units in a source's tables: one row each, named, merged and checked against a schema."""
 
 import re
-import unicodedata
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from balance.core.design import as_id
 from balance.core.errors import Fault, Faults, bad_input, quote, unknown
-from balance.core.formula import KEYWORDS
 from balance.core.schema import dotted
 from balance.core.system import Sheet
 from balance.core.validation import Schema
+from balance.files import ids
 from balance.files.tables import columns
 from balance.files.tables.columns import IGNORE, Dialect, Layout
 from balance.files.tables.grid import Grid
@@ -132,29 +130,18 @@ def _merge(first: Row, row: Row, faults: Faults) -> None:
 
 def new_ids(rows: Sequence[Row], taken: Iterable[str], reader: Reader) -> list[str]:
     """Ids that formulas can use and nothing else has. "Tank" gets `tank` before "Tank+" can."""
-    used, ids = set(taken), dict[int, str]()
     stems = [_stem(row) for row in rows]
-    counts: Counter[str] = Counter()
-    for index in sorted(range(len(rows)), key=lambda n: stems[n] != as_id(rows[n].label)):
-        unit = stem = stems[index]
-        while as_id(unit) in used:
-            counts[stem] += 1
-            unit = f"{stem}_{counts[stem] + 1}"
+    found = ids.distinct([row.label for row in rows], stems, taken)
+    for row, unit, stem in zip(rows, found, stems, strict=True):
         if unit != stem:
-            row = rows[index]
             reader.warn(f"{row.place}: {quote(row.name)} has the id {unit}, as {stem} is taken.")
-        used.add(as_id(unit))
-        ids[index] = unit
-    return [ids[index] for index in range(len(rows))]
+    return found
 
 
 def _stem(row: Row) -> str:
     if "id" in row.values and re.fullmatch(r"[^\W\d]\w{0,89}", row.label):
-        stem = row.label.casefold()
-    else:
-        letters = (c for c in as_id(row.label) if not unicodedata.category(c).startswith("M"))
-        stem = re.sub(r"[\W_]+", "_", "".join(letters)).strip("_")[:90] or "unit"
-    return f"unit_{stem}" if stem.isdigit() or stem in KEYWORDS else stem
+        return ids.unreserved(row.label.casefold())
+    return ids.stem(row.label)
 
 
 def with_tier(row: Row, tier_stat: str, reader: Reader) -> dict[str, Any]:

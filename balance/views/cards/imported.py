@@ -3,18 +3,21 @@
 from typing import Any
 
 from balance.core.numbers import plural
-from balance.tuning.imported import Imported
+from balance.tuning.imported import Imported, Remark
 from balance.views.blocks import Block, Card, Cell, Table, Text, Tiles, card
 from balance.views.cards.check import laws
 from balance.views.cards.common import listing, marked, spelled, value_cell
 
 _MOST_ROWS = 40
 _MOST_WARNINGS = 12
+_MOST_CASES = 4
 
 
 @card.register(Imported)
 def _(result: Imported[Any]) -> Card:
-    reading, warnings = result.reading, result.warnings
+    reading = result.reading
+    briefly = (r._replace(about=(listing(r.about, 5),) * bool(r.about)) for r in reading.remarks)
+    warnings = [*reading.warnings, *(str(remark) for remark in briefly if not remark.kind)]
     plain = [header for header, fields in reading.columns if (header,) == fields]
     columns = [
         [header or "(no header)", ", ".join(fields) or "left out"]
@@ -29,11 +32,28 @@ def _(result: Imported[Any]) -> Card:
         Text(f"Read under their own names: {listing(plain, 60)}.", "note") if plain else None,
         *(Text(warning, "assumed") for warning in warnings[:_MOST_WARNINGS]),
         Text(f"And {plural(more, 'more warning')}.", "assumed") if more > 0 else None,
+        *_omissions([remark for remark in reading.remarks if remark.kind]),
         *_effects(result),
         Text(assumed, "assumed") if by_stat else Text("No combat stat or cost is assumed.", "note"),
         Text(result.next_step, "good") if result.next_step else None,
     ]
     return Card(f"Read {plural(reading.units, 'unit')} from {reading.file}", blocks)
+
+
+def _omissions(remarks: list[Remark]) -> list[Block]:
+    """One row for each kind of thing that the odds leave out, with its commonest cases."""
+    if not remarks:
+        return []
+    kinds: dict[str, list[Remark]] = {}
+    for remark in sorted(remarks, key=lambda one: -len(one.about)):
+        kinds.setdefault(remark.kind, []).append(remark)
+    rows: list[list[Cell | str] | str] = []
+    for kind, its in kinds.items():
+        shown = its[:_MOST_CASES]
+        rows.append(kind + f" ({len(shown)} of {len(its)} cases)" * (len(its) > len(shown)))
+        rows += [[one.what, listing(one.about, 3)] for one in shown]
+    note = "Each result repeats the lines for its own units, and --json lists them all."
+    return [Text("Not modelled", "heading"), Table(["What", "For"], rows), Text(note, "note")]
 
 
 def _capped(title: str, columns: list[str], lines: list[list[Cell]], count: int) -> list[Block]:

@@ -1,0 +1,1 @@
+"""Reading a TripleA map's XML as a stack game."""

@@ -1,0 +1,81 @@
+"""Which of TripleA's unit options reach a battle, and what each kind of value is."""
+
+NUMBERS = {
+    "attack": "attack",
+    "defense": "defense",
+    "attackRolls": "attackRolls",
+    "defenseRolls": "defenseRolls",
+    "hitPoints": "hits",
+    "airAttack": "airAttack",
+    "airDefense": "airDefense",
+    "isMarine": "marine",
+    "bombard": "bombard",
+    "offensiveAttackAA": "aaAttack",
+    "attackAA": "aaDefense",
+    "offensiveAttackAAmaxDieSides": "aaAttackSides",
+    "attackAAmaxDieSides": "aaDefenseSides",
+    "maxAAattacks": "aaShots",
+    "maxRoundsAA": "aaRounds",
+}
+LISTS = {
+    "canNotTarget": "cannotTarget",
+    "canNotBeTargetedBy": "cannotBeTargetedBy",
+    "targetsAA": "aaTargets",
+    "willNotFireIfPresent": "aaSilencedBy",
+}
+FLAGS = {
+    "isInfrastructure": "infrastructure",
+    "chooseBestRoll": "bestDie",
+    "canBombard": "bombards",
+    "isFirstStrike": "firstStrike",
+    "canEvade": "evades",
+    "isDestroyer": "destroyer",
+    "isSuicideOnAttack": "suicideOnAttack",
+    "isSuicideOnDefense": "suicideOnDefense",
+    "isSuicideOnHit": "suicideOnHit",
+    "mayOverStackAA": "aaOverstacks",
+    "damageableAA": "aaDamages",
+}
+# Each sets other options there and then, so that a later one can undo it.
+SHORTHANDS = {"isFactory": ("isInfrastructure",), "isAA": ("isAAforCombatOnly", "isInfrastructure")}
+SWITCHES = {
+    *FLAGS, *SHORTHANDS, "isAir", "isSea", "isSub", "isSuicide", "isTwoHit", "isCombatTransport",
+    "isAAforCombatOnly", "artillery", "artillerySupportable", "isStrategicBomber", "canAirBattle",
+}  # fmt: skip
+COUNTS = {*NUMBERS, "transportCapacity", "unitSupportCount", "tuv"}
+
+# What a result says of each option that can change a battle, and that the odds leave out.
+UNMODELLED = {
+    "whenHitPointsDamagedChangesInto": "it becomes another unit when damaged",
+    "whenCombatDamaged": "it loses abilities when damaged",
+    "receivesAbilityWhenWith": "it gains an ability beside certain units",
+    "canRetreatOnStalemate": "it has its own rule for retreating from a stalemate",
+    "attackingLimit": "only so many of it may attack at once",
+    "canBeCapturedOnEnteringBy": "some players capture it without a fight",
+}
+
+# Movement, transport, placement, production, repair, capture and bombing raids.
+IDLE = {
+    "blockade", "bombingBonus", "bombingMaxDieSides", "bombingTargets", "canBeDamaged",
+    "canBeGivenByTerritoryTo", "canBeMovedThroughByEnemies", "canBlitz",
+    "canDieFromReachingMaxDamage", "canEscort", "canIntercept", "canInvadeOnlyFrom",
+    "canMoveThroughEnemies", "canNotMoveDuringCombatMove", "canOnlyBePlacedInTerritoryValuedAtX",
+    "canProduceUnits", "canProduceXUnits", "canScramble", "carrierCapacity", "carrierCost",
+    "constructionType", "constructionsPerTerrPerTypePerTurn", "createsResourcesList",
+    "createsUnitsList", "destroyedWhenCapturedBy", "destroyedWhenCapturedFrom", "fuelCost",
+    "fuelFlatCost", "giveUnitControl", "givesMovement", "isAAforBombingThisUnitOnly",
+    "isAAforFlyOverOnly", "isAAmovement", "isAirBase", "isAirTransport", "isAirTransportable",
+    "isConstruction", "isInfantry", "isKamikaze", "isLandTransport", "isLandTransportable",
+    "isMechanized", "isParatroop", "isRocket", "maxBuiltPerPlayer",
+    "maxConstructionsPerTypePerTerr", "maxDamage", "maxInterceptCount", "maxOperationalDamage",
+    "maxScrambleCount", "maxScrambleDistance", "movement", "movementLimit", "placementLimit",
+    "repairsUnits", "requiresAirBaseToIntercept", "requiresAirbaseToIntercept", "requiresUnits",
+    "requiresUnitsToMove", "special", "takeUnitControl", "transportCost",
+    "unitPlacementOnlyAllowedIn", "unitPlacementRestrictions", "whenCapturedChangesInto",
+    "whenCapturedSustainsDamage", "whenHitPointsRepairedChangesInto",
+}  # fmt: skip
+
+ANTI_AIR = {name for name in (*COUNTS, *LISTS, *SWITCHES) if "AA" in name} | {
+    "typeAA",
+    "willNotFireIfPresent",
+}
