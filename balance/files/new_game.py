@@ -156,7 +156,7 @@ def _rules_text(name: str, kind: str, stats: Mapping[str, Mapping[str, Any]], fi
     )
     heading = {"format": FORMAT, "title": name.replace("-", " ").replace("_", " ").title()}
     sheet = SYSTEMS[kind].sheet
-    heading |= {"system": kind} | {"showcase": name for name in list(sheet.variants)[:1]}
+    heading |= {"system": kind, "showcase": next(iter(sheet.variants), "squared")}
     text = tomlkit.dumps(heading) + f"notice = {_text(notice)}\n\n{sheet.rules}"
     text += "\n# Units need only an id, a name, a cost and hits; other fields have defaults.\n"
     text += "[roster]\nopen = true\n"

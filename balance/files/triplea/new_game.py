@@ -132,7 +132,7 @@ def _sources_text(read: Map, file: str) -> str:
     def stated(at_line: int) -> str:
         return f"{{ stated = {_toml(f'{file}, line {at_line}')} }}"
 
-    derived = f"{{ derived = {_toml(f'follows from {file} by TripleA’s rules')} }}"
+    derived = f"{{ derived = {_toml(f'TripleA defaults and {file}')} }}"
     lines = [
         '# Where each value comes from. "*" stands for every other value of a unit or a section.',
         f"format = {FORMAT}\n",

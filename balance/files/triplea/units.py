@@ -105,7 +105,7 @@ def _two_hit_battleship(chart: Chart, unit: Settings) -> None:
     elif not chart.properties[name] and hits > 1:
         unit.set("hitPoints", 1, 0)
         chart.remarks.warn(
-            f'battleship has 1 hit point and not {hits}, as in TripleA, because "{name}" is not true'
+            f'battleship has 1 hit point, not {hits}, as in TripleA when "{name}" is not true'
         )
 
 
