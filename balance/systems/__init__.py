@@ -1,7 +1,8 @@
 """The combat systems. Each owns its stats, modifiers and transitions; none imports another."""
 
 from balance.core.system import System
+from balance.systems.d20 import D20
 from balance.systems.race import Race
 from balance.systems.stack import Stack
 
-SYSTEMS: dict[str, System] = {"race": Race(), "stack": Stack()}
+SYSTEMS: dict[str, System] = {"race": Race(), "stack": Stack(), "d20": D20()}

@@ -1,0 +1,100 @@
+"""d20 volleys: sides take turns to shoot, in the ratio of their initiative rolls."""
+
+from collections.abc import Mapping
+
+from balance.core.design import Design
+from balance.core.errors import Lacking
+from balance.core.fight import Fight, Words
+from balance.core.numbers import Chance, Number
+from balance.core.outcome import Method, Outcome, Stage
+from balance.core.ranges import dials
+from balance.core.schema import Record, UnitRule
+from balance.core.symbolic import Form, WinFormula
+from balance.core.system import Quantity, Sortie, Stat, Terms, Works
+from balance.systems.d20.buildings import Income, income
+from balance.systems.d20.costs import Costs, production, unit_costs
+from balance.systems.d20.figures import FIGURES, FUNCTIONS, UNIT_WORDS
+from balance.systems.d20.muster import initiative_rules, muster, working
+from balance.systems.d20.rules import Rules
+from balance.systems.d20.sheet import SHEET
+from balance.systems.d20.units import STATS, Unit
+
+
+class D20:
+    """The solvers are imported where they are used, since they need numpy."""
+
+    unit: type[Record] = Unit
+    rules: type[Record] = Rules
+    unit_rules: tuple[UnitRule, ...] = ()
+    stats: Mapping[str, Stat] = STATS
+    figures: Mapping[str, Quantity] = FIGURES
+    unit_words: Mapping[str, Quantity] = UNIT_WORDS
+    functions: Mapping[str, Quantity] = FUNCTIONS
+    sheet = SHEET
+    terms = Terms(
+        hits="strength",
+        turn="turn",
+        working="The working",
+        no_win="it is out of range, or cannot hit or hurt that unit",
+    )
+    cost_stat: str | None = None
+    hits_stat = "strength"
+    tier_stat = "tier"
+    free_repair = False
+
+    def vet(self, design: Design) -> None:
+        initiative_rules(design)
+
+    def dials(self, design: Design) -> tuple[str, ...]:
+        return (*dials(design, "combat", "conditions"), *map(self.price_path, STATS))
+
+    def price(self, design: Design, unit: str) -> Number:
+        return production(design, unit)
+
+    def conditions(self, design: Design) -> Mapping[str, str]:
+        names = design.tables("conditions")
+        return {name: design.values[f"conditions.{name}.says"] for name in names}
+
+    def supporters(self, design: Design) -> tuple[str, ...]:
+        return ()
+
+    def attack_path(self, design: Design, attacker: str, defender: str) -> str:
+        return f"{attacker}.accuracy"
+
+    def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
+        from balance.systems.d20.solve import solve
+
+        battle = muster(design, fight)
+        return solve(battle), working(design, fight, battle)
+
+    def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
+        from balance.systems.d20.solve import solve
+
+        outcome = solve(muster(design, fight))
+        return outcome.results, outcome.method
+
+    def formula(self, design: Design, fight: Fight, form: Form) -> WinFormula:
+        from balance.systems.d20.symbolic import formula
+
+        return formula(design, fight, form)
+
+    def strike(self, design: Design, striker: str, works: Works) -> Sortie:
+        raise Lacking("A d20 game has no city works to strike.")
+
+    # The rest is what `tuning.point_buy` asks of a system whose units are bought stat by stat.
+
+    def price_path(self, stat: str) -> str:
+        return f"prices.{stat}"
+
+    def estimate(
+        self, design: Design, fight: Fight, allowance: float
+    ) -> tuple[float, float, float]:
+        from balance.systems.d20.solve import estimate
+
+        return estimate(muster(design, fight), allowance)
+
+    def costs(self, design: Design, units: Words) -> Costs:
+        return unit_costs(design, units)
+
+    def income(self, design: Design, named: Words, turns: int) -> Income:
+        return income(design, named, turns)

@@ -1,0 +1,198 @@
+"""Reads a fight's values into a battle, and writes the working."""
+
+from fractions import Fraction
+
+from balance.core.design import Design
+from balance.core.errors import TooLarge, bad_input
+from balance.core.fight import Fight, starting_hits
+from balance.core.numbers import plural
+from balance.core.outcome import SIDES, Side, Stage, Step
+from balance.systems.d20.battle import HARMLESS, Battle, Initiative, Kind, Shot, Stack
+
+MOST_KINDS = 100
+_MOST_PAIRS_SHOWN = 16
+
+OTHER: dict[Side, Side] = {"attacker": "defender", "defender": "attacker"}
+_TACTICS = {"attacker": "offensiveTactics", "defender": "defensiveTactics"}
+_INITIATIVE = {"attacker": "offensiveInitiative", "defender": "defensiveInitiative"}
+_IN_ASSAULT = {
+    "rateOfFire": "assaultAttacks",
+    "pierce": "assaultPierce",
+    "offensiveInitiative": "assaultOffensiveInitiative",
+    "defensiveInitiative": "assaultDefensiveInitiative",
+}
+_ASSAULT_ACCURACY = {"attacker": "assaultOffensive", "defender": "assaultDefensive"}
+
+
+class Ground:
+    """A fight's distance, and the stats and rolls that follow from it."""
+
+    def __init__(self, design: Design, fight: Fight) -> None:
+        if fight.support:
+            advice = "Put the unit in the stack, or let it attack from further away."
+            raise bad_input("support", "this game has no supporting fire", advice)
+        if len(fight.when) > 1:
+            raise bad_input("when", f"{' and '.join(fight.when)} each set the distance", "Use one.")
+        self.design, self.fight = design, fight
+        self.path = f"conditions.{fight.when[0]}.distance" if fight.when else "combat.distance"
+        self.distance: int = design[self.path]
+
+    def kinds(self, side: Side) -> list[str]:
+        return list(dict.fromkeys(fighter.unit for fighter in self.fight.side(side)))
+
+    def stat(self, unit: str, name: str, side: Side) -> str:
+        """The path of a ranged stat, or of the assault stat that replaces it."""
+        if not self.distance:
+            name = _ASSAULT_ACCURACY[side] if name == "accuracy" else _IN_ASSAULT.get(name, name)
+        return f"{unit}.{name}"
+
+    def reaches(self, unit: str) -> bool:
+        return not self.distance or self.design[f"{unit}.range"] >= self.distance
+
+    def rate(self, unit: str, side: Side) -> int:
+        return self.design[self.stat(unit, "rateOfFire", side)] if self.reaches(unit) else 0
+
+    def initiative(self, unit: str, side: Side) -> int:
+        return int(self.design[self.stat(unit, _INITIATIVE[side], side)])
+
+    def penalty(self) -> int:
+        if not self.distance:
+            return 0
+        return self.distance - int(self.design["rulings.rangePenalty"] == "between")
+
+    def faces_under(self, needed: int) -> int:
+        strict = self.design["rulings.under"] == "strict"
+        return int(min(max(needed - strict, 0), self.design["combat.die"]))
+
+    def to_hit(self, unit: str, target: str, side: Side) -> int:
+        tactics = self.design[f"{target}.{_TACTICS[OTHER[side]]}"]
+        return int(self.design[self.stat(unit, "accuracy", side)] - tactics - self.penalty())
+
+    def excess_pierce(self, unit: str, target: str, side: Side) -> int:
+        pierce = self.design[self.stat(unit, "pierce", side)]
+        return int(pierce - self.design[f"{target}.toughness"])
+
+    def wound(self, unit: str, target: str, side: Side) -> tuple[int, int]:
+        """The faces on which a hit kills, and those on which a kill passes through."""
+        excess, die = self.excess_pierce(unit, target, side), self.design["combat.die"]
+        if not excess:
+            return die if self.design["rulings.equalPierce"] == "kills" else 0, 0
+        return die - self.faces_under(-excess), self.faces_under(excess)
+
+    def shot(self, unit: str, target: str, side: Side) -> Shot:
+        if not (hits := self.faces_under(self.to_hit(unit, target, side))):
+            return HARMLESS
+        kills, passes = self.wound(unit, target, side)
+        return Shot(hits, kills, passes) if kills else HARMLESS
+
+    def stack(self, side: Side) -> Stack:
+        units, fighters = self.kinds(side), self.fight.side(side)
+        if len(units) > MOST_KINDS:
+            raise TooLarge(f"A stack takes up to {MOST_KINDS} types of unit. Use fewer.")
+        start = tuple(starting_hits(self.design, fighter) for fighter in fighters)
+        kinds, targets, total = [], self.kinds(OTHER[side]), sum(start)
+        for unit in units:
+            rate = self.rate(unit, side)
+            shots = tuple(self.shot(unit, one, side) if rate else HARMLESS for one in targets)
+            # Morale beyond the stack's strength changes nothing, so such battles share a cache key.
+            morale = min(self.design[f"{unit}.morale"], total)
+            kinds.append(Kind(rate, morale, self.initiative(unit, side), shots))
+        return Stack(tuple(kinds), tuple(units.index(one.unit) for one in fighters), start)
+
+
+def initiative_rules(design: Design) -> Initiative:
+    even = design["rulings.interleave"] == "even"
+    return Initiative(design["combat.initiativeDie"], _tie(design), even)
+
+
+def _tie(design: Design) -> str:
+    if design["rulings.tie"] == "reroll" and design["combat.initiativeDie"] == 1:
+        raise bad_input("rulings.tie", "a one-sided die cannot break a tie", "Choose a side.")
+    return str(design["rulings.tie"])
+
+
+def muster(design: Design, fight: Fight) -> Battle:
+    ground = Ground(design, fight)
+    stacks = ground.stack("attacker"), ground.stack("defender")
+    mixed = any(len(stack.kinds) > 1 for stack in stacks)
+    several = any(len(stack.start) > 1 for stack in stacks)
+    passes = any(shot.passes for stack in stacks for kind in stack.kinds for shot in kind.shots)
+    return Battle(
+        *stacks,
+        design["combat.die"],
+        initiative_rules(design),
+        fight.turns,
+        rolls_each_turn=fight.turns == 1 or design["rulings.initiative"] == "each-turn",
+        only_living_fire=design["rulings.shots"] == "living",
+        chains=not passes or design["rulings.passThrough"] == "chains",
+        fires_in_order=not mixed or design["rulings.firer"] == "given",
+        best_leads=not mixed or design["rulings.stackInitiative"] == "best",
+        losses_count=not several or design["rulings.wipedOut"] == "losses-count",
+    )
+
+
+def stack_morale(design: Design, fight: Fight, side: Side) -> int:
+    return sum(design[f"{fighter.unit}.morale"] for fighter in fight.side(side))
+
+
+def opening_initiative(battle: Battle) -> tuple[int, int]:
+    pick = max if battle.best_leads else min
+    first, second = (pick(kind.initiative for kind in stack.kinds) for stack in battle.stacks)
+    return first, second
+
+
+def working(design: Design, fight: Fight, battle: Battle) -> tuple[Stage, ...]:
+    from balance.systems.d20.order import first_shot
+
+    ground, bonuses = Ground(design, fight), opening_initiative(battle)
+    where = "Tiles apart" if ground.distance else "Tiles apart: an assault, with assault stats"
+    opening = [Step(where, ground.distance, (ground.path,))]
+    for side, stack, bonus in zip(SIDES, battle.stacks, bonuses, strict=True):
+        units, name = ground.kinds(side), f"{side.title()}s'"
+        rolled = tuple(ground.stat(unit, _INITIATIVE[side], side) for unit in units)
+        rates = [ground.stat(one, "rateOfFire", side) for one in units if ground.reaches(one)]
+        fired = (*(f"{unit}.strength" for unit in units), *rates)
+        morale = tuple(f"{unit}.morale" for unit in units)
+        opening += [
+            Step(f"{name} shots in a turn", stack.most_shots, fired),
+            Step(f"{name} morale", stack_morale(design, fight, side), morale),
+            Step(f"{name} initiative", bonus, rolled),
+        ]
+    first = 100 * first_shot(battle.initiative, *bonuses)
+    opening.append(Step("Attackers shoot first, %", first, ("rulings.tie",)))
+    if fight.losses_given:
+        opening.append(Step("Targets are random, so an order of loss changes nothing"))
+    if all(stack.harmless for stack in battle.stacks):
+        opening.append(Step("Neither side can hurt the other, so the fight is undecided"))
+    stages = [Stage("The first turn", tuple(opening))]
+    for side in SIDES:
+        pairs = [(a, b) for a in ground.kinds(side) for b in ground.kinds(OTHER[side])]
+        stages += [_fire(ground, *pair, side) for pair in pairs[:_MOST_PAIRS_SHOWN]]
+        if rest := pairs[_MOST_PAIRS_SHOWN:]:
+            stages.append(Stage(f"{plural(len(rest), 'more pair')} not shown", ()))
+    return tuple(stages)
+
+
+def _fire(ground: Ground, unit: str, target: str, side: Side) -> Stage:
+    design = ground.design
+    role = "attacking" if side == "attacker" else "defending"
+    title = f"{design.name(unit)} ({role}) at {design.name(target)}"
+    if not ground.reaches(unit):
+        return Stage(title, (Step("Out of range, so it does not shoot", None, (f"{unit}.range",)),))
+    if not ground.rate(unit, side):
+        return Stage(title, (Step("No shots", None, (ground.stat(unit, "rateOfFire", side),)),))
+
+    def chance(faces: int) -> Fraction:
+        return Fraction(100 * faces, design["combat.die"])
+
+    aim = ground.stat(unit, "accuracy", side), f"{target}.{_TACTICS[OTHER[side]]}"
+    needed = ground.to_hit(unit, target, side)
+    sums = f"Accuracy {design[aim[0]]} less tactics {design[aim[1]]} and range {ground.penalty()}"
+    steps = [Step(sums, needed, aim), Step("A shot hits, %", chance(ground.faces_under(needed)))]
+    if ground.faces_under(needed):
+        blow = ground.stat(unit, "pierce", side), f"{target}.toughness"
+        kills, passes = ground.wound(unit, target, side)
+        against = f"pierce {design[blow[0]]}, toughness {design[blow[1]]}"
+        steps.append(Step(f"A hit kills, % ({against})", chance(kills), blow))
+        steps += [Step("A kill passes through, %", chance(passes))] * bool(passes)
+    return Stage(title, tuple(steps))
