@@ -18,7 +18,7 @@ OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
-    ast.Div: lambda top, bottom: Fraction(top) / bottom,
+    ast.Div: Fraction,
     ast.FloorDiv: operator.floordiv,
     ast.Pow: lambda base, exponent: Fraction(base) ** exponent,
 }
@@ -67,6 +67,8 @@ class Arithmetic:
         return isinstance(value, int | Fraction | float)
 
     def number(self, value: Any) -> Any:
+        if type(value) is int:
+            return value
         if not self.is_number(value):
             raise bad_input("", f"{quote(value)} is not a number", "Use a numeric value here.")
         # By its digits, so that a stat of 1.1 is eleven tenths.

@@ -35,7 +35,10 @@ class Budget:
 
     def spend(self, mass: Any, branches: Branches[Any]) -> None:
         self.transitions += len(branches)
-        self.left -= len(branches) * self.price(mass, branches[len(branches) // 2][1])
+        self.charge(len(branches) * self.price(mass, branches[len(branches) // 2][1]))
+
+    def charge(self, work: float) -> None:
+        self.left -= work
         if self.left < 0:
             raise TooLarge("This fight is too large to solve. Try fewer units, hits or turns.")
 
@@ -86,27 +89,31 @@ def _flow(
     budget: Budget | None,
 ) -> dict[State, Any]:
     """Push mass forward in order of progress, so that each state is expanded once."""
-    final: dict[State, Any] = {}
-    waiting: dict[Any, dict[State, Any]] = {None: final}
+    masses: dict[State, Any] = {}
+    waiting: dict[Any, list[State]] = {None: []}
     order: list[Any] = []
 
-    def add(state: State, mass: Any, progress: Any) -> None:
+    def queue(state: State, progress: Any) -> None:
         if progress not in waiting:
-            waiting[progress] = {}
+            waiting[progress] = []
             heapq.heappush(order, progress)
-        bucket = waiting[progress]
-        bucket[state] = bucket[state] + mass if state in bucket else mass
+        waiting[progress].append(state)
 
-    add(chain.start, mass, chain.progress(chain.start))
+    masses[chain.start] = mass
+    queue(chain.start, chain.progress(chain.start))
     while order:
-        for state, held in waiting.pop(heapq.heappop(order)).items():
+        for state in waiting.pop(heapq.heappop(order)):
             branches = [branch for branch in chain.step(state) if branch[1]]
             moves = [branch for branch in branches if branch[0] != state]
             if not moves:
-                add(state, held, None)
                 continue
+            held = masses.pop(state)
             if budget:
                 budget.spend(held, moves)
             for after, share in spread(held, moves, len(moves) < len(branches)):
-                add(after, share, chain.progress(after))
-    return final
+                if (before := masses.get(after)) is None:
+                    masses[after] = share
+                    queue(after, chain.progress(after))
+                else:
+                    masses[after] = before + share
+    return masses

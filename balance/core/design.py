@@ -6,7 +6,6 @@ import operator
 import re
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
-from copy import copy
 from dataclasses import dataclass, field, replace
 from fnmatch import translate
 from typing import Any
@@ -69,9 +68,12 @@ class Design:
 
     def recording(self) -> "Design":
         """The same design with a fresh record of reads. Any outer record goes on too."""
-        # A copy shares the look-up tables, which `replace` would build again.
-        twin = copy(self)
-        object.__setattr__(twin, "_logs", (*self._logs, {}))
+        return self._twin(_logs=(*self._logs, {}))
+
+    def _twin(self, **fields: Any) -> "Design":
+        """A copy that shares the look-up tables, which `replace` would build again."""
+        twin = object.__new__(Design)
+        vars(twin).update(vars(self), **fields)
         return twin
 
     def read(self) -> Iterable[str]:
@@ -163,14 +165,10 @@ class Design:
 
     def trying(self, changes: Mapping[str, Any]) -> "Design":
         """The design with some values swapped and nothing checked: for searches, not users."""
-        twin = copy(self)
         # A copy is quicker to read, but too slow to make for a very large roster.
         small = len(self.values) < 20_000
         layers: list[Any] = [changes, self.values]
-        object.__setattr__(
-            twin, "values", {**self.values, **changes} if small else ChainMap(*layers)
-        )
-        return twin
+        return self._twin(values={**self.values, **changes} if small else ChainMap(*layers))
 
     def edit(self, changes: Mapping[str, Any], source: Source = EDIT) -> "Design":
         """A checked copy. Text is read as the type that the path holds, so "7" sets 7.
@@ -187,10 +185,10 @@ class Design:
                 new[path] = _as_held(value, self.values.get(path))
         faults.raise_any()
         new = {p: v for p, v in new.items() if p not in self or not _same(v, self.values[p])}
-        edited = replace(
-            self,
+        edited = self._twin(
             values={**self.values, **new},
             sources={**self.sources, **dict.fromkeys(new, source)},
+            _spellings={} if any(path.endswith(".name") for path in new) else self._spellings,
         )
         return edited._checked(list(new))
 
@@ -241,10 +239,10 @@ class Design:
     def _checked(self, changed: list[str]) -> "Design":
         owners = {path: path.partition(".")[0] for path in changed}
         rule_edits = [path for path in changed if not self._is_stat(path)]
-        rules = {path: self.values[path] for path in (*self.rule_paths, *rule_edits)}
-        checked, units = self, tuple(dict.fromkeys(owners.values()))
+        checked, rules, units = self, self.values, tuple(dict.fromkeys(owners.values()))
         if rule_edits:
-            rules, units = self.schema.flat_rules(nest(rules)), self.units
+            given = {path: self.values[path] for path in (*self.rule_paths, *rule_edits)}
+            rules, units = self.schema.flat_rules(nest(given)), self.units
             checked = replace(self, rule_paths=tuple(rules), values={**self.values, **rules})
         faults = Faults()
         for unit in units:

@@ -99,8 +99,8 @@ def read_fight(
 
 def read_conditions(design: Design, when: Words) -> tuple[str, ...]:
     """The conditions named, in the rules' order whatever order they were typed in."""
-    known = {as_id(name): name for name in design.system.conditions(design)}
     named = [part for entry in _entries(when, "when") for part in _split(entry)]
+    known = {as_id(name): name for name in design.system.conditions(design)} if named else {}
     for name in named:
         if as_id(name) not in known:
             raise unknown("condition", name, known.values(), "when")

@@ -134,11 +134,15 @@ class _Walk:
 
     def value(self, node: ast.expr, bound: Mapping[str, Any]) -> Any:
         do = self.arithmetic
+        # The two commonest nodes are told apart first, as `match` is several times slower.
+        if type(node) is ast.Name:
+            return self._plain(node.id, bound)
+        if type(node) is ast.BinOp:
+            left, right = self.value(node.left, bound), self.value(node.right, bound)
+            return do.operate(type(node.op), left, right)
         match node:
-            case ast.Name(id=slot):
-                return self._plain(slot, bound)
-            case ast.BinOp(left, op, right):
-                return do.operate(type(op), self.value(left, bound), self.value(right, bound))
+            case ast.Call(ast.Name(id=slot), arguments):
+                return self._call(slot, [self.value(part, bound) for part in arguments], bound)
             case ast.UnaryOp(ast.Not(), operand):
                 return not do.truth(self.value(operand, bound))
             case ast.UnaryOp(op, operand):
@@ -156,8 +160,6 @@ class _Walk:
                 return tuple(self.value(part, bound) for part in parts)
             case ast.GeneratorExp(item, loops):
                 return tuple(self.value(item, inner) for inner in self._loop(loops, bound))
-            case ast.Call(ast.Name(id=slot), arguments):
-                return self._call(slot, [self.value(part, bound) for part in arguments], bound)
         raise AssertionError(f"{node} passed the allow-list")
 
     def _look_up(self, name: str, bound: Mapping[str, Any]) -> Any:

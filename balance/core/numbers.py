@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from math import floor, fsum
-from numbers import Rational
-from typing import Any, cast
+from typing import Any
 
 from gmpy2 import mpq, mpz
 
@@ -27,24 +26,24 @@ def ceil_div(amount: int, per: int) -> int:
     return -(-amount // per)
 
 
-class _Reduced:
-    """Hands Fraction a ratio that it need not reduce again, which is slow at great length."""
-
-    def __init__(self, value: mpq) -> None:
-        self.numerator, self.denominator = int(value.numerator), int(value.denominator)
-
-
-Rational.register(_Reduced)
-
-
 def quick(value: Fraction | int) -> mpq:
     """The same exact number in GMP, which solvers compute with: it is many times faster."""
     return mpq(value.numerator, value.denominator)
 
 
 def public(value: Any) -> Chance:
-    """A solver's number as users get it: a Fraction or a float."""
-    return value if isinstance(value, float) else Fraction(cast(Rational, _Reduced(value)))
+    """A solver's number as users get it: a Fraction or a float.
+
+    >>> public(mpq(6, 8)) + Fraction(1, 4), public(0.5)
+    (Fraction(1, 1), 0.5)
+    """
+    if isinstance(value, float):
+        return value
+    # The constructor would reduce the ratio again, which is slow at great length.
+    made: Any = object.__new__(Fraction)
+    made._numerator, made._denominator = int(value.numerator), int(value.denominator)
+    exact: Fraction = made
+    return exact
 
 
 def total(weights: Iterable[Any]) -> Any:

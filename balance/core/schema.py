@@ -28,7 +28,7 @@ R = TypeVar("R", bound=Record)
 def _one_line(text: str) -> str:
     if not text.strip():
         raise bad_value("it is empty", "Write some text.")
-    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
+    if not text.isprintable() and any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
         raise bad_value("it holds a line break or control character", "Keep it to one line.")
     return text
 

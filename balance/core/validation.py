@@ -1,6 +1,6 @@
 """Validating units and rules, whether they come from a file or from an edit."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from balance.core.errors import Fault
-from balance.core.schema import Location, Record, UnitRule, explain, flatten, nest, validated
+from balance.core.schema import Location, Record, UnitRule, explain, flatten, validated
 
 SCHEMA_RULE = "schema"
 
@@ -45,21 +45,37 @@ class Schema:
         return places
 
     @cached_property
-    def _keys(self) -> dict[str, str]:
-        return {name: ".".join(place) for name, place in self.fields.items()}
+    def _ruled(self) -> set[str]:
+        return {name for rule in self.unit_rules for name in rule.fields}
 
     def flat_unit(self, record: Mapping[str, Any]) -> dict[str, Any]:
-        flat = flatten(record)
-        found = {
-            name: flat[key] if key in flat else self.defaults[name]
-            for name, key in self._keys.items()
-            if key in flat or name in self.defaults
-        }
-        return {name: float(v) if type(v) is Decimal else v for name, v in found.items()}
+        return self._held(record, self.fields)
+
+    def _held(self, record: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+        """Some fields of a record as a design holds them, leaving out those that it lacks."""
+        found = {}
+        for name in names:
+            place = self.fields[name]
+            table = record if len(place) == 1 else record.get(place[0])
+            if isinstance(table, dict | Mapping) and name in table:
+                value = table[name]
+            elif name in self.defaults:
+                value = self.defaults[name]
+            else:
+                continue
+            if isinstance(value, list):
+                value = tuple(value)
+            found[name] = float(value) if type(value) is Decimal else value
+        return found
 
     def record(self, fields: Mapping[str, Any]) -> dict[str, Any]:
         """The inverse of `flat_unit`."""
-        return nest({self._keys[name]: value for name, value in fields.items()})
+        record: dict[str, Any] = {}
+        for name, value in fields.items():
+            place = self.fields[name]
+            table = record if len(place) == 1 else record.setdefault(place[0], {})
+            table[name] = list(value) if isinstance(value, tuple) else value
+        return record
 
     def flat_rules(self, rules: Mapping[str, Any]) -> dict[str, Any]:
         """Validated rules by path, with defaults filled in."""
@@ -76,13 +92,13 @@ class Schema:
                 yield UnitFault(location, fault, SCHEMA_RULE)
         if not isinstance(record, Mapping) or not self.unit_rules:
             return
-        fields = self.flat_unit(record)
+        fields = self._held(record, self._ruled)
         for rule in self.unit_rules:
-            places = [self.fields[name] for name in rule.fields]
-            if any(_overlap(place, location) for place in places for location in broken):
+            if broken and any(_overlap(self.fields[f], b) for f in rule.fields for b in broken):
                 continue
-            if cause := rule.test(*(fields[name] for name in rule.fields), rules):
-                yield UnitFault(places[0], Fault("", cause, rule.suggestion), rule.rule)
+            if cause := rule.test(*[fields[name] for name in rule.fields], rules):
+                place = self.fields[rule.fields[0]]
+                yield UnitFault(place, Fault("", cause, rule.suggestion), rule.rule)
 
 
 def defaults_of(model: type[Record]) -> dict[str, Any]:
