@@ -68,14 +68,14 @@ def test_sampling_is_seeded(limits):
 
 
 def test_a_result_never_seen_in_a_sample_keeps_an_interval(limits):
-    limits(WORK=5, SAMPLING_ALLOWANCE=10_000)
+    limits(WORK=5, SAMPLING_ALLOWANCE=100_000)
     odds = proving().fight("30 red", "blue")
     assert (odds.method, odds.loss) == ("sampled", 0)
     assert odds.outcome.interval("loss") == pytest.approx((0, 3.84 / solver.TRIALS), abs=1e-6)
 
 
 def test_a_smaller_sample_is_taken_when_the_full_one_is_past_the_budget(limits):
-    limits(WORK=1000, SAMPLING_ALLOWANCE=50)
+    limits(WORK=1000, SAMPLING_ALLOWANCE=12)
     odds = proving({"wasp.hits": 9, "blue.hits": 36}).fight("10 wasp", "blue", turns=3)
     assert (odds.method, odds.outcome.trials) == ("sampled", solver.TRIALS // 50)
     low, high = odds.outcome.interval("win")
@@ -95,3 +95,29 @@ def test_matchups_do_not_show_a_fight_that_is_too_large_as_a_blank(limits):
     certain = {"combat.share": "1000", "combat.high": 1000}
     with pytest.raises(TooLarge):
         proving().edit(certain).matchups(units="red, blue")
+
+
+@pytest.mark.parametrize("attacker", ["red", "wasp", "dart", "condor"])
+@pytest.mark.parametrize("damage", ["1", "2", "def - 2"])
+def test_one_race_comes_out_the_same_without_the_chain(monkeypatch, attacker, damage):
+    game = proving({"combat.damage": damage, "blue.hits": 3})
+    direct = game.fight(attacker, "blue").endings
+    monkeypatch.setattr(solver, "_CACHED_HITS", 0)
+    assert direct == game.fight(attacker, "blue").endings
+
+
+@pytest.mark.parametrize(
+    ("attacker", "damage"),
+    [("raider", "1"), ("red", "3"), ("owl", "1"), ("condor", "1"), ("red", "def - 2")],
+)
+def test_long_duels_are_rolled_with_the_right_odds(limits, attacker, damage):
+    edits = {f"{attacker}.hits": 40, "archer.hits": 40, "combat.damage": damage, "archer.def": 2}
+    game = proving(edits | {"owl.strikeRun": 70, "condor.strikeRun": 65})
+    exact = game.fight(attacker, "archer").outcome
+    limits(WORK=0.5, SAMPLING_ALLOWANCE=10**7, TRIALS=2000)
+    sampled = game.fight(attacker, "archer").outcome
+    assert sampled.trials == 2000
+    assert sampled.endings.keys() <= exact.endings.keys()
+    for ending, chance in exact.endings.items():
+        spread = (chance * (1 - chance) / 2000) ** 0.5
+        assert abs(sampled.endings.get(ending, 0) - chance) < 4.5 * spread + 2 / 2000

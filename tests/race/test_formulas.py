@@ -181,3 +181,12 @@ def test_the_attack_to_raise_is_one_that_the_unit_uses():
 def test_a_target_is_a_chance(target):
     with pytest.raises(balance.BadInput, match="between 0 and 1"):
         proving().fight("red", "blue").needed(target)
+
+
+@pytest.mark.parametrize(
+    ("attackers", "defenders", "support"),
+    [("red@1", "blue@1", ""), ("wasp", "archer", ""), ("2 red", "blue, digger", "mortar")],
+)
+def test_a_formula_is_in_the_form_that_sympy_gives_it(attackers, defenders, support):
+    written = proving().fight(attackers, defenders, support=support).symbolic()
+    assert written == sympy.sympify(str(written))

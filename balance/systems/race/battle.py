@@ -58,6 +58,14 @@ class Battle:
     run_order: str = "given"
     ambush_once: bool = False
 
+    def lone_duel(self) -> Duel | None:
+        """The duel of a battle that is one race and nothing more."""
+        duel = self.duels[0][0]
+        single = len(self.attackers) == len(self.defenders) == 1 and not self.salvos[0]
+        if not single or not duel or duel.flak or duel.ambush or (duel.limit and self.turns > 1):
+            return None
+        return duel
+
     def rounds(self) -> list[Round]:
         """Each distinct round that can be fought."""
         return list(dict.fromkeys(filter(None, self._rounds())))

@@ -1,7 +1,6 @@
 """One race between two hit counts: round by round, and in closed form."""
 
 import sys
-from collections.abc import Iterator
 from math import comb, exp, lgamma, log
 from typing import Any
 
@@ -83,16 +82,15 @@ def _one_sided(p: Any, hits: Hits, damage: Hits, limit: int) -> dict[Hits, Any]:
     return ends
 
 
-def _finishes(p: Any, q: Any, needed: int, count: int) -> Iterator[Any]:
+def _finishes(p: Any, q: Any, needed: int, count: int) -> list[Any]:
     """The chance that the `needed`th success follows 0, 1, ... `count` - 1 failures."""
-    chance = None
-    for failures in range(count):
-        if chance is not None and isinstance(p, mpq):
-            # Stepping by a small ratio avoids reducing two long numbers against each other.
-            chance *= q * mpq(needed + failures - 1, failures)
-        else:
-            chance = _term(p, q, needed, failures, needed + failures - 1)
-        yield chance
+    if not isinstance(p, mpq):
+        return [_term(p, q, needed, lost, needed + lost - 1) for lost in range(count)]
+    chances, top, bottom = [p**needed] if count > 0 else [], q.numerator, q.denominator
+    for failures in range(1, count):
+        # Stepping by a small ratio avoids reducing two long numbers against each other.
+        chances.append(chances[-1] * mpq(top * (needed + failures - 1), bottom * failures))
+    return chances
 
 
 def _term(p: Any, q: Any, successes: int, failures: int, places: int) -> Any:

@@ -15,9 +15,10 @@ MAX_PAIRINGS = 10_000
 def muster(design: Design, fight: Fight) -> tuple[Battle, tuple[Stage, ...]]:
     """The battle and its working, in the order that things happen."""
     attackers, defenders = _types(fight.attackers), _types(fight.defenders)
-    if (len(attackers) + len(_types(fight.support))) * len(defenders) > MAX_PAIRINGS:
+    guns = _types(fight.support)
+    if (len(attackers) + len(guns)) * len(defenders) > MAX_PAIRINGS:
         raise TooLarge("This fight mixes too many types of unit. Try fewer.")
-    _refuse_illegal(design, fight)
+    _refuse_illegal(design, attackers, defenders, guns)
     working: list[Stage] = []
     salvos = {d: _salvos(design, fight, d, working) for d in defenders}
     duels = {
@@ -47,17 +48,18 @@ def muster(design: Design, fight: Fight) -> tuple[Battle, tuple[Stage, ...]]:
 
 
 def _types(side: tuple[Fighter, ...]) -> list[str]:
-    return list(dict.fromkeys(one.unit for one in side))
+    return list({one.unit: None for one in side})
 
 
-def _refuse_illegal(design: Design, fight: Fight) -> None:
+def _refuse_illegal(
+    design: Design, attackers: list[str], defenders: list[str], guns: list[str]
+) -> None:
     """Every attacker needs a target, every defender an attacker, and every gun something to hit."""
-    defenders = _types(fight.defenders)
-    grid = [[engagement.refusal(design, a, d) for d in defenders] for a in _types(fight.attackers)]
+    grid = [[engagement.refusal(design, a, d) for d in defenders] for a in attackers]
     for reasons in (*grid, *zip(*grid, strict=True)):
         if all(reasons):
             raise NoAnswer(reasons[0])
-    for gun in _types(fight.support):
+    for gun in guns:
         if not design[f"{gun}.bombardShots"]:
             raise NoAnswer(f"{design.name(gun)} cannot give support: {gun}.bombardShots is 0.")
         if all(design[f"{unit}.domain"] != "land" for unit in defenders):

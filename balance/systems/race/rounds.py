@@ -74,28 +74,32 @@ def share(design: Design, exchange: Exchange) -> tuple[Fraction, bool, tuple[Ste
     a, d, arithmetic = exchange.attack.value, exchange.defence.value, Arithmetic()
     with at(f"{SHARE} (A = {a}, D = {d})"):
         value = parse(design[SHARE]).value(share_names(design, exchange, a, d), arithmetic)
-        raw = Fraction(arithmetic.number(value))
+        raw = arithmetic.number(value)
     rounded = arithmetic.rounded and raw.denominator > 1
     raw = round(raw, 12) if rounded else raw
-    low, high = design["combat.low"], design["combat.high"]
-    clamped = Fraction(min(max(raw, low), high))
-    steps = [Step(f"share = {design[SHARE]}", raw, (SHARE,))]
-    if clamped != raw:
-        steps.append(Step(f"clamped to {low}–{high}", clamped, ("combat.low", "combat.high")))
-    return clamped, rounded and clamped == raw, tuple(steps)
+    low, high, exact = design["combat.low"], design["combat.high"], Fraction(raw)
+    step = Step(f"share = {design[SHARE]}", exact, (SHARE,))
+    if low <= raw <= high:
+        return exact, rounded, (step,)
+    clamped = Fraction(low if raw < low else high)
+    clamp = Step(f"clamped to {low}–{high}", clamped, ("combat.low", "combat.high"))
+    return clamped, False, (step, clamp)
 
 
 def damage(design: Design, winner: Strength, loser: Strength) -> int:
     """The hits that the winner of a round removes."""
+    text = design[DAMAGE]
+    if text.isascii() and text.isdigit():
+        return int(text)
     own: Mapping[str, int] = {"own": winner.value, "other": loser.value}
 
     def look_up(name: str) -> Any:
         return own[name] if name in own else design[f"{winner.unit}.{name}"]
 
     with at(f"{DAMAGE} ({winner.unit} against {loser.unit})"):
-        hits = Arithmetic().number(parse(design[DAMAGE]).value(look_up))
+        hits = Arithmetic().number(parse(text).value(look_up))
         if hits < 0 or hits.denominator != 1:
-            cause = f"{quote(design[DAMAGE])} gives {number(hits)} hits"
+            cause = f"{quote(text)} gives {number(hits)} hits"
             raise bad_input("", cause, "Make it a whole number from 0, with floor() or max().")
     return int(hits)
 
@@ -112,8 +116,8 @@ def play(
     for side, hits, shown in ((attack, dealt, True), (defence, taken, answered)):
         if shown and hits != 1:
             steps.append(Step(f"hits that {design.name(side.unit)} removes", hits, (DAMAGE,)))
-    fought = Round(kind, attack.value, defence.value, permille / PER_MILLE, dealt, taken, rounded)
-    return fought, tuple(steps)
+    chance = Fraction(permille.numerator, permille.denominator * PER_MILLE)
+    return Round(kind, attack.value, defence.value, chance, dealt, taken, rounded), tuple(steps)
 
 
 def check_formulas(design: Design) -> None:

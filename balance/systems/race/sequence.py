@@ -1,7 +1,8 @@
 """A whole battle as a Markov chain whose steps are bombardments and duels."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, partial
+from itertools import compress, count
 from typing import Any, NamedTuple, TypeVar
 
 from balance.core.chain import Branches, Budget, Chain
@@ -26,13 +27,15 @@ class Moment(NamedTuple):
 
 
 State = Moment | Ending
+# The chance of each way that a bombardment or duel can go, and the state that one leads to.
+Action = tuple[dict[Any, Any], Callable[[Any], State]]
+Race = Callable[[Any, Hits, Hits, int | None], dict[Hits, Any]]
 
 
 def sequence(battle: Battle, share: Callable[[Round], Any], budget: Budget) -> Chain[State]:
     """The chain of a battle. `share` gives each round's chance as whatever number it runs on."""
-    steps = _Steps(battle, share, budget)
-    start = steps.settle(Moment(0, (), Ending(battle.attackers, battle.defenders)))
-    return Chain(start, steps.step, _progress)
+    steps = Steps(battle, share, budget)
+    return Chain(steps.start, steps.step, _progress)
 
 
 def _progress(state: State) -> tuple[int, int, int] | None:
@@ -42,38 +45,49 @@ def _progress(state: State) -> tuple[int, int, int] | None:
 
 
 def _with(hits: tuple[int, ...], index: int, left: int) -> tuple[int, ...]:
-    return (*hits[:index], left, *hits[index + 1 :])
+    changed = list(hits)
+    changed[index] = left
+    return tuple(changed)
 
 
-class _Steps:
+class Steps:
+    """What can happen at each moment, and where it leads."""
+
     def __init__(self, battle: Battle, share: Callable[[Round], Any], budget: Budget) -> None:
         self.battle, self.share, self.budget = battle, cache(share), budget
-        self.duel, self.barrage = cache(self._duel), cache(self._barrage)
+        self.duel: Callable[[Duel, Hits], dict[Hits, Any]] = cache(self.fought)
+        self.barrage = cache(self._barrage)
+        self.start = self.settle(Moment(0, (), Ending(battle.attackers, battle.defenders)))
 
     def step(self, state: State) -> Branches[State]:
         assert isinstance(state, Moment)
-        target = self.target(state.waiting[0], state.standing)
+        chances, after = self.act(state)
+        return [(after(event), chance) for event, chance in chances.items()]
+
+    def act(self, moment: Moment) -> Action:
+        target = self.target(moment.waiting[0], moment.standing)
         assert target is not None
-        act = self.shell if state.waiting[0] == GUNS else self.engage
-        return [(self.settle(after), chance) for after, chance in act(state, target)]
+        return (self.shell if moment.waiting[0] == GUNS else self.engage)(moment, target)
 
     def target(self, actor: int, standing: Ending) -> int | None:
         """The first living defender that the actor can fire on, if it can still act."""
         if actor != GUNS and (not standing.attackers[actor] or actor in standing.spent):
             return None
         able = self.battle.salvos if actor == GUNS else self.battle.duels[actor]
-        for index, hits in enumerate(standing.defenders):
-            if hits and able[index]:
+        for index in compress(count(), standing.defenders):
+            if able[index]:
                 return index
         return None
 
     def settle(self, moment: Moment) -> State:
         """Skip whoever cannot act, start the next turn if need be, or end the battle."""
         standing = moment.standing
+        if not any(standing.defenders):
+            return standing
         for place, actor in enumerate(moment.waiting):
             if self.target(actor, standing) is not None:
                 return moment._replace(waiting=moment.waiting[place:]) if place else moment
-        if moment.turn == self.battle.turns or not any(standing.defenders):
+        if moment.turn == self.battle.turns:
             return standing
         able = [a for a in range(len(standing.attackers)) if self.target(a, standing) is not None]
         if self.battle.run_order != "given":
@@ -82,13 +96,18 @@ class _Steps:
         guns = [] if self.target(GUNS, standing) is None else [GUNS]
         return Moment(moment.turn + 1, (*guns, *able), standing) if able else standing
 
-    def shell(self, moment: Moment, target: int) -> Iterable[tuple[Moment, Any]]:
+    def shell(self, moment: Moment, target: int) -> Action:
         standing = moment.standing
-        for (left, hit), chance in self.barrage(target, standing.defenders[target]).items():
-            after = standing._replace(defenders=_with(standing.defenders, target, left))
-            yield Moment(moment.turn, moment.waiting[1:], after, target if hit else NOBODY), chance
 
-    def engage(self, moment: Moment, target: int) -> Iterable[tuple[Moment, Any]]:
+        def after(event: tuple[int, bool]) -> State:
+            left, hit = event
+            shelled = standing._replace(defenders=_with(standing.defenders, target, left))
+            suppressed = target if hit else NOBODY
+            return self.settle(Moment(moment.turn, moment.waiting[1:], shelled, suppressed))
+
+        return self.barrage(target, standing.defenders[target]), after
+
+    def engage(self, moment: Moment, target: int) -> Action:
         turn, waiting, (attackers, defenders, spent), suppressed, revealed = moment
         actor = waiting[0]
         duel = self.battle.duels[actor][target]
@@ -99,16 +118,24 @@ class _Steps:
             duel = duel._replace(ambush=False)
         if actor in self.battle.expendable:
             spent = tuple(sorted((*spent, actor)))
-        head, tail = attackers[:actor], attackers[actor + 1 :]
-        for (own, other), chance in self.duel(duel, (attackers[actor], defenders[target])).items():
-            after = Ending((*head, own, *tail), _with(defenders, target, other), spent)
+        rest, last = waiting[1:], turn == self.battle.turns and len(waiting) == 1
+        # While the target stands, whoever could act next before this duel still can.
+        next_acts = bool(rest) and self.target(rest[0], moment.standing) is not None
+
+        def after(hits: Hits) -> State:
+            own, other = hits
+            left = Ending(_with(attackers, actor, own), _with(defenders, target, other), spent)
+            if other and last:
+                return left
             if other:
-                yield Moment(turn, waiting[1:], after, suppressed), chance
-                continue
-            fights_on = duel.limit is None and self.target(actor, after) is not None
+                following = Moment(turn, rest, left, suppressed)
+                return following if next_acts else self.settle(following)
+            fights_on = duel.limit is None and self.target(actor, left) is not None
             still = NOBODY if suppressed == target else suppressed
             seen = fights_on and self.battle.ambush_once
-            yield Moment(turn, waiting if fights_on else waiting[1:], after, still, seen), chance
+            return self.settle(Moment(turn, waiting if fights_on else rest, left, still, seen))
+
+        return self.duel(duel, (attackers[actor], defenders[target])), after
 
     def _then(self, before: dict[T, Any], follow: Callable[[T], dict[T, Any]]) -> dict[T, Any]:
         after: dict[T, Any] = {}
@@ -119,7 +146,7 @@ class _Steps:
                 after[end] = after[end] + mass * chance if end in after else mass * chance
         return after
 
-    def _duel(self, duel: Duel, hits: Hits) -> dict[Hits, Any]:
+    def fought(self, duel: Duel, hits: Hits, race: Race = race) -> dict[Hits, Any]:
         """Flak, then the free round of an ambush, then the race."""
         p, limit = self.share(duel.race), duel.limit
         damage = duel.race.dealt, duel.race.taken

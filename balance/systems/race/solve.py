@@ -5,16 +5,17 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from balance.core.chain import Budget, absorb, exact_price, sample
+from balance.core.chain import Budget, absorb, exact_price
 from balance.core.errors import TooLarge
 from balance.core.numbers import quick
 from balance.core.outcome import Ending, Method, Outcome
 from balance.systems.race.battle import Battle, Round
+from balance.systems.race.duel import race
 from balance.systems.race.sequence import sequence
 
 # Work is counted in transitions of the chain; a long Fraction or a long side costs more.
 WORK = 400_000
-SAMPLING_ALLOWANCE = 3
+SAMPLING_ALLOWANCE = 1
 TRIALS = 10_000
 SEED = 1
 MAX_EXACT_BITS = 100_000
@@ -28,8 +29,8 @@ def solve(battle: Battle) -> Outcome:
 
 def _solve(battle: Battle) -> Outcome:
     work = WORK / (1 + (len(battle.attackers) + len(battle.defenders)) / 100)
-    exact = Budget(work, exact_price)
-    if _fits_fractions(battle):
+    exact = Budget(work, _price)
+    if _fits_fractions(battle, battle.rounds()):
         with suppress(TooLarge):
             endings = absorb(sequence(battle, lambda one: quick(one.share), exact), quick(1), exact)
             return _outcome(battle, endings, "exact")
@@ -38,28 +39,49 @@ def _solve(battle: Battle) -> Outcome:
         with suppress(TooLarge):
             budget = Budget(work)
             return _outcome(battle, absorb(sequence(battle, _float, budget), 1.0, budget), "float")
-    return _sampled(battle, Budget(work * SAMPLING_ALLOWANCE))
+    return _sampled(battle, Budget(WORK * SAMPLING_ALLOWANCE))
 
 
 def _sampled(battle: Battle, budget: Budget) -> Outcome:
     """The largest sample that the budget allows: a wide interval is better than a refusal."""
-    chain, trials = sequence(battle, _float, budget), TRIALS // 50
-    endings = sample(chain, trials, SEED, budget)
+    from balance.systems.race.sampling import Trials  # numpy is slow to import
+
+    trials, played = Trials(battle, SEED, budget), TRIALS // 50
+    each, seen = trials.play(played), trials.seen.copy()
+    # Each size is settled first, since stopping when the budget runs out favours short fights.
     with suppress(TooLarge):
-        for more in (TRIALS // 10, TRIALS):
-            endings, trials = sample(chain, more, SEED, budget), more
-    return replace(_outcome(battle, endings, "sampled"), trials=trials, seed=SEED)
+        for more in (TRIALS // 20, TRIALS // 10, TRIALS // 4, TRIALS):
+            if (more - played) * each <= budget.left:
+                each = trials.play(more)
+                played, seen = more, trials.seen.copy()
+    endings = {ending: times / played for ending, times in seen.items()}
+    return replace(_outcome(battle, endings, "sampled"), trials=played, seed=SEED)
 
 
-_remembered = lru_cache(maxsize=4096)(_solve)
+@lru_cache(maxsize=4096)
+def _remembered(battle: Battle) -> Outcome:
+    duel = battle.lone_duel()
+    if not duel or not _fits_fractions(battle, [duel.race]):
+        return _solve(battle)
+    # One race is the chain's only step, so it needs no chain.
+    fought, hits = duel.race, (battle.attackers[0], battle.defenders[0])
+    ends = race(quick(fought.share), hits, (fought.dealt, fought.taken), duel.limit)
+    spent = tuple(battle.expendable)
+    endings = {Ending((own,), (other,), spent): chance for (own, other), chance in ends.items()}
+    return _outcome(battle, endings, "exact")
+
+
+def _price(mass: Any, chance: Any) -> float:
+    """Reducing the product of two long fractions costs far more than their lengths added."""
+    both = mass.denominator.bit_length() * chance.denominator.bit_length()
+    return exact_price(mass, chance) + float(both) / 1_000_000
 
 
 def _float(fought: Round) -> float:
     return float(fought.share)
 
 
-def _fits_fractions(battle: Battle) -> bool:
-    fought = battle.rounds()
+def _fits_fractions(battle: Battle, fought: list[Round]) -> bool:
     bits = max(one.share.denominator.bit_length() for one in fought)
     longest = max(battle.attackers) + max(battle.defenders)
     return bits * longest <= MAX_EXACT_BITS and not any(one.rounded for one in fought)

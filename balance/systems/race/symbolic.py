@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cmp_to_key
 from math import comb
 from typing import Any
 
@@ -79,7 +80,7 @@ def in_strengths(design: Design, fight: Fight) -> WinFormula:
 
 def general_sum(design: Design, fight: Fight) -> WinFormula:
     battle, _ = muster(design, fight)
-    duel = _only_duel(battle)
+    duel = battle.lone_duel()
     if not duel or not (duel.race.dealt and duel.race.taken):
         raise NoAnswer(
             "The general sum is for one race between two units that can hurt each other, "
@@ -135,15 +136,6 @@ def _stalls(battle: Battle) -> bool:
     )
 
 
-def _only_duel(battle: Battle) -> Duel | None:
-    """The duel of a battle that is one race and nothing more."""
-    duel = battle.duels[0][0]
-    single = len(battle.attackers) == len(battle.defenders) == 1 and not battle.salvos[0]
-    if not single or not duel or duel.flak or duel.ambush or (duel.limit and battle.turns > 1):
-        return None
-    return duel
-
-
 def _needs(battle: Battle, duel: Duel) -> tuple[int, int]:
     """The rounds that the attacker must win, and the rounds that it cannot afford to lose."""
     scores = ceil_div(battle.defenders[0], duel.race.dealt)
@@ -152,7 +144,7 @@ def _needs(battle: Battle, duel: Duel) -> tuple[int, int]:
 
 def _plain_race(battle: Battle) -> tuple[int, int] | None:
     """For one race: the attacker needs this many of that many rounds."""
-    duel = _only_duel(battle)
+    duel = battle.lone_duel()
     if not duel or not (duel.race.dealt and duel.race.taken):
         return None
     scores, replies = _needs(battle, duel)
@@ -183,7 +175,21 @@ def _terms(battle: Battle, keys: list[ShareKey]) -> Terms:
 
 
 def _expression(terms: Terms, symbols: list[Any]) -> Any:
-    return sympy.Add(*(sympy.Mul(c, *map(pow, symbols, powers)) for powers, c in terms.items()))
+    """The sum just as sympy would leave it, without its slow search for terms to combine."""
+
+    def joined(kind: Any, number: int, parts: list[Any]) -> Any:
+        first = [] if number == kind.identity else [sympy.Integer(number)]
+        return kind(*first, *sorted(parts, key=cmp_to_key(sympy.Basic.compare)), evaluate=False)
+
+    def power(symbol: Any, exponent: int) -> Any:
+        return symbol if exponent == 1 else sympy.Pow(symbol, exponent, evaluate=False)
+
+    products = [
+        joined(sympy.Mul, c, [power(s, n) for s, n in zip(symbols, powers, strict=True) if n])
+        for powers, c in terms.items()
+        if any(powers)
+    ]
+    return joined(sympy.Add, terms.get((0,) * len(symbols), 0), products)
 
 
 def _over_common_denominator(need: int, of: int, a: Any, d: Any) -> Any:

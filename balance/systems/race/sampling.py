@@ -1,0 +1,76 @@
+"""Plays a battle out many times, for when its chain has too many states to follow them all."""
+
+from bisect import bisect
+from collections import Counter
+from itertools import accumulate
+from random import Random
+from typing import Any
+
+from numpy.random import default_rng
+
+from balance.core.chain import Budget
+from balance.core.numbers import ceil_div
+from balance.core.outcome import Ending
+from balance.systems.race.battle import Battle, Duel
+from balance.systems.race.duel import Hits
+from balance.systems.race.sequence import Moment, Steps
+
+# In transitions of the chain: what each unit adds to an action, and to an ending that is kept.
+_ACTING, _KEPT = 1 / 500, 1 / 5
+# Past this many hits, rolling a duel is quicker than listing every way that it can end.
+_TABLED_HITS = 60
+
+
+class Trials:
+    """Seeded trials of one battle. `seen` counts their endings."""
+
+    def __init__(self, battle: Battle, seed: int, budget: Budget) -> None:
+        self.steps = Steps(battle, lambda fought: float(fought.share), budget)
+        self.budget, self.random, self.dice = budget, Random(seed).random, default_rng(seed)
+        units = len(battle.attackers) + len(battle.defenders)
+        self._action, self._ending = 1 + units * _ACTING, units * _KEPT
+        self._tabled, self.steps.duel = self.steps.duel, self._duel
+        self.seen: Counter[Ending] = Counter()
+        self._tables: dict[int, tuple[list[Any], list[float]]] = {}
+
+    def play(self, trials: int) -> float:
+        """Play on until there are this many, and tell the mean work of the new ones."""
+        before, new = self.budget.left, trials - self.seen.total()
+        for _ in range(new):
+            state = self.steps.start
+            while isinstance(state, Moment):
+                chances, after = self.steps.act(state)
+                state = after(self._draw(chances))
+                self.budget.charge(self._action)
+            self.budget.charge(0 if state in self.seen else self._ending)
+            self.seen[state] += 1
+        return (before - self.budget.left) / new
+
+    def _duel(self, duel: Duel, hits: Hits) -> dict[Hits, float]:
+        if sum(hits) <= _TABLED_HITS:
+            return self._tabled(duel, hits)
+        return self.steps.fought(duel, hits, self._roll)
+
+    def _roll(self, p: float, hits: Hits, damage: Hits, limit: int | None) -> dict[Hits, float]:
+        """One race, in batches of rounds so short that only a batch's last can end it."""
+        (own, other), (dealt, taken) = hits, damage
+        if limit is None and all(hits) and not all(damage):
+            # With no limit, a side that alone can hurt is sure to win.
+            return {(0 if taken and p < 1 else own, 0 if dealt and p > 0 else other): 1.0}
+        left = own + other if limit is None else limit
+        while own and other and left:
+            rounds = min(left, ceil_div(other, dealt or 1), ceil_div(own, taken or 1))
+            won = int(self.dice.binomial(rounds, p))
+            own, other = max(0, own - (rounds - won) * taken), max(0, other - won * dealt)
+            left -= rounds
+            self.budget.charge(0.5)
+        return {(own, other): 1.0}
+
+    def _draw(self, chances: dict[Any, float]) -> Any:
+        if len(chances) == 1:
+            return next(iter(chances))
+        # `Steps` keeps every longer table alive, so its identity is a safe key.
+        if (table := self._tables.get(id(chances))) is None:
+            table = self._tables[id(chances)] = list(chances), list(accumulate(chances.values()))
+        events, bounds = table
+        return events[bisect(bounds, self.random() * bounds[-1], hi=len(events) - 1)]
