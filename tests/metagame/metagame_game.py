@@ -9,7 +9,9 @@ from race.race_game import UNITS, proving
 from balance.core.design import Design
 from balance.core.errors import NoAnswer
 from balance.core.outcome import Ending, Outcome
+from balance.core.schema import Record
 from balance.core.system import Stat
+from balance.core.validation import Schema
 
 # Uneven prices, so that every budget leaves a remainder.
 PRICES = {unit: 23 + 7 * index % 31 for index, unit in enumerate(UNITS)}
@@ -25,7 +27,7 @@ def priced(*units, **edits):
 class Brawl:
     """Another combat system, with no domains or tiers: each side fells its total of punch."""
 
-    cost_stat, tier_stat = "gold", "tier"
+    cost_stat, tier_stat, free_repair = "gold", "tier", False
     stats: ClassVar = {"gold": Stat("cost", 1, 1000)}
 
     def __init__(self, method):
@@ -33,6 +35,9 @@ class Brawl:
 
     def conditions(self, design):
         return {}
+
+    def price(self, design, unit):
+        return design[f"{unit}.gold"]
 
     def solve(self, design, fight):
         sides = fight.attackers, fight.defenders
@@ -53,4 +58,4 @@ def brawl(method="exact", **units):
     for unit, (gold, punch) in units.items():
         values |= {f"{unit}.id": unit, f"{unit}.name": unit.title()}
         values |= {f"{unit}.gold": gold, f"{unit}.punch": punch}
-    return Design(Brawl(method), None, "brawl", tuple(units), (), values, {})
+    return Design(Brawl(method), Schema(Record, Record, ()), "brawl", tuple(units), (), values, {})

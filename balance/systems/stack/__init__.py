@@ -13,11 +13,14 @@ from balance.core.schema import Record, UnitRule
 from balance.core.symbolic import Form, WinFormula
 from balance.core.system import Quantity, Sortie, Stat, Terms, Works
 from balance.systems.stack import roster
+from balance.systems.stack.figures import FIGURES
+from balance.systems.stack.lineup import line_up, strength_path
+from balance.systems.stack.muster import muster
 from balance.systems.stack.rules import Rules
 from balance.systems.stack.sheet import SHEET
+from balance.systems.stack.solve import solve
 from balance.systems.stack.units import STATS, Unit
-
-_MOST_DIALS = 40
+from balance.systems.stack.working import working
 
 
 class Stack:
@@ -25,7 +28,7 @@ class Stack:
     rules: type[Record] = Rules
     unit_rules: tuple[UnitRule, ...] = ()
     stats: Mapping[str, Stat] = STATS
-    figures: Mapping[str, Quantity] = MappingProxyType({})
+    figures: Mapping[str, Quantity] = FIGURES
     unit_words: Mapping[str, Quantity] = MappingProxyType({})
     functions: Mapping[str, Quantity] = MappingProxyType({})
     sheet = SHEET
@@ -61,19 +64,22 @@ class Stack:
         return tuple(unit for unit in design.units if "bombards" in design.values[f"{unit}.flags"])
 
     def attack_path(self, design: Design, attacker: str, defender: str) -> str:
-        at_sea = design[f"{defender}.domain"] == "sea"
-        differs = at_sea and design[f"{attacker}.seaAttack"] is not None
-        return f"{attacker}.{'seaAttack' if differs else 'attack'}"
+        at_sea = "sea" in (design[f"{unit}.domain"] for unit in (attacker, defender))
+        return strength_path(design, attacker, "attack", "sea" if at_sea else "land")
 
     def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
-        raise Lacking("Stack battles cannot be solved yet.")
+        lineup = line_up(design, fight)
+        battle = muster(design, fight, lineup)
+        return solve(battle), working(design, fight, lineup, battle)
 
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
-        outcome = self.solve(design, fight)[0]
+        outcome = solve(muster(design, fight, line_up(design, fight)))
         return outcome.results, outcome.method
 
     def formula(self, design: Design, fight: Fight, form: Form) -> WinFormula:
-        raise Lacking("Stack battles cannot be solved yet.")
+        from balance.systems.stack.symbolic import formula  # sympy takes most of a second to import
+
+        return formula(design, fight, form)
 
     def strike(self, design: Design, striker: str, works: Works) -> Sortie:
         raise Lacking("A stack game has no city works to strike.")

@@ -1,0 +1,128 @@
+"""Who fires what at whom, given the units that are left on both sides."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from balance.systems.stack.battle import Army, Battle, Gun, Kinds
+from balance.systems.stack.dice import Firers, Roll, limited, roll_of
+from balance.systems.stack.forces import Aim, Force
+from balance.systems.stack.supports import Rank, Supply, supported
+
+
+class Volley(NamedTuple):
+    """One firing group. Each hit that it scores uses up a unit of the kind that it `spends`."""
+
+    aim: Aim
+    roll: Roll
+    spends: int | None = None
+
+
+class Barrage(NamedTuple):
+    """The guns of one anti-air type. Their dice depend on the targets that are left."""
+
+    guns: tuple[tuple[Gun, int], ...]
+    targets: Kinds
+    outright: bool
+    spends: int | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Salvo:
+    """All that a side fires in one step, in order. It is `plain` if it only deals hits.
+
+    A solver may keep what it has worked out about it in `memo`.
+    """
+
+    shots: tuple[Volley | Barrage, ...]
+    plain: bool
+    memo: Any = field(default=None)
+
+
+class Facing(NamedTuple):
+    """One side as it stands, and its enemy."""
+
+    army: Army
+    force: Force
+    enemy: Army
+    enemy_force: Force
+
+    def supplies(self) -> tuple[Supply, Supply]:
+        return (
+            Supply(self.army.helps, self.force.counts),
+            Supply(self.enemy.hinders, self.enemy_force.counts),
+        )
+
+
+def ranks(army: Army, counts: Sequence[int], supplies: Sequence[Supply]) -> list[Rank]:
+    """Each unit's strength and dice for ordinary fire."""
+    present = [
+        Rank(index, kind.strength, kind.dice, count)
+        for index, (kind, count) in enumerate(zip(army.kinds, counts, strict=True))
+        if count
+    ]
+    return supported(present, supplies, ("strength", "roll"))
+
+
+def firers(army: Army, rank: Rank) -> Firers:
+    return Firers(rank.strength, rank.dice, army.kinds[rank.kind].best_die, rank.units)
+
+
+def power(army: Army, counts: Sequence[int], supplies: Sequence[Supply], sides: int) -> int:
+    """The sum of strength times dice."""
+    return sum(firers(army, one).power(sides) * one.units for one in ranks(army, counts, supplies))
+
+
+def ordinary(battle: Battle, facing: Facing, firing: Kinds) -> Iterator[Volley]:
+    """First-strike units go first, and then the groups with the fewest types to choose from."""
+    army, standing = facing.army, facing.enemy_force.look.standing
+    found = any(army.kinds[kind].destroyer for kind in facing.force.look.firing)
+    groups: dict[tuple[bool, int, tuple[int, ...], int], list[Firers]] = defaultdict(list)
+    aims = {}
+    for rank in ranks(army, facing.force.counts, facing.supplies()):
+        kind = army.kinds[rank.kind]
+        targets = kind.targets_found if found else kind.targets
+        if rank.kind in firing and (present := sorted(targets & standing)):
+            spends = rank.kind if kind.suicide_on_hit else -1
+            key = (not kind.first_strike, len(present), tuple(present), spends)
+            groups[key].append(firers(army, rank))
+            aims[key] = Aim(targets)
+    for key, group in sorted(groups.items()):
+        if (roll := roll_of(group, battle.sides, low_luck=battle.low_luck)).most:
+            yield Volley(aims[key], roll, None if key[-1] < 0 else key[-1])
+
+
+def bombardment(battle: Battle, facing: Facing) -> Iterator[Volley]:
+    groups: dict[tuple[int, ...], list[Firers]] = defaultdict(list)
+    for ships in battle.shelling:
+        if present := tuple(sorted(ships.targets & facing.enemy_force.look.standing)):
+            groups[present].append(Firers(*ships[:4]))
+    for present in sorted(groups, key=lambda targets: (len(targets), targets)):
+        if (roll := roll_of(groups[present], battle.sides, low_luck=battle.low_luck)).most:
+            yield Volley(Aim(frozenset(present), answer=battle.shelled_answer), roll)
+
+
+def anti_air(facing: Facing, firing: Kinds) -> Iterator[Barrage]:
+    """One barrage for each type of gun, in alphabetical order."""
+    army, standing = facing.army, facing.enemy_force.look.standing
+    guns = {
+        index: gun
+        for index in sorted(firing)
+        if (gun := army.kinds[index].gun)
+        and gun.targets & standing
+        and not gun.silenced_by & standing
+    }
+    # An unlimited gun has no shots to add to or take from.
+    present = [Rank(i, gun.strength, 0, facing.force.counts[i]) for i, gun in guns.items()]
+    groups: dict[tuple[str, int, tuple[int, ...]], list[tuple[Gun, int]]] = defaultdict(list)
+    for rank in supported(present, facing.supplies(), ("aaStrength", "aaRoll")):
+        gun = guns[rank.kind]
+        shots = gun.shots if gun.shots < 0 else max(0, gun.shots + rank.dice)
+        if shots and (strength := limited(rank.strength, gun.sides)):
+            spends = rank.kind if army.kinds[rank.kind].suicide_on_hit else -1
+            key = (gun.volley, spends, tuple(sorted(gun.targets & standing)))
+            groups[key].append((gun._replace(strength=strength, shots=shots), rank.units))
+    for (_, spends, targets), group in sorted(groups.items(), key=lambda item: item[0]):
+        outright = not all(gun.damages for gun, _ in group)
+        yield Barrage(tuple(group), frozenset(targets), outright, None if spends < 0 else spends)

@@ -1,0 +1,71 @@
+"""Where a fight takes place, and who takes part in it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from balance.core.design import Design
+from balance.core.errors import NoAnswer, TooLarge
+from balance.core.fight import Fight
+from balance.core.outcome import SIDES
+from balance.systems.stack.roster import AIR_BATTLE, AMPHIBIOUS
+from balance.systems.stack.rules import Role
+
+MOST_TYPES = 60
+ROLES: tuple[Role, Role] = ("attack", "defense")
+
+Place = Literal["land", "sea", "air"]
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """`sides` counts each side's units that take part, and `idle` names those that sit out."""
+
+    place: Place
+    terrains: tuple[str, ...]
+    landing: bool
+    sides: tuple[Counter[str], Counter[str]]
+    idle: tuple[str, ...]
+
+
+def line_up(design: Design, fight: Fight) -> Lineup:
+    named = [Counter(one.unit for one in fight.side(side)) for side in SIDES]
+    if max(map(len, named)) > MOST_TYPES:
+        raise TooLarge(f"A side may mix up to {MOST_TYPES} types of unit. Try fewer.")
+    domains = {unit: design[f"{unit}.domain"] for side in named for unit in side}
+    place: Place = "sea" if "sea" in domains.values() else "land"
+    if AIR_BATTLE in fight.when:
+        place = "air"
+    idle = tuple(unit for unit, domain in domains.items() if domain not in (place, "air"))
+    attackers, defenders = (
+        Counter({unit: count for unit, count in side.items() if unit not in idle}) for side in named
+    )
+    for side, taking_part in zip(named, (attackers, defenders), strict=True):
+        if not taking_part:
+            why = "only aircraft fight an air battle"
+            if place == "sea":
+                why = (
+                    "a battle with a ship in it is at sea. Ships that bombard are given as support"
+                )
+            raise NoAnswer(f"{design.name(next(iter(side)))} cannot take part: {why}.")
+    if fight.support and place != "land":
+        raise NoAnswer("Ships can bombard only a battle on land.")
+    terrains = tuple(name for name in fight.when if name not in (AIR_BATTLE, AMPHIBIOUS))
+    landing = AMPHIBIOUS in fight.when and place == "land"
+    return Lineup(place, terrains, landing, (attackers, defenders), idle)
+
+
+def strength_path(design: Design, unit: str, role: Role, place: Place) -> str:
+    """Aircraft may have values of their own at sea and in the air."""
+    own = f"{unit}.{place}{role.title()}"
+    if place == "air" or (place == "sea" and design.values[own] is not None):
+        return own
+    return f"{unit}.{role}"
+
+
+def adjustments(design: Design, lineup: Lineup, unit: str, role: Role) -> dict[str, str]:
+    """The paths of what is added to a unit's strength before any support, each with its name."""
+    paths = {f"terrains.{name}.{role}.{unit}": name for name in lineup.terrains}
+    if lineup.landing and role == "attack" and design[f"{unit}.domain"] == "land":
+        paths[f"{unit}.marine"] = "landing"
+    return {path: says for path, says in paths.items() if lineup.place != "air" and path in design}

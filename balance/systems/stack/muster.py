@@ -1,0 +1,200 @@
+"""Turns values and a fight into a battle. Every read happens on the way here."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from balance.core.design import Design
+from balance.core.errors import NoAnswer
+from balance.core.fight import Fight, starting_hits
+from balance.core.outcome import SIDES
+from balance.systems.stack.battle import Army, Battle, Gun, Kind, Kinds, Shelling, Support
+from balance.systems.stack.dice import Firers, limited
+from balance.systems.stack.lineup import ROLES, Lineup, adjustments, strength_path
+from balance.systems.stack.losses import in_order_of_loss
+from balance.systems.stack.rules import Role
+
+
+def muster(design: Design, fight: Fight, lineup: Lineup) -> Battle:
+    """Each rule is read only if it bears on these units, so that no result lists it idly."""
+    sides = design["combat.sides"]
+    attacker, defender = (_army(design, fight, lineup, side, sides) for side in (0, 1))
+    kinds = (*attacker.kinds, *defender.kinds)
+    guns = any(kind.gun for kind in kinds)
+    cap, low_luck = design[f"combat.{lineup.place}Rounds"], design["combat.lowLuck"]
+    battle = Battle(
+        attacker,
+        defender,
+        sides,
+        rounds=min(cap or fight.turns, fight.turns) if fight.turns else cap,
+        shelling=_shelling(design, fight, lineup),
+        shelled_answer=bool(fight.support) and design["combat.bombardReturnFire"],
+        defender_strikes_first=any(kind.first_strike for kind in defender.kinds)
+        and design["combat.defendersStrikeFirst"],
+        low_luck=low_luck,
+        low_luck_aa=guns and (low_luck or design["combat.lowLuckAA"]),
+        choose_aa_victims=guns and design["combat.chooseAACasualties"],
+        helpless_are_lost=any(k.holds and (k.defenceless or not k.armed) for k in defender.kinds)
+        and design["combat.transportsLast"],
+    )
+    attacker, defender = (
+        in_order_of_loss(design, battle, list(lineup.sides[side]), side, given=fight.losses_given)
+        for side in (0, 1)
+    )
+    return replace(battle, attacker=attacker, defender=defender)
+
+
+def _those(units: Sequence[str], test: Callable[[str], object]) -> Kinds:
+    return frozenset(index for index, unit in enumerate(units) if test(unit))
+
+
+def _army(design: Design, fight: Fight, lineup: Lineup, side: int, sides: int) -> Army:
+    units, enemies, role = list(lineup.sides[side]), list(lineup.sides[1 - side]), ROLES[side]
+    fighters = fight.side(SIDES[side])
+    places = tuple(place for place, one in enumerate(fighters) if one.unit in lineup.sides[side])
+    hits = {one: starting_hits(design, one) for one in set(fighters) if one.unit in units}
+    helps, hinders = (
+        () if lineup.place == "air" else _supports(design, units, recipients, role, faction)
+        for faction, recipients in (("allied", units), ("enemy", enemies))
+    )
+    givers = {units[rule.giver] for rule in (*helps, *hinders)}
+    return Army(
+        tuple(_kind(design, lineup, unit, side, sides, unit in givers) for unit in units),
+        tuple(units.index(fighters[place].unit) for place in places),
+        tuple(hits[fighters[place]] for place in places),
+        places,
+        len(fighters),
+        helps,
+        hinders,
+    )
+
+
+def _kind(design: Design, lineup: Lineup, unit: str, side: int, sides: int, gives: bool) -> Kind:
+    role, enemies = ROLES[side], list(lineup.sides[1 - side])
+    flags, in_the_air = design[f"{unit}.flags"], lineup.place == "air"
+    printed = limited(design[strength_path(design, unit, role, lineup.place)], sides)
+    strength = printed + sum(design[path] for path in adjustments(design, lineup, unit, role))
+    dice = design[f"{unit}.{role}Rolls"]
+    targets, found = _targets(design, unit, enemies, ROLES[1 - side])
+    hidden = "evades" in flags and (
+        "hiddenFromAir" in flags or design[f"{unit}.cannotBeTargetedBy"]
+    )
+    return Kind(
+        strength=strength,
+        dice=dice,
+        best_die=_best_die(design, flags, dice),
+        targets=targets,
+        targets_found=found,
+        gun=None if in_the_air else _gun(design, unit, enemies, role, sides),
+        holds="infrastructure" not in flags,
+        armed=gives or bool(dice and max(printed, strength) > 0),
+        air=design[f"{unit}.domain"] == "air",
+        first_strike="firstStrike" in flags and not in_the_air,
+        destroyer="destroyer" in flags,
+        submerges=bool(hidden and design["combat.submerge"]),
+        defenceless="defenceless" in flags and design["combat.transportsLast"],
+        suicide=f"suicideOn{role.title()}" in flags and not in_the_air,
+        suicide_on_hit="suicideOnHit" in flags,
+    )
+
+
+def _best_die(design: Design, flags: Sequence[str], dice: int) -> bool:
+    """For one die the rule matters only when it is on, as a support may add a second."""
+    matters = dice > 1 or design.values["combat.bestDie"]
+    return "bestDie" in flags or bool(matters and design["combat.bestDie"])
+
+
+def _targets(design: Design, unit: str, enemies: Sequence[str], role: Role) -> tuple[Kinds, Kinds]:
+    """What a unit's ordinary fire may hit, without and with a friendly destroyer."""
+    flags, barred = design[f"{unit}.flags"], design[f"{unit}.cannotTarget"]
+    spared, flies = (
+        {"infrastructure", f"suicideOn{role.title()}"},
+        design[f"{unit}.domain"] == "air",
+    )
+
+    def legal(enemy: str) -> bool:
+        too_high = "cannotHitAir" in flags and design[f"{enemy}.domain"] == "air"
+        return spared.isdisjoint(design[f"{enemy}.flags"]) and enemy not in barred and not too_high
+
+    def hidden(enemy: str) -> bool:
+        from_air = flies and "hiddenFromAir" in design[f"{enemy}.flags"]
+        return from_air or unit in design[f"{enemy}.cannotBeTargetedBy"]
+
+    found = _those(enemies, legal)
+    return found - _those(enemies, hidden), found
+
+
+def _gun(design: Design, unit: str, enemies: Sequence[str], role: Role, sides: int) -> Gun | None:
+    stat = f"{unit}.aa{role.title()}"
+    listed = (design if design.values[stat] else design.values)[f"{unit}.aaTargets"]
+    targets = _those(
+        enemies, lambda one: design[f"{one}.domain"] == "air" if listed is None else one in listed
+    )
+    if not targets or not design[stat]:
+        return None
+    flags, silencers = design[f"{unit}.flags"], design[f"{unit}.aaSilencedBy"]
+    sides = design[f"{stat}Sides"] or sides
+    return Gun(
+        volley=design[f"{unit}.aaType"],
+        strength=limited(design[stat], sides),
+        sides=sides,
+        shots=design[f"{unit}.aaShots"],
+        rounds=design[f"{unit}.aaRounds"],
+        overstacks="aaOverstacks" in flags,
+        damages="aaDamages" in flags,
+        targets=targets,
+        silenced_by=_those(enemies, silencers.__contains__),
+    )
+
+
+def support_tables(
+    design: Design, giver: str, recipients: Sequence[str], role: Role, faction: str
+) -> Iterator[str]:
+    """The paths of a giver's supports that reach any of these units."""
+    for name in design.tables(f"supports.{giver}"):
+        table = f"supports.{giver}.{name}"
+        wanted: dict[str, set[str]] = {"side": {role}, "faction": {faction}, "to": set(recipients)}
+        if all(one.intersection(design[f"{table}.{key}"]) for key, one in wanted.items()):
+            yield table
+
+
+def _supports(
+    design: Design, units: Sequence[str], recipients: Sequence[str], role: Role, faction: str
+) -> tuple[Support, ...]:
+    """Dice go before strength, a large effect before a small one, and a narrow rule first."""
+    found = []
+    for giver, unit in enumerate(units):
+        for table in support_tables(design, unit, recipients, role, faction):
+            to, effects = design[f"{table}.to"], frozenset(design[f"{table}.dice"])
+            numbers = (design[f"{table}.{key}"] for key in ("bonus", "number", "label", "limit"))
+            rule = Support(giver, _those(recipients, to.__contains__), effects, *numbers)
+            found.append(
+                ((effects.isdisjoint({"roll", "aaRoll"}), -abs(rule.bonus), len(to)), rule)
+            )
+    return tuple(rule for _, rule in sorted(found, key=lambda one: one[0]) if rule.number)
+
+
+def bombarding(design: Design, fight: Fight, lineup: Lineup) -> dict[str, Firers]:
+    """The ships that fire. Under a cap of one for each land unit, those are the strongest."""
+    ships, sides = {}, design["combat.sides"]
+    for unit, count in Counter(one.unit for one in fight.support).items():
+        if "bombards" not in (flags := design[f"{unit}.flags"]):
+            raise NoAnswer(f"{design.name(unit)} cannot give support: it does not bombard.")
+        strength = limited(design[f"{unit}.bombard"] or design[f"{unit}.attack"], sides)
+        dice = design[f"{unit}.attackRolls"]
+        ships[unit] = Firers(strength, dice, _best_die(design, flags, dice), count)
+    if not ships or not design["combat.bombardCap"]:
+        return ships
+    room = sum(n for unit, n in lineup.sides[0].items() if design[f"{unit}.domain"] == "land")
+    for unit in sorted(ships, key=lambda one: -ships[one].power(sides)):
+        ships[unit] = ships[unit]._replace(units=min(room, ships[unit].units))
+        room -= ships[unit].units
+    return ships
+
+
+def _shelling(design: Design, fight: Fight, lineup: Lineup) -> tuple[Shelling, ...]:
+    return tuple(
+        Shelling(*ships, _targets(design, unit, list(lineup.sides[1]), "defense")[0])
+        for unit, ships in bombarding(design, fight, lineup).items()
+        if ships.units
+    )

@@ -1,0 +1,220 @@
+"""The steps of a round: from any point in a battle, the next thing that happens."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+from balance.systems.stack import fire
+from balance.systems.stack.battle import Army, Battle, Kind, Kinds
+from balance.systems.stack.forces import Force, Look, Side
+
+NONE: Kinds = frozenset()
+
+
+class Step(IntEnum):
+    """A round's wreckage is cleared as the next begins."""
+
+    CLEAR = 0
+    HELPLESS_AGAIN = 1
+    START = 2
+    ANTI_AIR = 3
+    BOMBARD = 4
+    SUBMERGE = 5
+    HELPLESS = 6
+    FIRST_STRIKE = 7
+    FIRST_SUICIDES = 8
+    FIRE = 9
+
+
+class Stage(NamedTuple):
+    """A point in a round. `sneaks` tells whether each side strikes first in it."""
+
+    round: int
+    step: Step
+    sneaks: tuple[bool, bool] = (False, False)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Plan:
+    """A step that does something, the kinds on each side that it concerns, and what follows."""
+
+    step: Step
+    kinds: tuple[Kinds, Kinds]
+    then: Stage
+
+
+class Exchange(NamedTuple):
+    """Both sides fire at once."""
+
+    attack: fire.Salvo
+    defence: fire.Salvo
+    then: Stage
+
+
+class Change(NamedTuple):
+    """Something that needs no dice."""
+
+    attacker: Force
+    defender: Force
+    then: Stage
+
+
+OPENING = Stage(1, Step.START)
+_ROLLED = frozenset((Step.ANTI_AIR, Step.BOMBARD, Step.FIRST_STRIKE, Step.FIRE))
+
+
+def _those(army: Army, among: Kinds, test: Callable[[Kind], object]) -> Kinds:
+    return frozenset(index for index in among if test(army.kinds[index]))
+
+
+def holding(army: Army, among: Kinds) -> Kinds:
+    return _those(army, among, lambda kind: kind.holds)
+
+
+class Rounds:
+    """One battle's states and moves, each worked out once. `charge` is told the work done."""
+
+    def __init__(self, battle: Battle, charge: Callable[[float], None]) -> None:
+        self.battle, self.charge = battle, charge
+        self.armies = battle.attacker, battle.defender
+        self.sides = Side(battle.attacker, charge), Side(battle.defender, charge)
+        guns = (kind.gun for army in self.armies for kind in army.kinds if kind.gun)
+        # Past this round all are alike, so an uncapped battle stops counting.
+        self.last_round = 1 + (battle.rounds or max([1, *(gun.rounds for gun in guns)]))
+        self._plans: dict[tuple[Stage, int, int], Plan | None] = {}
+        self._salvos: dict[tuple[object, ...], fire.Salvo] = {}
+        self._alike = [
+            len({targets for kind in army.kinds for targets in kind[3:5]}) == 1
+            for army in self.armies
+        ]
+
+    def move(self, stage: Stage, attacker: Force, defender: Force) -> Exchange | Change | None:
+        """None when the battle is over, or when a whole round would pass with nothing to roll."""
+        for _ in range(2 * len(_ROLLED)):
+            key = stage, attacker.sight, defender.sight
+            if (plan := self._plans.get(key)) is None:
+                if key not in self._plans:
+                    plan = self._plans[key] = self._plan(stage, (attacker.look, defender.look))
+                if plan is None:
+                    break
+            if plan.step not in _ROLLED:
+                return Change(*self._changed(plan, (attacker, defender)), plan.then)
+            attack = attacker.salvos.get(plan) or self._salvo(plan, 0, attacker, defender)
+            defence = defender.salvos.get(plan) or self._salvo(plan, 1, defender, attacker)
+            if attack.shots or defence.shots:
+                return Exchange(attack, defence, plan.then)
+            stage = plan.then
+        return None
+
+    def _salvo(self, plan: Plan, side: int, own: Force, enemy: Force) -> fire.Salvo:
+        # Where everyone may hit the same units, it does not matter which of them are left.
+        blind = self._alike[side] and plan.step == Step.FIRE
+        targets, standing = self.armies[side].kinds[0].targets, enemy.look.standing
+        seen = targets.isdisjoint(standing) if blind else standing
+        key = plan.step, plan.kinds[side], seen, enemy.look.hindering
+        if key not in own.salvos:
+            own.salvos[key] = self._new_salvo(plan, side, own, enemy)
+        salvo: fire.Salvo = own.salvos.setdefault(plan, own.salvos[key])
+        return salvo
+
+    def _new_salvo(self, plan: Plan, side: int, own: Force, enemy: Force) -> fire.Salvo:
+        army = self.armies[side]
+        self.charge(10 + 6 * len(army.kinds) + 3 * len(army.helps))
+        facing = fire.Facing(army, own, self.armies[1 - side], enemy)
+        shots: tuple[fire.Volley | fire.Barrage, ...]
+        if plan.step == Step.ANTI_AIR:
+            shots = tuple(fire.anti_air(facing, plan.kinds[side]))
+        elif plan.step == Step.BOMBARD:
+            shots = () if side else tuple(fire.bombardment(self.battle, facing))
+        else:
+            shots = tuple(fire.ordinary(self.battle, facing, plan.kinds[side]))
+        plain = all(isinstance(one, fire.Volley) and one.spends is None for one in shots)
+        return self._salvos.setdefault((side, shots), fire.Salvo(shots, plain))
+
+    def _changed(self, plan: Plan, forces: tuple[Force, Force]) -> tuple[Force, Force]:
+        def one(side: Side, force: Force, kinds: Kinds) -> Force:
+            if plan.step == Step.SUBMERGE:
+                return side.submerged(force, kinds)
+            return side.without(side.buried(force) if plan.step == Step.CLEAR else force, kinds)
+
+        attacker, defender = map(one, self.sides, forces, plan.kinds)
+        return attacker, defender
+
+    def _plan(self, stage: Stage, looks: tuple[Look, Look]) -> Plan | None:
+        self.charge(60)
+        number, step, sneaks = stage
+        while True:
+            fighting = all(map(holding, self.armies, (look.firing for look in looks)))
+            # Those that fired are cleared away even if the battle is over.
+            if not fighting and step not in (Step.FIRST_SUICIDES, Step.CLEAR):
+                return None
+            if step == Step.START:
+                if 0 < self.battle.rounds < number or (number > 1 and self._stand_off(looks)):
+                    return None
+                sneaks = self._sneaks(0, looks), self._sneaks(1, looks)
+            kinds = (
+                self._concerned(Stage(number, step, sneaks), 0, looks),
+                self._concerned(Stage(number, step, sneaks), 1, looks),
+            )
+            then = Stage(min(number + 1, self.last_round), Step.CLEAR)
+            if step != Step.FIRE:
+                then = Stage(number, Step(step + 1), sneaks)
+            doomed = step == Step.CLEAR and any(look.has_doomed for look in looks)
+            if any(kinds) or doomed or step == Step.FIRE:
+                return Plan(step, kinds, then)
+            number, step, sneaks = then
+
+    def _sneaks(self, side: int, looks: tuple[Look, Look]) -> bool:
+        own = _those(self.armies[side], looks[side].firing, lambda kind: kind.first_strike)
+        enemy = self.armies[1 - side], looks[1 - side].firing
+        sneaks = self.battle.defender_strikes_first or not side
+        return sneaks and bool(own) and not _those(*enemy, lambda kind: kind.destroyer)
+
+    def _concerned(self, stage: Stage, side: int, looks: tuple[Look, Look]) -> Kinds:
+        army, firing, standing = self.armies[side], looks[side].firing, looks[side].standing
+        early = _those(army, firing, lambda kind: kind.first_strike and stage.sneaks[side])
+        match stage.step:
+            case Step.ANTI_AIR:
+                return _those(army, firing, lambda one: one.gun and one.gun.fires_in(stage.round))
+            case Step.BOMBARD if stage.round == 1 and self.battle.shelling:
+                return firing
+            case Step.SUBMERGE:
+                return self._submerging(side, looks)
+            case Step.HELPLESS | Step.HELPLESS_AGAIN if side:
+                return self._helpless(looks)
+            case Step.FIRST_STRIKE:
+                return early
+            case Step.FIRST_SUICIDES:
+                return _those(army, early & standing, lambda kind: kind.suicide)
+            case Step.FIRE:
+                return frozenset(range(len(army.kinds))) - early
+            case Step.CLEAR:
+                return _those(army, standing, lambda kind: kind.suicide)
+        return NONE
+
+    def _submerging(self, side: int, looks: tuple[Look, Look]) -> Kinds:
+        """Evaders leave an enemy that has only aircraft, and no destroyer to find them."""
+        enemy, present = self.armies[1 - side], looks[1 - side].firing
+        if _those(enemy, present, lambda kind: kind.destroyer or (kind.holds and not kind.air)):
+            return NONE
+        return _those(self.armies[side], looks[side].standing, lambda kind: kind.submerges)
+
+    def _stand_off(self, looks: tuple[Look, Look]) -> bool:
+        """Submarines and aircraft that are left facing each other draw, and nobody leaves."""
+        for side, army in enumerate(self.armies):
+            leaving, enemies = self._submerging(side, looks), looks[1 - side].standing
+            able = _those(army, leaving, lambda kind: kind.targets & enemies)  # noqa: B023
+            if leaving and leaving == holding(army, looks[side].standing) and not able:
+                return True
+        return False
+
+    def _helpless(self, looks: tuple[Look, Look]) -> Kinds:
+        """Defenders that cannot fight are lost. Attackers are spared, as they could retreat."""
+        attacker, defender = self.armies
+        helpless = (
+            self.battle.helpless_are_lost
+            and _those(attacker, looks[0].standing, lambda kind: kind.armed)
+            and not _those(defender, looks[1].firing, lambda one: one.armed and not one.defenceless)
+        )
+        return holding(defender, looks[1].standing) if helpless else NONE

@@ -1,0 +1,64 @@
+"""Sharing out supports and penalties among the units that are present."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from balance.systems.stack.battle import Support
+
+
+class Rank(NamedTuple):
+    """Units of one kind that have the same strength and dice."""
+
+    kind: int
+    strength: int
+    dice: int
+    units: int
+
+
+class Supply(NamedTuple):
+    """One side's supports, and how many units of each kind are there to give them."""
+
+    supports: Sequence[Support]
+    givers: Sequence[int]
+
+
+def supported(
+    ranks: Sequence[Rank], supplies: Sequence[Supply], effects: tuple[str, str]
+) -> list[Rank]:
+    """The ranks with their bonuses added, strongest served first, and nothing yet limited.
+
+    `effects` names the supports that add to strength, and those that add dice.
+    """
+    rules = [
+        (rule, givers[rule.giver], (source, rule.label))
+        for source, (supports, givers) in enumerate(supplies)
+        for rule in supports
+        if givers[rule.giver] and not rule.effects.isdisjoint(effects)
+    ]
+    if not rules:
+        return list(ranks)
+    left = [rule.number * givers for rule, givers, _ in rules]
+
+    def serve(rank: Rank) -> Iterator[Rank]:
+        waiting = rank.units
+        while waiting:
+            taken: dict[int, int] = {}
+            held: Counter[tuple[int, str]] = Counter()
+            for index, (rule, givers, label) in enumerate(rules):
+                room = givers if rule.limit < 0 else rule.limit - held[label]
+                # One giver helps one recipient once.
+                if rank.kind in rule.to and (bonuses := min(room, givers, left[index])) > 0:
+                    taken[index] = bonuses
+                    held[label] += bonuses
+            alike = min([waiting, *(left[index] // bonuses for index, bonuses in taken.items())])
+            strength, dice = rank.strength, rank.dice
+            for index, bonuses in taken.items():
+                rule = rules[index][0]
+                left[index] -= alike * bonuses
+                strength += rule.bonus * bonuses * (effects[0] in rule.effects)
+                dice += rule.bonus * bonuses * (effects[1] in rule.effects)
+            waiting -= alike
+            yield Rank(rank.kind, strength, dice, alike)
+
+    return [one for rank in sorted(ranks, key=lambda rank: -rank.strength) for one in serve(rank)]

@@ -1,0 +1,96 @@
+"""The win chance of a small battle as a ratio of polynomials in its dice."""
+
+from fractions import Fraction
+from typing import Any
+
+import sympy
+from sympy.polys.fields import field
+
+from balance.core.chain import Budget, absorb
+from balance.core.design import Design
+from balance.core.errors import NoAnswer, TooLarge
+from balance.core.fight import Fight
+from balance.core.numbers import quick
+from balance.core.symbolic import Form, Letter, WinFormula
+from balance.systems.stack.battle import Battle
+from balance.systems.stack.dice import Die
+from balance.systems.stack.lineup import line_up
+from balance.systems.stack.muster import muster
+from balance.systems.stack.outcomes import Endings, EveryWay, Outcomes
+from balance.systems.stack.rounds import Rounds
+from balance.systems.stack.sequence import sequence
+
+MOST_SIZE, MOST_DICE, MOST_LETTERS = 16, 12, 4
+# Counted in products of two terms.
+SYMBOLIC_WORK = 400_000
+_TOO_LARGE = "This battle is too large for a formula. Try two or three units a side, or --turns 1."
+
+
+def formula(design: Design, fight: Fight, form: Form) -> WinFormula:
+    if form == "general":
+        raise NoAnswer("A stack battle has no general sum. Use the formula in shares.")
+    battle = muster(design, fight, line_up(design, fight))
+    armies = battle.attacker, battle.defender
+    dice = max(sum(army.kinds[kind].dice for kind in army.order) for army in armies)
+    if sum(armies[0].hits) * sum(armies[1].hits) > MOST_SIZE or dice > MOST_DICE:
+        raise TooLarge(_TOO_LARGE)
+    try:
+        faces = _faces(battle)
+        names = [f"p_{strength}" for strength, _ in faces] if len(faces) > 1 else ["p"]
+        if len({sides for _, sides in faces}) > 1:
+            names = [f"p_{strength}_{sides}" for strength, sides in faces]
+        expression = _win(battle, faces, names)
+    except TooLarge:
+        raise TooLarge(_TOO_LARGE) from None
+    letters = [
+        Letter(name, f"the chance of a die that hits on {face[0]} in {face[1]}", Fraction(*face))
+        for name, face in zip(names, faces, strict=False)
+    ]
+    if form == "strengths":
+        swaps = {
+            sympy.Symbol(name): sympy.Symbol(f"S{name[1:]}") / sides
+            for name, (_, sides) in zip(names, faces, strict=False)
+        }
+        expression = sympy.factor(expression.xreplace(swaps))
+        letters = [
+            Letter(f"S{name[1:]}", f"the strength that is {strength} today", Fraction(strength))
+            for name, (strength, _) in zip(names, faces, strict=False)
+        ]
+    note = "Exact. Dice of equal strength share a letter, and the order of loss is held as it is."
+    return WinFormula(fight.title(design), expression, tuple(letters), note, design.basis())
+
+
+def _faces(battle: Battle) -> list[tuple[int, int]]:
+    """Every strength and die that can be rolled, found by solving the battle in numbers."""
+    faces: set[tuple[int, int]] = set()
+
+    def chance(die: Die, side: int) -> Any:
+        faces.add(die[:2])
+        return quick(die.strength) / die.sides
+
+    budget = Budget(SYMBOLIC_WORK)
+    luck = EveryWay(quick(1), chance)
+    absorb(sequence(Outcomes(Rounds(battle, budget.charge), luck)), luck.one, budget)
+    if len(faces) > MOST_LETTERS:
+        raise TooLarge
+    return sorted(faces)
+
+
+def _terms(ratio: Any) -> int:
+    return len(ratio.numer) + len(ratio.denom)
+
+
+def _win(battle: Battle, faces: list[tuple[int, int]], names: list[str]) -> Any:
+    ratios, *generators = field(names, sympy.ZZ)
+    letter = dict(zip(faces, generators, strict=False))
+    # Cancelling a ratio takes far longer than multiplying it out.
+    budget = Budget(SYMBOLIC_WORK, lambda mass, chance: (_terms(mass) * _terms(chance)) ** 1.2)
+    rounds = Rounds(battle, lambda work: budget.charge(work))
+    luck = EveryWay(ratios.one, lambda die, side: letter[die[:2]])
+    finals = absorb(sequence(Outcomes(rounds, luck)), luck.one, budget)
+    endings, win = Endings(rounds), ratios.zero
+    for (_, attacker, defender), chance in finals.items():
+        if endings.of(attacker, defender).result == "win":
+            budget.charge(_terms(win) * _terms(chance))
+            win += chance
+    return sympy.factor(win.numer.as_expr()) / sympy.factor(win.denom.as_expr())

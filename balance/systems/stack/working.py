@@ -1,0 +1,158 @@
+"""The working of a battle: each unit's dice in the first round, and the rules in force."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from balance.core.design import Design
+from balance.core.fight import Fight
+from balance.core.numbers import plural
+from balance.core.outcome import Stage, Step
+from balance.systems.stack import fire
+from balance.systems.stack.battle import Battle
+from balance.systems.stack.dice import Firers, aa_dice, limited
+from balance.systems.stack.figures import first_barrages, opening
+from balance.systems.stack.lineup import ROLES, Lineup, adjustments, strength_path
+from balance.systems.stack.muster import bombarding, support_tables
+
+_WHO = ("attackers", "defenders")
+_WHERE = {"land": "on land", "sea": "at sea", "air": "in the air"}
+_MOST_RUNS = 24
+
+
+def working(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> tuple[Stage, ...]:
+    facings, stages = opening(battle), []
+    for side, facing in enumerate(facings):
+        title = f"The {_WHO[side]}' strength in round 1, on a d{battle.sides}"
+        stages.append(Stage(title, tuple(_strengths(design, lineup, battle, side, facing))))
+    guns = (step for side in (0, 1) for step in _guns(design, lineup, battle, side, facings[side]))
+    stages += [
+        Stage("Anti-air and depth charges, before other fire", tuple(guns)),
+        Stage("Bombardment, in round 1", tuple(_shelling(design, fight, lineup, battle))),
+        Stage("Order of loss", tuple(_losses(design, fight, lineup, battle))),
+        Stage("Rules in force", tuple(_rules(design, lineup, battle))),
+    ]
+    return tuple(stage for stage in stages if stage.steps)
+
+
+def _rolling(firers: Firers) -> str:
+    if firers.dice == 1:
+        return ""
+    dice = plural(max(0, firers.dice), "die", "dice")
+    return f", best of {dice}" if firers.best_die and firers.dice > 0 else f", {dice} each"
+
+
+def _strengths(
+    design: Design, lineup: Lineup, battle: Battle, side: int, facing: fire.Facing
+) -> Iterator[Step]:
+    units, role, army = list(lineup.sides[side]), ROLES[side], facing.army
+    for rank in sorted(fire.ranks(army, facing.force.counts, facing.supplies())):
+        unit, kind = units[rank.kind], army.kinds[rank.kind]
+        base = strength_path(design, unit, role, lineup.place)
+        changes = adjustments(design, lineup, unit, role)
+        added = [f"{design.values[p]:+} {says}" for p, says in changes.items() if design.values[p]]
+        paths = [base, *changes]
+        if (rank.strength, rank.dice) != (kind.strength, kind.dice):
+            added += [f"{rank.strength - kind.strength:+} support"] * (
+                rank.strength != kind.strength
+            )
+            paths += _support_paths(design, lineup, side, unit)
+        sum_up = f": {' '.join([str(design.values[base]), *added])}" if added else ""
+        says = f"{rank.units} × {design.name(unit)}{sum_up}{_rolling(fire.firers(army, rank))}"
+        says += "" if kind.holds else " (infrastructure: never a casualty or a survivor)"
+        yield Step(says, limited(rank.strength, battle.sides), tuple(paths))
+    total = fire.power(army, facing.force.counts, facing.supplies(), battle.sides)
+    yield Step("Power, the sum of strength times dice", total)
+
+
+def _support_paths(design: Design, lineup: Lineup, side: int, unit: str) -> Iterator[str]:
+    for source, faction in ((side, "allied"), (1 - side, "enemy")):
+        for giver in lineup.sides[source]:
+            for table in support_tables(design, giver, [unit], ROLES[source], faction):
+                yield from (f"{table}.bonus", f"{table}.number")
+
+
+def _guns(
+    design: Design, lineup: Lineup, battle: Battle, side: int, facing: fire.Facing
+) -> Iterator[Step]:
+    enemies, counts = list(lineup.sides[1 - side]), facing.enemy_force.counts
+    kinds = zip(lineup.sides[side], facing.army.kinds, strict=True)
+    guns = {unit: kind.gun for unit, kind in kinds if kind.gun}
+    for barrage in first_barrages(facing):
+        volley, last = barrage.guns[0][0].volley, [gun.rounds for gun, _ in barrage.guns]
+        firing = [unit for unit, gun in guns.items() if gun.volley == volley]
+        paths = tuple(f"{u}.{s}" for u in firing for s in (f"aa{ROLES[side].title()}", "aaShots"))
+        names = ", ".join(map(design.name, firing))
+        targets = ", ".join(design.name(enemies[kind]) for kind in sorted(barrage.targets))
+        for die, count in aa_dice(barrage.guns, sum(counts[kind] for kind in barrage.targets)):
+            says = f"{names} at {targets}: dice that hit on {die.strength} in {die.sides}"
+            yield Step(says, count, paths)
+        victims = (
+            "The owner chooses the victims" if battle.choose_aa_victims else "Victims are random"
+        )
+        effect = "kills outright" if barrage.outright else "costs one hit point"
+        when = "every round" if min(last) < 0 else f"for {plural(max(last), 'round')}"
+        paths = ("combat.chooseAACasualties", *(f"{unit}.aaRounds" for unit in firing))
+        yield Step(f"{victims}, and a hit {effect}. They fire {when}", None, paths)
+
+
+def _shelling(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> Iterator[Step]:
+    ships = bombarding(design, fight, lineup)
+    for unit, firers in ships.items():
+        says = f"{firers.units} × {design.name(unit)}{_rolling(firers)}"
+        yield Step(says, firers.strength, (f"{unit}.bombard", f"{unit}.attack"))
+    if idle := len(fight.support) - sum(firers.units for firers in ships.values()):
+        says = "Ships that hold their fire, as only one may bombard for each land unit"
+        yield Step(says, idle, ("combat.bombardCap",))
+    if ships:
+        answer = "still fire this round" if battle.shelled_answer else "do not fire back"
+        yield Step(f"Their victims {answer}", None, ("combat.bombardReturnFire",))
+
+
+def _losses(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> Iterator[Step]:
+    armies, shown = (battle.attacker, battle.defender), False
+    for who, units, army in zip(_WHO, map(list, lineup.sides), armies, strict=True):
+        order = groupby(kind for kind in army.order if army.kinds[kind].holds)
+        runs = [f"{len(list(run))} × {design.name(units[kind])}" for kind, run in order]
+        if len(runs) > 1:
+            more = f", and {len(runs) - _MOST_RUNS} more runs" * (len(runs) > _MOST_RUNS)
+            yield Step(f"The {who}: {', '.join(runs[:_MOST_RUNS])}{more}")
+            shown = True
+    if shown:
+        rule = "as typed" if fight.losses_given else "the unit whose loss costs least power is next"
+        yield Step(f"Order: {rule}. A hit skips units that it may not strike")
+    if any(hits > 1 for army in armies for hits in army.hits):
+        yield Step("Every spare hit point goes before any unit dies, and damage costs no strength")
+
+
+def _rules(design: Design, lineup: Lineup, battle: Battle) -> Iterator[Step]:
+    length = f"for at most {plural(battle.rounds, 'round')}" if battle.rounds else "to the end"
+    says = f"Fought {_WHERE[lineup.place]} {length}, with no retreat"
+    yield Step(says, None, (f"combat.{lineup.place}Rounds",))
+    if lineup.idle:
+        yield Step(f"Taking no part: {', '.join(map(design.name, lineup.idle))}")
+    if battle.low_luck or battle.low_luck_aa:
+        path, what = ("lowLuck", "") if battle.low_luck else ("lowLuckAA", " for anti-air")
+        says = (
+            f"Low Luck{what}: each {battle.sides} power is a sure hit, and one die decides the rest"
+        )
+        yield Step(says, None, (f"combat.{path}",))
+    for side, army in enumerate((battle.attacker, battle.defender)):
+        kinds = dict(zip(map(design.name, lineup.sides[side]), army.kinds, strict=True))
+        sneaks = battle.defender_strikes_first or not side
+        notes = {
+            "strike first in a round that starts with no enemy destroyer": (
+                [name for name, kind in kinds.items() if kind.first_strike and sneaks]
+            ),
+            "submerge if only aircraft face them": [n for n, k in kinds.items() if k.submerges],
+            "are lost last": [name for name, kind in kinds.items() if kind.defenceless],
+            "are used up once they fire": [name for name, kind in kinds.items() if kind.suicide],
+            "are used up, one for each hit": [n for n, k in kinds.items() if k.suicide_on_hit],
+        }
+        for what, names in notes.items():
+            if names:
+                yield Step(f"The {_WHO[side]}' {', '.join(names)} units {what}")
+    if battle.defender_strikes_first:
+        yield Step("Defenders may strike first too", None, ("combat.defendersStrikeFirst",))
+    if battle.helpless_are_lost:
+        says = "Defenders that cannot fight are destroyed once they are alone"
+        yield Step(says, None, ("combat.transportsLast",))
