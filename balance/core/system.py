@@ -1,9 +1,9 @@
 """What a combat system must provide, so that nothing above it needs to know which one it is."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from balance.core.numbers import Chance, Number
 from balance.core.schema import Record, UnitRule
@@ -143,3 +143,16 @@ class System(Protocol):
 
     def strike(self, design: "Design", striker: str, works: Works) -> Sortie:
         """One strike on a city's works. Raises Lacking in a system that has none."""
+
+
+@runtime_checkable
+class RoundRobin(Protocol):
+    """What a system may offer as well. Without it, matchups are fought one at a time."""
+
+    def round_robin(
+        self, design: "Design", units: Sequence[str], terms: "Fight"
+    ) -> list[list[float | None]]:
+        """Each unit's chance to beat each, with the conditions and turns of `terms`.
+
+        A row is an attacker's, and None is an attack that is not allowed.
+        """

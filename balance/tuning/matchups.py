@@ -1,7 +1,9 @@
 """Every unit against every other, one on one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
 from typing import Any
 
 from balance.core.design import Design
@@ -11,9 +13,12 @@ from balance.core.numbers import Chance
 from balance.core.outcome import Method
 from balance.core.provenance import Basis
 from balance.core.result import Result
+from balance.core.system import RoundRobin
 
 MOST_SHOWN = 40
 MOST_UNITS = 1_000
+# Past this many units, a system that can do so works out the whole table at once, in floats.
+MOST_EXACT = 60
 
 
 @dataclass(frozen=True)
@@ -26,29 +31,53 @@ class Matchup:
     refusal: str = ""
 
 
+class Cells(Mapping[tuple[str, str], Matchup]):
+    """Each matchup by attacker and defender, fought on its own when it is first asked for."""
+
+    def __init__(self, design: Design, units: Sequence[str], terms: Fight) -> None:
+        self._design, self._terms = design, terms
+        self._sides = {unit: (Fighter(unit),) for unit in units}
+        self._fought: dict[tuple[str, str], Matchup] = {}
+
+    def __getitem__(self, pair: tuple[str, str]) -> Matchup:
+        if pair not in self._fought:
+            attackers, defenders = (self._sides[unit] for unit in pair)
+            fight = replace(self._terms, attackers=attackers, defenders=defenders)
+            self._fought[pair] = matchup(self._design, fight)
+        return self._fought[pair]
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        return product(self._sides, self._sides)
+
+    def __len__(self) -> int:
+        return len(self._sides) ** 2
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Matchups(Result):
+    """`chances` has a row for each attacker, got by `methods`. A cell tells its own method."""
+
     design: Design
     units: tuple[str, ...]
     when: tuple[str, ...]
     turns: int | None
     cells: Mapping[tuple[str, str], Matchup]
     basis: Basis
+    chances: Sequence[Sequence[Chance | None]]
+    methods: list[Method]
 
-    @property
+    @cached_property
     def win(self) -> dict[str, dict[str, Chance | None]]:
         """The win chance by attacker and then defender."""
-        return {a: {d: self.cells[a, d].win for d in self.units} for a in self.units}
+        return self._named(self.chances)
 
-    @property
-    def methods(self) -> list[Method]:
-        return sorted({cell.method for cell in self.cells.values()})
+    def _named(self, chances: Iterable[Sequence[Any]]) -> dict[str, dict[str, Any]]:
+        rows = zip(self.units, chances, strict=True)
+        return {attacker: dict(zip(self.units, row, strict=True)) for attacker, row in rows}
 
     def as_json(self) -> dict[str, Any]:
-        win = {
-            attacker: {d: None if chance is None else float(chance) for d, chance in row.items()}
-            for attacker, row in self.win.items()
-        }
+        floats = ([None if one is None else float(one) for one in row] for row in self.chances)
+        win = self._named(floats)
         told = {"when": list(self.when), "methods": self.methods, "win": win}
         return told | {"assumes": list(self.basis.assumed)}
 
@@ -82,11 +111,13 @@ def matchups(
     chosen = design.units if units is None else tuple({f.unit: 0 for f in template.attackers})
     if len(chosen) > MOST_UNITS:
         raise TooLarge(f"Matchups take up to {MOST_UNITS:,} units. Name some with --units.")
-    reading, cells = design.recording(), {}
-    for attacker in chosen:
-        for defender in chosen:
-            fight = replace(
-                template, attackers=(Fighter(attacker),), defenders=(Fighter(defender),)
-            )
-            cells[attacker, defender] = matchup(reading, fight)
-    return Matchups(design, chosen, template.when, turns, cells, reading.basis())
+    reading, system = design.recording(), design.system
+    cells = Cells(reading, chosen, template)
+    chances: Sequence[Sequence[Chance | None]]
+    methods: list[Method]
+    if len(chosen) > MOST_EXACT and isinstance(system, RoundRobin):
+        chances, methods = system.round_robin(reading, chosen, template), ["float"]
+    else:
+        chances = [[cells[attacker, defender].win for defender in chosen] for attacker in chosen]
+        methods = sorted({cell.method for cell in cells.values()})
+    return Matchups(design, chosen, template.when, turns, cells, reading.basis(), chances, methods)

@@ -1,6 +1,6 @@
 """The hit race: each round one side scores, until a side has no hits left."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from balance.core.design import Design
@@ -70,6 +70,13 @@ class Race:
             return quick, "exact"
         outcome = solve(battle)
         return outcome.results, outcome.method
+
+    def round_robin(
+        self, design: Design, units: Sequence[str], terms: Fight
+    ) -> list[list[float | None]]:
+        from balance.systems.race.round_robin import round_robin  # scipy is slow to import
+
+        return round_robin(design, units, terms.when, terms.turns or 1)
 
     def formula(self, design: Design, fight: Fight, form: Form) -> WinFormula:
         from balance.systems.race.symbolic import FORMS  # sympy takes most of a second to import

@@ -15,6 +15,7 @@ from balance.views.cards.common import listing, name_rows, part_of, short
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+MOST_TRACED = 150
 CORNER = "Defender →\nAttacker ↓"
 
 
@@ -24,7 +25,9 @@ def _(matchups: Matchups) -> Card:
     title = "Attacker's chance to win, one on one, in percent"
     title += f" ({', '.join(matchups.when)})" if matchups.when else ""
     title += f", over {plural(matchups.turns, terms.turn)}" if matchups.turns else ""
-    fought = [cell for cell in matchups.cells.values() if cell.win is not None]
+    units = _shown(matchups)
+    shown = [matchups.cells[a, d] for a in units for d in units]
+    fought = [cell for cell in shown if cell.win is not None]
     assumed = sum(bool(cell.basis.assumed) for cell in fought)
     notes = (
         "A blank is an attack that the rules forbid. An uncoloured 0 cannot win at all, as when "
@@ -49,10 +52,13 @@ def _(matchups: Matchups) -> Card:
 
 @rows.register
 def _(matchups: Matchups) -> list[dict[str, Any]]:
+    # What each figure rests on is known only by fighting it on its own.
+    traced = len(matchups.units) <= MOST_TRACED
     return [
-        {"attacker": a, "defender": d, "win": None if cell.win is None else float(cell.win)}
-        | {"assumes": list(cell.basis.assumed)}
-        for (a, d), cell in matchups.cells.items()
+        {"attacker": a, "defender": d, "win": None if win is None else float(win)}
+        | ({"assumes": list(matchups.cells[a, d].basis.assumed)} if traced else {})
+        for a, row in matchups.win.items()
+        for d, win in row.items()
     ]
 
 
