@@ -6,14 +6,19 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 
-from balance.claims import production, supply
+from balance.claims import production, structures, supply
 from balance.claims.claim import TESTS, Claim
 from balance.claims.fights import FIGHT
 from balance.claims.subjects import SubjectKind
 from balance.core.errors import Faults, bad_input, quote, suggest, unknown
 from balance.core.schema import Record, validated
 
-KINDS: dict[str, SubjectKind] = {"fight": FIGHT, **production.KINDS, **supply.KINDS}
+KINDS: dict[str, SubjectKind] = {
+    "fight": FIGHT,
+    **production.KINDS,
+    **supply.KINDS,
+    **structures.KINDS,
+}
 TABLES = ("claim", *KINDS)
 # What was said about the old test does not carry over to a new one.
 REPLACED_BY_A_TEST = (*TESTS, "erratum", "unchecked")

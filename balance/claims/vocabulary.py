@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from balance.claims import production, roster_words, supply
+from balance.claims import production, roster_words, structures, supply
 from balance.claims.book import KINDS, Book
 from balance.claims.sections import need_section, prepared
 from balance.core.design import Design
@@ -13,8 +13,13 @@ from balance.core.system import Quantity
 from balance.economy import ladder
 from balance.laws import build_time
 
-OF_A_UNIT = {**roster_words.OF_A_UNIT, **production.OF_A_UNIT}
-FUNCTIONS = {**roster_words.FUNCTIONS, **production.FUNCTIONS, **supply.FUNCTIONS}
+OF_A_UNIT = {**roster_words.OF_A_UNIT, **production.OF_A_UNIT, **structures.OF_A_UNIT}
+FUNCTIONS = {
+    **roster_words.FUNCTIONS,
+    **production.FUNCTIONS,
+    **supply.FUNCTIONS,
+    **structures.FUNCTIONS,
+}
 
 
 def _solved(end: str, design: Design, industry: int) -> Any:

@@ -54,7 +54,7 @@ class Target(Result):
 
 
 def reach(design: Design, fight: Fight, wanted: Number | str) -> Target:
-    target, reading = _chance(wanted), design.recording()
+    target, reading = read_target(wanted), design.recording()
     today = design.system.solve(reading, fight)[0].results["win"]
     formula = design.system.formula(reading.recording(), fight, "shares")
     shares = [_share(formula, index, target) for index in range(len(formula.letters))]
@@ -69,7 +69,7 @@ def reach(design: Design, fight: Fight, wanted: Number | str) -> Target:
     )
 
 
-def _chance(wanted: Number | str) -> Fraction:
+def read_target(wanted: Number | str) -> Fraction:
     text = str(wanted).strip()
     try:
         chance = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)

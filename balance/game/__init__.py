@@ -15,8 +15,10 @@ from balance.files.workspace import Workspace, nearest
 from balance.game.desk import Desk
 from balance.game.economy import Economy
 from balance.game.metagame import Metagame
+from balance.game.purchases import Purchases
 from balance.game.questions import Questions
 from balance.game.retuning import Retuning
+from balance.game.structures import Building
 from balance.game.sweeps import Sweeps
 from balance.game.tables import Tables
 from balance.tuning.diff import diff
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
     from balance.views.widgets import Controls
 
 
-class Game(Questions, Economy, Tables, Retuning, Desk, Metagame, Sweeps):
+class Game(Questions, Economy, Tables, Retuning, Desk, Metagame, Sweeps, Building, Purchases):
     """Rules, a roster and claims. A game never changes: edits return a new one."""
 
     def summary(self) -> Summary:

@@ -101,6 +101,12 @@ class Controls:
 
         return metagame_panel(self.design)
 
+    def worth(self, unit: str | None = None, army: str | None = None, *, size: int = 10) -> Panel:
+        """Pick a unit and the army that it joins, drag a stat, and see what it is worth."""
+        from balance.views.worth_panel import worth_panel
+
+        return worth_panel(self.design, unit, army, size)
+
     def tornado(self, claim: str | None = None, *, drag: str | None = None) -> Panel:
         """Pick a claim and drag a stat, and see which values move that claim most."""
         design, claims = self.design, self.book.claims

@@ -1,0 +1,179 @@
+"""The army that a budget should buy to beat, or to hold off, a given enemy."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+from balance.core.design import Design
+from balance.core.errors import NoAnswer, TooLarge
+from balance.core.fight import Fighter, Words, read_conditions
+from balance.core.numbers import Chance, Number, amount, plain
+from balance.core.outcome import Method
+from balance.core.provenance import Basis
+from balance.core.result import Result
+from balance.core.system import MOST_PRICE
+from balance.economy.items import whole
+from balance.tuning.purchases.buys import MOST_OFFERS
+from balance.tuning.purchases.trial import (
+    MOST_UNITS,
+    Army,
+    Effort,
+    Trial,
+    attacks,
+    counts,
+    on_offer,
+    price_of,
+    read_army,
+)
+
+_MOST_TRIED = 150
+_SHORTLIST = 5
+_SHOWN = 5
+
+
+class Purchase(NamedTuple):
+    army: Army
+    price: Number
+    chance: Chance
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BestBuy(Result):
+    """`purchases` are the best tried, best first, and `plain` the best of one type alone.
+
+    It is `proven` if every way to spend the budget in full was tried.
+    """
+
+    design: Design
+    budget: int
+    enemy: Army
+    when: tuple[str, ...]
+    defending: bool
+    industry: int | None
+    purchases: tuple[Purchase, ...]
+    plain: Purchase
+    proven: bool
+    tried: int
+    method: Method
+    basis: Basis
+
+    def as_json(self) -> dict[str, Any]:
+        def told(one: Purchase) -> dict[str, Any]:
+            return {
+                "army": counts(one.army),
+                "price": plain(one.price),
+                "chance": float(one.chance),
+            }
+
+        return {
+            "purchases": [told(one) for one in self.purchases],
+            "one_type": told(self.plain),
+            "status": "best" if self.proven else "best_found",
+            "tried": self.tried,
+            "method": self.method,
+            "assumes": list(self.basis.assumed),
+        }
+
+
+@dataclass
+class _Shop:
+    """`prices` run from the cheapest, which is also the order in which an army is listed."""
+
+    prices: dict[str, Number]
+    budget: int
+    trial: Trial
+    tried: dict[Army, Chance]
+
+    def army(self, bought: Mapping[str, int]) -> Army:
+        return tuple(Fighter(unit) for unit in self.prices for _ in range(bought.get(unit, 0)))
+
+    def left(self, bought: Mapping[str, int]) -> Number:
+        return self.budget - sum(self.prices[unit] * many for unit, many in bought.items())
+
+    def chance(self, army: Army) -> Chance:
+        self.tried[army] = self.trial.chance(army)
+        return self.tried[army]
+
+    def full_spends(self, units: list[str], bought: dict[str, int]) -> Iterator[Army]:
+        """Every purchase that leaves too little for one more unit."""
+        most = int(self.left(bought) // self.prices[units[-1]])
+        if len(units) == 1:
+            yield self.army(bought | {units[0]: most})
+            return
+        for many in range(most + 1):
+            yield from self.full_spends(units[:-1], bought | {units[-1]: many})
+
+    def swaps(self, army: Army, unit: str) -> Iterator[Army]:
+        """One more of a unit, paid for by giving up one type, with the change spent."""
+        for sold in counts(army).keys() - {unit}:
+            bought = counts(army)
+            bought[unit] = bought.get(unit, 0) + 1
+            while self.left(bought) < 0 and bought[sold]:
+                bought[sold] -= 1
+            if self.left(bought) >= 0:
+                for filler in dict.fromkeys((unit, *counts(army), next(iter(self.prices)))):
+                    filled = bought | {filler: bought.get(filler, 0)}
+                    filled[filler] += int(self.left(bought) // self.prices[filler])
+                    cheapest = next(iter(self.prices))
+                    spare = int(self.left(filled) // self.prices[cheapest])
+                    yield self.army(filled | {cheapest: filled.get(cheapest, 0) + spare})
+
+    def best(self, armies: list[Army]) -> Army:
+        # Sorted, so that a tie never depends on the order of a set.
+        return max(sorted(armies, key=lambda army: sorted(counts(army).items())), key=self.chance)
+
+    def climb(self, army: Army) -> None:
+        """Swap while that helps: among the most promising units, and then among all again."""
+        while True:
+            steps = {unit: self.best([army, *self.swaps(army, unit)]) for unit in self.prices}
+            shortlist = sorted(steps, key=lambda unit: -self.chance(steps[unit]))[:_SHORTLIST]
+            step = steps[shortlist[0]]
+            if self.chance(step) <= self.chance(army):
+                return
+            while self.chance(step) > self.chance(army):
+                army = step
+                step = self.best([army, *(one for u in shortlist for one in self.swaps(army, u))])
+
+
+def best_buy(
+    design: Design, budget: int, enemy: Words, *, when: Words, defending: bool, industry: int | None
+) -> BestBuy:
+    reading, effort = design.recording(), Effort()
+    whole("budget", budget, 1, MOST_PRICE)
+    foe, conditions = read_army(design, enemy, "enemy"), read_conditions(design, when)
+    offered = (
+        (unit, design.system.price(reading, unit))
+        for unit in on_offer(reading, foe, industry)
+        if defending or attacks(reading, unit, foe)
+    )
+    prices = {unit: p for unit, p in sorted(offered, key=lambda one: one[1]) if p <= budget}
+    if not prices:
+        raise NoAnswer(f"No unit that could fight this enemy is on offer for {amount(budget)}.")
+    if len(prices) > MOST_OFFERS:
+        raise TooLarge(f"Up to {MOST_OFFERS} units are compared. Set a lower industry.")
+    if budget // min(prices.values()) > MOST_UNITS:
+        raise TooLarge(f"This budget buys over {MOST_UNITS} units. Use a smaller one.")
+    shop = _Shop(prices, budget, Trial(reading, foe, conditions, defending, effort), {})
+    alone = shop.best([shop.army({unit: int(budget // p)}) for unit, p in prices.items()])
+    every = list(islice(shop.full_spends(list(prices), {}), _MOST_TRIED + 1))
+    if proven := len(every) <= _MOST_TRIED:
+        shop.best(every)
+    else:
+        shop.climb(alone)
+    found = {army: Purchase(army, price_of(reading, army), p) for army, p in shop.tried.items()}
+    best = sorted(found.values(), key=lambda one: (-one.chance, one.price))[:_SHOWN]
+    return BestBuy(
+        design=design,
+        budget=budget,
+        enemy=foe,
+        when=conditions,
+        defending=defending,
+        industry=industry,
+        purchases=tuple(best),
+        plain=found[alone],
+        proven=proven,
+        tried=len(found),
+        method=effort.method,
+        basis=reading.basis(),
+    )

@@ -1,0 +1,178 @@
+"""Every unit's worth for its price, the best at each level, the outclassed, and fighting prices."""
+
+from functools import partial
+from math import log2
+from typing import TYPE_CHECKING
+
+from balance.core.numbers import amount, fixed
+from balance.tuning.purchases.buys import BestByLevel, Buys, FightingPrices, Offer, Outclassed, Seat
+from balance.tuning.purchases.trial import army_name
+from balance.views import palette
+from balance.views.blocks import Card, Cell, Figure, HeatMap, Shade, Table, Text, card
+from balance.views.cards.common import beside, legend_above, listing, name_rows, rests_on, short
+from balance.views.cards.purchases import WORTH, worth_text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Row = list[Cell | str]
+
+
+def _ground(seat: Seat) -> str:
+    return seat.terrain or "open"
+
+
+def _army(buys: Buys) -> str:
+    return army_name(buys.design, buys.army)
+
+
+def _shade(buys: Buys, one: Offer, seat: Seat) -> Shade:
+    if seat not in one.gains:
+        return Shade(tip="It has no attack, or the fight is too one-sided to tell.")
+    gain, value = one.gains[seat], one.value(seat)
+    enemy = army_name(buys.design, buys.enemies[seat])
+    tip = f"Worth {worth_text(gain, places=1)} for a price of {amount(one.price)}, against {enemy}"
+    level = min(1, max(0, 0.5 + log2(value) / 3)) if value else None
+    return Shade(worth_text(gain, float(one.price) / 100), level, tip)
+
+
+@card.register
+def _(buys: Buys) -> Card:
+    offers = [one for one in buys.offers if one.helps]
+    heat = HeatMap(
+        "One more →\nWhere ↓",
+        [f"{'Defending' if s.defending else 'Attacking'}, {_ground(s)}" for s in buys.enemies],
+        [short(buys.design.name(one.id)) for one in offers],
+        [[_shade(buys, one, seat) for one in offers] for seat in buys.enemies],
+        ("a poor buy", "a bargain"),
+    )
+    idle = [buys.design.name(one.id) for one in buys.offers if not one.helps]
+    note = (
+        f"100 is as good a buy as more of the army. {WORTH} A blank is a unit with no attack, or "
+        f"a fight too one-sided to tell. Method: {buys.method}."
+    )
+    return Card(
+        f"What each unit is worth to {_army(buys)}, in percent of its price",
+        [
+            heat if offers else None,
+            Text(note + f" No help in these fights: {listing(idle)}." * bool(idle), "note"),
+            rests_on(buys.basis),
+        ],
+    )
+
+
+def _best(buys: Buys, seat: Seat, tier: int) -> Cell:
+    ranked = [
+        f"{buys.design.name(one.id)} {worth_text(one.gains[seat], float(one.price) / 100)}"
+        for one in buys.ranked(seat, tier)[:3]
+    ]
+    return Cell("".join(ranked[:1]), detail=", ".join(ranked[1:]))
+
+
+@card.register
+def _(result: BestByLevel) -> Card:
+    buys, lines = result.buys, list[Row | str]()
+    for defending, heading in enumerate(("Attacking", "Defending")):
+        seats = [seat for seat in buys.enemies if seat.defending == defending]
+        spans: list[tuple[list[int], list[Cell]]] = []
+        for tier in buys.tiers:
+            cells = [_best(buys, seat, tier) for seat in seats]
+            if spans and spans[-1][1] == cells:
+                spans[-1][0].append(tier)
+            else:
+                spans.append(([tier], cells))
+        lines += [heading] * bool(seats)
+        for tiers, cells in spans if seats else ():
+            lines.append(["–".join(map(str, dict.fromkeys((tiers[0], tiers[-1])))), *cells])
+    grounds = [name.capitalize() for name in dict.fromkeys(map(_ground, buys.enemies))]
+    note = (
+        "Each cell has the best buy and the next two, with worth in percent of price. Levels "
+        "that change none of them share a row."
+    )
+    return Card(
+        f"The best unit to add to {_army(buys)}, by level and terrain",
+        [Table(["Level", *grounds], lines), Text(note, "note"), rests_on(result.basis)],
+    )
+
+
+@card.register
+def _(result: Outclassed) -> Card:
+    buys, design = result.buys, result.buys.design
+    lines: list[Row] = [
+        [
+            design.name(unit),
+            listing(
+                map(design.name, sorted(by, key=lambda u: -buys[u].mean_worth / buys[u].price)), 2
+            ),
+            design.values.get(f"{unit}.role") or "",
+        ]
+        for unit, by in result.by.items()
+    ]
+    safe = [design.name(one.id) for one in buys.offers if one.helps and one.id not in result.by]
+    note = (
+        "A unit is outclassed if another, unlocked no later, is at least as good a buy in every "
+        "terrain, attacking and defending, and better in one. Supports and special rules count "
+        "where these fights use them. Movement, cargo and income do not, so read what it is for."
+    )
+    if idle := listing(map(design.name, result.unmeasured)):
+        note += f" No verdict, as these fights give them nothing to do: {idle}."
+    return Card(
+        f"Units outclassed as additions to {_army(buys)}",
+        [
+            Text(f"Not outclassed: {listing(safe, 40)}.", "good") if safe else None,
+            Table(["Unit", "Always a better buy", "What it is for"], lines) if lines else None,
+            Text(note, "note"),
+            rests_on(result.basis),
+        ],
+    )
+
+
+@card.register
+def _(result: FightingPrices) -> Card:
+    buys = result.buys
+    offers = sorted((one for one in buys.offers if one.helps), key=lambda one: one.price)
+    text = "\n".join(
+        f"{buys.design.name(one.id)} costs {amount(one.price)}, and is worth {_range(one)}"
+        for one in offers
+    )
+    note = (
+        "At its worth, a unit is as good a buy as more of the army. The mean weighs each terrain "
+        "and seat alike. What it costs beyond that is what the game charges for all but fighting."
+    )
+    draw, height = partial(_draw_prices, buys, offers), 1 + 0.22 * len(offers)
+    return Card(
+        f"What each unit should cost for its fighting alone, beside {_army(buys)}",
+        [
+            Figure("Each unit's price and worth", draw, height, text=text) if offers else None,
+            Text(note, "note"),
+            rests_on(result.basis),
+        ],
+    )
+
+
+def _ends(one: Offer) -> tuple[float, float]:
+    worths = [gain.worth for gain in one.gains.values()]
+    return min(worths), max(worths)
+
+
+def _range(one: Offer) -> str:
+    least, most = (fixed(end, 0) for end in _ends(one))
+    mean = "≥" * any(gain.at_least for gain in one.gains.values()) + fixed(one.mean_worth, 0)
+    return mean if least == most else f"{mean} ({least} to {most})"
+
+
+def _draw_prices(buys: Buys, offers: list[Offer], ax: "Axes") -> None:
+    places, ends = range(len(offers)), [_ends(one) for one in offers]
+    least, most = zip(*ends, strict=True)
+    ax.hlines(places, least, most, color=palette.SKY, lw=4, label="worth, worst to best case")
+    ax.plot([one.mean_worth for one in offers], places, "o", color=palette.BLUE, label="mean worth")
+    prices = [float(one.price) for one in offers]
+    ax.plot(prices, places, "|", color=palette.VERMILION, ms=11, mew=2.2, label="price")
+    for place, one in enumerate(offers):
+        label = f"costs {amount(one.price)}, worth {_range(one)}"
+        beside(ax, label, max(prices[place], most[place]), place, palette.GREY)
+    name_rows(ax, [buys.design.name(one.id) for one in offers])
+    ax.set_xlim(0, 1.3 * max(*prices, *most))
+    ax.set_xlabel("Price" + " († rests on assumed values)" * bool(buys.basis.assumed))
+    ax.grid(axis="x")
+    legend_above(ax)

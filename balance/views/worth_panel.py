@@ -1,0 +1,23 @@
+"""The worth widget: a unit, the army that it joins, the ground, and a stat to drag."""
+
+from balance.core.design import Design
+from balance.core.result import Result
+from balance.tuning.purchases.worth import worth
+from balance.views.panel import Conditions, Panel, StatSlider, caption, counter, row, unit_menu
+
+_MOST_UNITS = 40
+
+
+def worth_panel(design: Design, unit: str | None, army: str | None, size: int) -> Panel:
+    added, kind = unit_menu(design, unit), unit_menu(design, army)
+    many, conditions = counter(size, 1, _MOST_UNITS), Conditions(design, ())
+    stats = StatSlider(design, f"{added.value}.{design.system.cost_stat}")
+    # Every step means a search over many fights, too slow to follow a drag.
+    stats.slider.continuous_update = False
+
+    def compute() -> Result:
+        armies = [[kind.value] * many.value]
+        return worth(stats.edited(), added.value, armies, against=None, when=conditions.ticked)
+
+    rows = [row("Add one", added, caption("to"), many, kind), conditions.row]
+    return Panel(compute, rows, [added, kind, many, *conditions.boxes.values()], stats)
