@@ -1,5 +1,6 @@
 """The `balance` command. Exit status: 0 fine, 1 a failed check or no answer, 2 bad input."""
 
+import gc
 import io
 import sys
 
@@ -29,4 +30,6 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     # Exact coefficients can run past the length at which Python refuses to print an integer.
     sys.set_int_max_str_digits(200_000)
+    # Solvers make millions of small tuples, and by default the collector goes over them too often.
+    gc.set_threshold(100_000)
     app(prog_name="balance")

@@ -1,12 +1,15 @@
-"""Running notebooks, each in a fresh kernel of this very Python."""
+"""Running notebooks, each from a clean start in a kernel of this very Python."""
 
+import ast
 import logging
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +19,13 @@ from balance.core.errors import Lacking, Misfit, NoAnswer, TooLarge, bad_input
 LAB_ONLY = "lab-only"
 CELL_SECONDS = 600
 NO_ANSWER = {kind.__name__ for kind in (NoAnswer, Lacking, Misfit, TooLarge)}
+# Solvers make millions of small tuples, and by default the collector goes through them too often.
+_CLEAN_START = """\
+import gc, os
+gc.set_threshold(100_000)
+os.chdir({folder!r})
+get_ipython().reset()
+"""
 
 
 @dataclass(frozen=True)
@@ -45,24 +55,61 @@ def run_all(
     notebooks: Sequence[Notebook], environment: Mapping[str, str], done: Callable[[Notebook], None]
 ) -> None:
     """Fill in the outputs, several notebooks at a time. The files themselves are not touched."""
+    # The later notebooks are the slow ones, and starting them first keeps every core busy.
+    waiting = deque(reversed(notebooks))
 
-    def one(notebook: Notebook) -> None:
-        run(notebook, environment)
-        done(notebook)
+    def remaining() -> Iterator[Notebook]:
+        with suppress(IndexError):
+            while True:
+                yield waiting.popleft()
 
-    pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
-    try:
-        # The later notebooks are the slow ones, and starting them first keeps every core busy.
-        list(pool.map(one, reversed(notebooks)))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    def work() -> None:
+        # Starting a kernel and importing take longer than most notebooks, so one serves several.
+        kernel, client = ExitStack(), None
+        try:
+            for notebook in remaining():
+                client = client or kernel.enter_context(_client(notebook, environment))
+                _run(notebook, client)
+                done(notebook)
+                if not leaves_no_trace(notebook):
+                    kernel.close()
+                    client = None
+        finally:
+            waiting.clear()  # After an error, the other workers stop too.
+            kernel.close()
+
+    workers = min(4, os.cpu_count() or 1)
+    with ThreadPoolExecutor(workers) as pool:
+        try:
+            for worker in [pool.submit(work) for _ in range(workers)]:
+                worker.result()
+        finally:
+            waiting.clear()
 
 
-def run(notebook: Notebook, environment: Mapping[str, str]) -> None:
+def leaves_no_trace(notebook: Notebook) -> bool:
+    """Whether its code only asks questions of `balance`, whose games never change."""
+    for cell in notebook.content.cells:
+        try:
+            tree = ast.parse(cell.source if cell.cell_type == "code" else "")
+        except (SyntaxError, ValueError, RecursionError):
+            return False  # Magics, for one.
+        for node in ast.walk(tree):
+            match node:
+                case ast.Import([ast.alias("balance")]):
+                    pass
+                case ast.Import() | ast.ImportFrom() | ast.Attribute(ctx=ast.Store() | ast.Del()):
+                    return False
+                case ast.Name("get_ipython" | "__import__" | "exec" | "eval" | "setattr"):
+                    return False
+    return True
+
+
+@contextmanager
+def _client(first: Notebook, environment: Mapping[str, str]) -> Iterator[Any]:
     from jupyter_client.kernelspec import KernelSpecManager
     from jupyter_client.manager import AsyncKernelManager
     from nbclient import NotebookClient
-    from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
     quiet = logging.Logger("report", logging.CRITICAL)
     with tempfile.TemporaryDirectory() as sockets:
@@ -73,27 +120,35 @@ def run(notebook: Notebook, environment: Mapping[str, str]) -> None:
             kernel_name="python3", kernel_spec_manager=specs, log=quiet, **local
         )
         client = NotebookClient(
-            notebook.content,
+            first.content,
             km=kernel,
             log=quiet,
             allow_errors=True,
             timeout=CELL_SECONDS,
             skip_cells_with_tag=LAB_ONLY,
             store_widget_state=False,
-            on_cell_executed=_ErrorWatch(notebook),
         )
-        try:
-            client.execute(
-                cleanup_kc=True,
-                cwd=str(notebook.folder),
-                env=dict(environment),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
-        except (CellTimeoutError, DeadKernelError) as error:
-            slow = isinstance(error, CellTimeoutError)
-            cause = f"a cell ran for over {CELL_SECONDS} seconds" if slow else "its kernel died"
-            raise bad_input(notebook.place, cause, "Run it in JupyterLab to see why.") from None
+        with client.setup_kernel(
+            cleanup_kc=True,
+            cwd=str(first.folder),
+            env=dict(environment),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        ):
+            yield client
+
+
+def _run(notebook: Notebook, client: Any) -> None:
+    from nbclient.exceptions import CellTimeoutError, DeadKernelError
+
+    client.nb, client.on_cell_executed = notebook.content, _ErrorWatch(notebook)
+    client.kc.execute(_CLEAN_START.format(folder=str(notebook.folder.resolve())), silent=True)
+    try:
+        client.execute(cleanup_kc=False)
+    except (CellTimeoutError, DeadKernelError) as error:
+        slow = isinstance(error, CellTimeoutError)
+        cause = f"a cell ran for over {CELL_SECONDS} seconds" if slow else "its kernel died"
+        raise bad_input(notebook.place, cause, "Run it in JupyterLab to see why.") from None
 
 
 class _ErrorWatch:
