@@ -59,7 +59,7 @@ class Run:
             for result in results:
                 told |= {key: one for key, one in result.as_json().items() if key not in told}
             left_out = dict.fromkeys(line for result in results for line in result.unmodelled)
-            print_json(told | {"unmodelled": list(left_out)})
+            print_json(told | {"unmodelled": told.get("unmodelled") or list(left_out)})
             return
         from balance.views import terminal
         from balance.views.blocks import whole_card

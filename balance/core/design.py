@@ -118,7 +118,9 @@ class Design:
         if not self._spellings:
             self._spellings.update({as_id(self.name(unit)): unit for unit in reversed(self.units)})
             self._spellings.update({as_id(unit): unit for unit in self.units})
-        return self._spellings.get(as_id(text))
+            # Two names may differ only in case, and then the one typed exactly is meant.
+            self._spellings.update({f" {self.name(unit)}": unit for unit in reversed(self.units)})
+        return self._spellings.get(f" {text.strip()}") or self._spellings.get(as_id(text))
 
     def unit(self, text: str) -> str:
         """The id of a unit given by id or by name, in any case."""

@@ -103,8 +103,18 @@ def read_conditions(design: Design, when: Words) -> tuple[str, ...]:
     known = {as_id(name): name for name in design.system.conditions(design)} if named else {}
     for name in named:
         if as_id(name) not in known:
-            raise unknown("condition", name, known.values(), "when")
-    return tuple(name for key, name in known.items() if key in map(as_id, named))
+            known[as_id(name)] = _described(design, name)
+    chosen = {known[as_id(name)] for name in named}
+    return tuple(name for name in dict.fromkeys(known.values()) if name in chosen)
+
+
+def _described(design: Design, words: str) -> str:
+    """What a condition says will do for its name: a map's terrain may be called "Mt. Doom"."""
+    conditions = design.system.conditions(design)
+    for name, says in conditions.items():
+        if as_id(says) == as_id(words):
+            return name
+    raise unknown("condition", words, conditions, "when")
 
 
 def _entries(words: Words | None, place: str = "") -> list[str]:

@@ -12,7 +12,7 @@ from balance.core.schema import Record
 class Range:
     """Whole numbers from `least` to `most`, or else a closed list of `choices`.
 
-    `kind` is its JSON type, and it is `optional` if it may be null.
+    `kind` is its JSON type, and it is `optional` if it may be null. With `is_text`, any words do.
     """
 
     least: int | None = None
@@ -21,6 +21,7 @@ class Range:
     kind: str = ""
     is_list: bool = False
     optional: bool = False
+    is_text: bool = False
 
 
 def legal_range(design: Design, path: str) -> Range:
@@ -61,7 +62,9 @@ def model_range(model: type[Record], keys: tuple[str, ...]) -> Range:
     is_list, node = "items" in node, _resolved(root, node.get("items", node))
     kind = node.get("type", "")
     choices = (False, True) if kind == "boolean" else tuple(node.get("enum", ()))
-    return Range(node.get("minimum"), node.get("maximum"), choices, kind, is_list, optional)
+    is_text = kind == "string" and not choices and not node.keys() & {"pattern", "const"}
+    least, most = node.get("minimum"), node.get("maximum")
+    return Range(least, most, choices, kind, is_list, optional, is_text)
 
 
 def _any_value(table: dict[str, Any]) -> Any:

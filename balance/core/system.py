@@ -65,7 +65,8 @@ class Sheet:
     `blank` has a value for each field that a table may leave out, and `implied` corrects those to
     suit the fields given. `spellings` are headers by field; a `groups` name sets several fields.
     `placeholders` keep a new unit within a game's laws; a blank `notable` field gets a warning.
-    `rules` and `variants` are the text that a new game starts with.
+    `rules` and `variants` are the text that a new game starts with. Its starter claims pit armies
+    of equal price and up to `army` units against each other, or are duels if that is 1.
     """
 
     blank: Mapping[str, Any]
@@ -77,6 +78,7 @@ class Sheet:
     notable: tuple[str, ...]
     rules: str
     variants: Mapping[str, str]
+    army: int = 1
 
 
 @dataclass(frozen=True)

@@ -130,7 +130,7 @@ def _sources(
             with faults.at(display(file)):
                 raise unknown("stat", field, schema.fields, owner)
     faults.raise_any()
-    return sources, frozenset(absent)
+    return sources, frozenset(absent - schema.rules.model_fields.keys())
 
 
 def _book(data: Path) -> Book:

@@ -127,7 +127,7 @@ def _sources_text(
     lines = [
         '# Where each value comes from. "*" stands for every unit, or every other field of one.',
         "# The rules show as assumed until they have entries, as in:",
-        '#   combat.share = { stated = "my design document" }',
+        '#   combat."*" = { stated = "my design document" }',
         f"format = {FORMAT}\n",
     ]
     none = _text(f"{Path(file).name} has no such column")
@@ -158,7 +158,7 @@ def _rules_text(name: str, kind: str, stats: Mapping[str, Mapping[str, Any]], fi
     sheet = SYSTEMS[kind].sheet
     heading |= {"system": kind, "showcase": next(iter(sheet.variants), "squared")}
     text = tomlkit.dumps(heading) + f"notice = {_text(notice)}\n\n{sheet.rules}"
-    text += "\n# Units need only an id, a name, a cost and hits; other fields have defaults.\n"
+    text += "\n# A unit may leave out any field that has a default.\n"
     text += "[roster]\nopen = true\n"
     if stats:
         text += "\n# The table's other columns. Formulas can use them by name.\n"

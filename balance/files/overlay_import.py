@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from balance.core.design import Design, as_id
+from balance.core.design import Design
 from balance.core.errors import Fault, quote, suggest
 from balance.core.provenance import Source
+from balance.core.ranges import field_range
+from balance.files import ids
 from balance.files.tables import units
 from balance.files.tables.columns import ASSUMED
 from balance.files.tables.grid import tidy
@@ -30,15 +32,16 @@ def lay_over(
     layouts = units.layouts_of(found, reader, columns, file)
     rows = units.unit_rows(layouts, reader, forms, design.find_unit)
     rules = {path: design.values[path] for path in design.rule_paths}
-    taken = {*design.units, *(path.partition(".")[0] for path in design.rule_paths)}
+    taken = {*design.units, *ids.reserved(design.schema)}
     blank = {**forms.blank, **design.schema.defaults}
     changes: dict[str, Any] = {}
     sources: dict[str, Source] = {}
     known = [design.find_unit(row.label) or design.find_unit(row.name) for row in rows]
     strangers = [row for row, unit in zip(rows, known, strict=True) if not unit]
-    added = units.new_ids(strangers, map(as_id, taken), reader)
+    added = units.new_ids(strangers, taken, reader)
     fresh = iter(added)
     for row, unit in zip(rows, known, strict=True):
+        _name_units(design, row)
         if unit:
             if not design.find_unit(row.label):
                 reader.warn("The table's ids are not this game's, so units were matched by name.")
@@ -65,10 +68,19 @@ def lay_over(
     return replace(edited, sources={**edited.sources, **sources}), reading
 
 
+def _name_units(design: Design, row: Row) -> None:
+    """A list of units may give them by name, and reading a table puts ids in lower case."""
+    for field, value in row.values.items():
+        if isinstance(value, tuple):
+            legal = field_range(design, field)
+            if not legal.choices and not legal.is_text:
+                row.values[field] = tuple(design.find_unit(item) or item for item in value)
+
+
 def _same(value: Any, before: Any) -> bool:
     """Reading a table tidies its spaces and cannot tell the order of a list."""
     if isinstance(value, tuple) and isinstance(before, tuple):
-        return sorted(value) == sorted(before)
+        return sorted(map(tidy, value)) == sorted(map(tidy, before))
     return bool(value == (tidy(before) if isinstance(before, str) else before))
 
 

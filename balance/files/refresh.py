@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from tomlkit.exceptions import TOMLKitError
 from balance.claims.check import check
 from balance.claims.starter import starter_claims
 from balance.core.design import Design
-from balance.core.errors import BalanceError
+from balance.core.errors import BadInput, BalanceError
 from balance.files.game_files import GameFiles, read_game
 from balance.files.text import parse_toml, read_text, write_all
 
@@ -78,4 +79,9 @@ def _loaded(files: Mapping[str, str], name: str) -> GameFiles:
     """The game read back from its own text, before anything in the workspace is touched."""
     with tempfile.TemporaryDirectory() as folder:
         write_all({Path(folder, path): text.encode() for path, text in files.items()})
-        return read_game(Path(folder), name)
+        try:
+            return read_game(Path(folder), name)
+        except BadInput as error:
+            # The user has no such folder, so the place starts at what is inside the file.
+            inside = (replace(f, place=f.place.partition(", ")[2]) for f in error.faults)
+            raise BadInput(*inside) from None

@@ -22,11 +22,15 @@ class ColumnReading(NamedTuple):
 
 
 class Remark(NamedTuple):
-    """One thing to tell of several units. It has a `kind` if the odds leave it out."""
+    """One thing to tell of several units. It has a `kind` if the odds leave it out.
+
+    Those that differ only in their details share a `gist`.
+    """
 
     kind: str
     what: str
     about: tuple[str, ...]
+    gist: str = ""
 
     def __str__(self) -> str:
         about = ", ".join(self.about)
@@ -98,15 +102,12 @@ class Imported(Result, Generic[G]):
         return [(was, now) for was, now in pairs if was and was.verdict != now.verdict]
 
     def as_json(self) -> dict[str, Any]:
+        owners = (path.partition(".")[0] for path in self.design.values)
         return {
             "units": self.reading.units,
             "warnings": list(self.warnings),
             "player": self.reading.player or None,
-            "unmodelled": [
-                {"kind": kind, "what": what, "units": list(about)}
-                for kind, what, about in self.reading.remarks
-                if kind
-            ],
+            "unmodelled": list(self.design.unmodelled(owners)),
             "columns": [
                 {"header": header, "fields": list(filter(None, fields))}
                 for header, fields in self.reading.columns

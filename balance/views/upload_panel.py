@@ -1,4 +1,4 @@
-"""A widget for bringing in a table: an upload button and a box to paste cells into."""
+"""A widget for bringing in a table or a map: an upload button and a box to paste cells into."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,6 +7,7 @@ import ipywidgets as widgets
 
 from balance.core.errors import bad_input, quote
 from balance.core.result import Result
+from balance.systems import SYSTEMS
 from balance.views.blocks import Card, Text
 from balance.views.markup import card_html
 from balance.views.panel import caption, row, shown
@@ -24,7 +25,7 @@ class UploadPanel(widgets.VBox):  # type: ignore[misc]
     ) -> None:
         self.result: Result | None = None
         self._lay_over, self._start_game, self._as_upload = lay_over, start_game, as_upload
-        self.file = widgets.FileUpload(accept=".csv,.tsv,.txt,.xlsx,.xlsm,.md,.json")
+        self.file = widgets.FileUpload(accept=".csv,.tsv,.txt,.xlsx,.xlsm,.md,.json,.xml")
         self.pasted = widgets.Textarea(
             placeholder="or paste cells here, header row included",
             layout={"width": "560px", "height": "96px"},
@@ -33,6 +34,11 @@ class UploadPanel(widgets.VBox):  # type: ignore[misc]
             placeholder="Armour=def, Notes=ignore", layout={"width": "300px"}
         )
         self.sheet = widgets.Text(placeholder="every sheet", layout={"width": "150px"})
+        self.player = widgets.Text(placeholder="the first who can buy", layout={"width": "180px"})
+        self.system = widgets.Dropdown(
+            options=[("as suits the file", None), *((name, name) for name in SYSTEMS)],
+            layout={"width": "150px"},
+        )
         self.name = widgets.Text(placeholder="my-numbers", layout={"width": "180px"})
         self.replace = widgets.Checkbox(
             description="replace", indent=False, layout={"width": "80px"}
@@ -42,12 +48,19 @@ class UploadPanel(widgets.VBox):  # type: ignore[misc]
             for text in ("Preview on this game", "Save as a variant", "Start a new game")
         )
         self.output = widgets.HTML(
-            _note(f"Choose a table to lay over {title}, or to start a game.")
+            _note(f"Choose a table to lay over {title}, or a table or TripleA map to start a game.")
         )
         super().__init__(
             [
-                row("Table", self.file, self.pasted),
+                row("File", self.file, self.pasted),
                 row("Columns", self.columns, caption("Sheet"), self.sheet),
+                row(
+                    "New game",
+                    caption("Combat"),
+                    self.system,
+                    caption("A map's player"),
+                    self.player,
+                ),
                 row("Name", self.name, self.replace, self.preview, self.save, self.start),
                 self.output,
             ]
@@ -55,7 +68,11 @@ class UploadPanel(widgets.VBox):  # type: ignore[misc]
         self.file.observe(self._chosen, "value")
         self.preview.on_click(lambda _: self._run(self._lay_over))
         self.save.on_click(lambda _: self._run(self._lay_over, save=self.name.value))
-        self.start.on_click(lambda _: self._run(self._start_game, name=self.name.value))
+        self.start.on_click(self._start)
+
+    def _start(self, _: Any) -> None:
+        player = self.player.value.strip() or None
+        self._run(self._start_game, name=self.name.value, player=player, system=self.system.value)
 
     def _chosen(self, _: Any) -> None:
         if self.file.value:
@@ -69,7 +86,7 @@ class UploadPanel(widgets.VBox):  # type: ignore[misc]
             raise bad_input("", "there is no table yet", "Upload a file or paste cells.")
         return self._as_upload(self.file.value[0]["name"], bytes(self.file.value[0]["content"]))
 
-    def _run(self, action: Callable[..., Result], **named: str) -> None:
+    def _run(self, action: Callable[..., Result], **named: str | None) -> None:
         def attempt() -> Result:
             rulings = [
                 part.rpartition("=") for part in self.columns.value.split(",") if part.strip()

@@ -1,8 +1,10 @@
 """Reading one cell as the kind of value that its field holds."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache
 
@@ -112,5 +114,22 @@ def choice(text: str, choices: tuple[str, ...]) -> str:
 
 
 def items(text: str, choices: tuple[str, ...]) -> tuple[str, ...]:
-    parts = () if text.casefold() in NONE else re.split("[,;|]", text.strip("[]{}"))
-    return tuple(choice(part.strip(" '\""), choices) for part in parts if part.strip())
+    return tuple(choice(part, choices) for part in _parts(text, "[,;|]"))
+
+
+def lines(text: str) -> tuple[str, ...]:
+    """A list of texts. A comma parts single words, but not a sentence.
+
+    >>> lines("it flies, at times; it digs"), lines('["a; b"]'), lines("flies, digs")
+    (('it flies, at times', 'it digs'), ('a; b',), ('flies', 'digs'))
+    """
+    return _parts(text, "," if re.fullmatch(r"\w+(, \w+)*", text) else "[;|]")
+
+
+def _parts(text: str, separator: str) -> tuple[str, ...]:
+    if text.startswith('["'):
+        with suppress(ValueError, RecursionError):
+            if all(isinstance(part, str) for part in json.loads(text)):
+                return tuple(json.loads(text))
+    parts = () if text.casefold() in NONE else re.split(separator, text.strip("[]{}"))
+    return tuple(part.strip(" '\"") for part in parts if part.strip())

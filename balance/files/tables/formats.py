@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
@@ -12,6 +13,7 @@ from typing import Any
 from balance.core.errors import bad_input
 from balance.core.schema import flatten
 from balance.files.json_file import JsonFile
+from balance.files.tables.cells import NONE
 from balance.files.tables.grid import FORMULA_START, Grid, gathered, tier_in
 from balance.files.text import check_version
 
@@ -30,11 +32,20 @@ def cell_text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list | tuple):
-        return ", ".join(map(cell_text, value)) or "-"
+        return _list_text([cell_text(item) for item in value])
     if isinstance(value, Real) and not isinstance(value, int):
         # A spreadsheet shows 15 digits, and so hides the noise that its formulas leave.
         return format(Decimal(f"{float(value):.15g}"), "f")
     return str(value)
+
+
+def _list_text(items: list[str]) -> str:
+    """Plain words if they would read back as they are, and otherwise JSON."""
+    text = ", ".join(items)
+    is_plain = items and all(re.fullmatch(r"\w+", item) for item in items)
+    return (
+        text if is_plain and text.casefold() not in NONE else json.dumps(items, ensure_ascii=False)
+    )
 
 
 def looks_like_markdown(text: str) -> bool:

@@ -227,7 +227,7 @@ class Reader:
         if legal.optional and text.casefold() in cells.NONE:
             return None
         if legal.is_list:
-            return cells.items(text, legal.choices)
+            return cells.lines(text) if legal.is_text else cells.items(text, legal.choices)
         readers: Mapping[str, Any] = {"integer": cells.whole, "number": cells.any_number}
         if legal.kind in readers:
             return readers[legal.kind](text, decimal)
@@ -235,7 +235,7 @@ class Reader:
             return cells.truth(text)
         if text == workbook.NO_RESULT:
             raise cells.not_a_number(text)
-        return text if stat in (*NAMES, "role") else cells.choice(text, legal.choices)
+        return text if legal.is_text or stat in NAMES else cells.choice(text, legal.choices)
 
 
 # Stands for a cell that was refused, so that it is not reported again as missing.

@@ -11,6 +11,7 @@ from typing import Any
 from balance.claims.check import Check
 from balance.core.design import Design
 from balance.core.numbers import plain
+from balance.core.ranges import field_range
 from balance.economy import ladder
 from balance.files.tables.columns import ASSUMED
 from balance.files.tables.formats import cell_text
@@ -37,10 +38,13 @@ def _columns(design: Design) -> list[str]:
 def _rows(design: Design, units: Iterable[str]) -> Iterator[list[Any]]:
     columns = _columns(design)
     yield [*columns, ASSUMED]
+    # A dash is an empty list, unless that field also has a null for it to mean.
+    empty = {name: "[]" if field_range(design, name).optional else "-" for name in columns}
     for unit in units:
         values = [design.values[f"{unit}.{name}"] for name in columns]
+        values = [empty[name] if v == () else v for name, v in zip(columns, values, strict=True)]
         assumed = tuple(n for n in columns if design.source(f"{unit}.{n}").provenance == "assumed")
-        cells = (*("-" if value is None else value for value in values), assumed)
+        cells = (*("-" if value is None else value for value in values), assumed or "-")
         yield [cell if type(cell) in (int, float) else cell_text(cell) for cell in cells]
 
 

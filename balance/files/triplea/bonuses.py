@@ -13,6 +13,7 @@ from balance.systems.stack.units import MAX_SIDES, UNLIMITED
 
 # TripleA's own label for the artillery shorthand, which a map's supports may share.
 ARTILLERY = "ArtyOld"
+IMPROVED_ARTILLERY = "improvedArtillerySupport"
 TERRAIN_EFFECTS = {"combatOffenseEffect": "attack", "combatDefenseEffect": "defense"}
 IDLE_TERRAIN = {"noBlitz", "unitsNotAllowed", "movementCostModifier"}
 
@@ -52,10 +53,10 @@ def read_supports(
         elif owners[giver] in players or (players and not owners[giver]):
             found.append(support)
         elif players:
-            what = "its support {} is only for other players"
+            what = "only other players have its support {}"
             chart.remarks.omit(SUPPORTS, giver, what, support.name)
         else:
-            what = "its support {} is inactive at the start, having no players"
+            what = "no player starts with its support {}"
             chart.remarks.omit(SUPPORTS, giver, what, support.name)
     return found
 
@@ -118,11 +119,15 @@ def _chosen(option: Option, words: Mapping[str, str]) -> list[str]:
     return list(dict.fromkeys(words[part] for part in parts))
 
 
-def improve(supports: list[Support], improved: Collection[str]) -> None:
+def improve(
+    chart: Chart, supports: list[Support], owners: Mapping[str, str], holders: Collection[str]
+) -> None:
     """Double the recipients of the givers whose owners start with improved artillery."""
     for one in supports:
-        if one.improves and one.giver in improved:
+        if one.improves and (owner := owners[one.giver]) in holders:
             one.table["number"] = min(_MOST_RECIPIENTS, 2 * one.table["number"])
+            what = f"{owner} starts with {IMPROVED_ARTILLERY}, which doubles the recipients of"
+            chart.remarks.warn(what, one.giver)
 
 
 def read_terrains(chart: Chart) -> dict[str, dict[str, dict[str, int]]]:

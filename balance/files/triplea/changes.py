@@ -5,13 +5,11 @@ from fractions import Fraction
 
 from balance.files.triplea import options
 from balance.files.triplea.attachments import Attachment
-from balance.files.triplea.bonuses import IDLE_TERRAIN, Support
+from balance.files.triplea.bonuses import IDLE_TERRAIN, IMPROVED_ARTILLERY, Support
 from balance.files.triplea.chart import Chart
 from balance.files.triplea.production import Production, Rule
 from balance.files.triplea.remarks import EVERY_BATTLE, RARE, TECHNOLOGY, TRIGGERS
 from balance.files.triplea.units import Settings, Unit
-
-IMPROVED_ARTILLERY = "improvedArtillerySupport"
 
 _WORDS = {
     **dict.fromkeys(options.ANTI_AIR, "anti-air"),
@@ -22,13 +20,13 @@ _WORDS = {
 }
 _OUT_OF_BATTLE = {*options.IDLE, "isStrategicBomber"}
 _ABILITIES = {
-    "attackBonus": "attack",
-    "defenseBonus": "defense",
+    "attackBonus": "strength",
+    "defenseBonus": "strength",
     "attackRollsBonus": "dice",
     "defenseRollsBonus": "dice",
     "radarBonus": "anti-air",
-    "airAttackBonus": "airAttack",
-    "airDefenseBonus": "airDefense",
+    "airAttackBonus": "strength in air battles",
+    "airDefenseBonus": "strength in air battles",
 }
 _IDLE_ABILITIES = (
     "movement", "production", "minimumTerritory", "repair", "warBond", "rocket", "bombing",
@@ -92,7 +90,7 @@ class Changes:
                     self._chart.remarks.omit(
                         TRIGGERS, EVERY_BATTLE, "a trigger can reset a terrain"
                     )
-        players = trigger.names("players") or [trigger.to]
+        players = self._production.affected(trigger)
         changes(self._repriced(self._production.gained(trigger), players), "price")
         for name in _properties(trigger, "playerProperty"):
             for player in players if name in _PLAYER_RULES else ():
@@ -124,7 +122,7 @@ class Changes:
                 self._chart.remarks.omit(TECHNOLOGY, EVERY_BATTLE, what, option.name)
 
     def _technology(self, units: Iterable[str], what: str, name: str) -> None:
-        self._chart.omit(TECHNOLOGY, units, "technology can change its {}", f"{what} ({name})")
+        self._chart.omit(TECHNOLOGY, units, f"technology can change its {what} ({{}})", name)
 
     def _standard_technology(self, supports: Collection[Support]) -> None:
         """The technologies that TripleA has built in, where a player can come by them."""

@@ -106,6 +106,8 @@ def read_document(data: bytes, warn: Callable[[str], None]) -> Tag:
     text = _decoded(data, warn).lstrip("\ufeff").rstrip("\x1a")
     # Its encoding has been dealt with, and editors leave blank lines above it.
     text = _DECLARATION.sub(lambda found: re.sub(r"[^\r\n]", " ", found[0]), text)
+    # As standalone, an entity that only the unread DTD could explain is a fault, and not a blank.
+    text = f'<?xml version="1.0" standalone="yes"?>{text}'
     builder = _Builder()
     try:
         builder.parser.feed(re.sub(r"\r\r\n", "\n", text).encode(errors="replace"))

@@ -73,7 +73,8 @@ def start_map(
         document = tomlkit.parse(old)
         for key in ("format", "title", "system", "notice", "showcase", *read.rules):
             document.pop(key, None)
-        return f"{rules}\n{tomlkit.dumps(document).partition(_STAMP)[0].strip()}\n"
+        own = re.sub(f"{_STAMP}.*", "", tomlkit.dumps(document))
+        return f"{rules}\n{own.strip()}\n"
 
     write_game(
         root,

@@ -100,6 +100,14 @@ class Production:
             *(self.rules[name] for name in added if name in self.rules),
         ]
 
+    def affected(self, trigger: Attachment) -> list[str]:
+        """The players whom a trigger acts on, with any whose frontier it adds to."""
+        frontiers = {
+            part for option in trigger.every("productionRule") for part in option.parts[:1]
+        }
+        sharing = (player for player, its in self.frontier_of.items() if its in frontiers)
+        return [*(trigger.names("players") or [trigger.to]), *sharing]
+
     def owners(self, player: str) -> dict[str, str]:
         """Whose each unit is: the player's if they can have it, or else the first who can."""
         fielded = {one: _bought(self.frontier(one)) for one in self.players}
@@ -108,7 +116,7 @@ class Production:
         for trigger in self._chart.each("trigger"):
             placed = {*trigger.names("placement"), *trigger.names("purchase")}
             if units := placed | _bought(self.gained(trigger)):
-                for one in trigger.names("players") or [trigger.to]:
+                for one in self.affected(trigger):
                     fielded.get(one, set()).update(units)
         found = dict.fromkeys(self._chart.units, player)
         for one in (*reversed(self.players), player):

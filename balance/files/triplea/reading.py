@@ -7,7 +7,7 @@ from typing import Any
 from balance.files import ids
 from balance.files.game_files import schema_of
 from balance.files.triplea import bonuses
-from balance.files.triplea.changes import IMPROVED_ARTILLERY, Changes
+from balance.files.triplea.changes import Changes
 from balance.files.triplea.chart import Chart
 from balance.files.triplea.document import read_document
 from balance.files.triplea.prices import set_prices
@@ -49,8 +49,7 @@ def read_map(data: bytes, player: str | None) -> Map:
     set_prices(chart, production, player, settings, units)
     changes = Changes(chart, production, settings, units, owners)
     changes.tell(supports)
-    improved = changes.holders(IMPROVED_ARTILLERY)
-    bonuses.improve(supports, {unit for unit, owner in owners.items() if owner in improved})
+    bonuses.improve(chart, supports, owners, changes.holders(bonuses.IMPROVED_ARTILLERY))
     rules = {
         "combat": combat | {"unmodelled": remarks.unmodelled(EVERY_BATTLE)},
         "terrains": {
@@ -61,7 +60,7 @@ def read_map(data: bytes, player: str | None) -> Map:
         "supports": _support_tables(supports, unit_ids),
     }
     for name, unit in units.items():
-        unit.set("id", unit_ids[name], chart.units[name])
+        unit.set("id", unit_ids[name], None)
         unit.set("name", line(name), chart.units[name])
         for field in unit.fields.keys() & NAMING:
             unit.fields[field] = [unit_ids[other] for other in unit.fields[field]]
@@ -78,7 +77,7 @@ def _ids(names: Iterable[str], taken: Iterable[str], kind: str, remarks: Remarks
     found = dict(zip(labels, ids.distinct(labels, stems, taken), strict=True))
     for (name, given), stem in zip(found.items(), stems, strict=True):
         if given != stem:
-            what = f"A {kind} whose id is taken gets a suffix, and is best typed with it"
+            what = f"A {kind} whose id is taken gets a suffix"
             remarks.warn(what, f"{name} is {given}")
     return found
 

@@ -1,5 +1,6 @@
 """What an import has to tell: how it read the map, and what the odds will leave out."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from balance.core.errors import quote
@@ -19,9 +20,9 @@ def line(text: str, longest: int = _LONGEST) -> str:
     return text if len(text) <= longest else f"{text[: longest - 3]}..."
 
 
-def joined(words: Iterable[str], most: int = 8) -> str:
+def joined(words: Iterable[str], most: int) -> str:
     """
-    >>> joined("a"), joined("abc"), joined("abcd", most=2)
+    >>> joined("a", 3), joined("abc", 3), joined("abcd", 2)
     ('a', 'a, b and c', 'a, b and 2 more')
     """
     *first, last = words
@@ -44,21 +45,27 @@ class Remarks:
         """Record something left out of the odds. A `{}` in `what` takes all the unit's details."""
         self._omissions.setdefault(unit, {}).setdefault((kind, what), {})[detail] = None
 
-    def _lines(self, unit: str) -> list[tuple[str, str]]:
-        return [
-            (kind, line(what.replace("{}", joined(details))))
-            for (kind, what), details in self._omissions.get(unit, {}).items()
-        ]
-
     def unmodelled(self, unit: str) -> list[str]:
-        return list(dict.fromkeys(text for _, text in self._lines(unit)))
+        found = self._omissions.get(unit, {}).items()
+        return list(dict.fromkeys(_filled(what, details) for (_, what), details in found))
 
     def merged(self) -> tuple[Remark, ...]:
-        omitted: dict[tuple[str, str], list[str]] = {}
-        for unit in self._omissions:
-            for key in self._lines(unit):
+        omitted: dict[tuple[str, str, str], list[str]] = {}
+        counts: dict[str, Counter[str]] = {}
+        for unit, found in self._omissions.items():
+            for (kind, what), details in found.items():
+                key = kind, what, _filled(what, details)
                 omitted.setdefault(key, []).append(line(unit) or "every battle")
+                counts.setdefault(what, Counter()).update(details.keys())
+        gists = {what: _filled(what, dict(its.most_common()), 4) for what, its in counts.items()}
         return (
             *(Remark("", line(what), tuple(about)) for what, about in self._warnings.items()),
-            *(Remark(kind, what, tuple(units)) for (kind, what), units in omitted.items()),
+            *(
+                Remark(kind, text, tuple(units), gists[what])
+                for (kind, what, text), units in omitted.items()
+            ),
         )
+
+
+def _filled(what: str, details: Iterable[str], most: int = 12) -> str:
+    return line(what.replace("{}", joined(details, most)))

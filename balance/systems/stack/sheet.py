@@ -46,4 +46,5 @@ SHEET = Sheet(
     notable=("domain",),
     rules=_RULES,
     variants=_VARIANTS,
+    army=8,
 )

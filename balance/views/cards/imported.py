@@ -10,7 +10,7 @@ from balance.views.cards.common import listing, marked, spelled, value_cell
 
 _MOST_ROWS = 40
 _MOST_WARNINGS = 12
-_MOST_CASES = 4
+_MOST_CASES = 6
 
 
 @card.register(Imported)
@@ -41,17 +41,17 @@ def _(result: Imported[Any]) -> Card:
 
 
 def _omissions(remarks: list[Remark]) -> list[Block]:
-    """One row for each kind of thing that the odds leave out, with its commonest cases."""
+    """One row for each sort of thing that the odds leave out."""
     if not remarks:
         return []
-    kinds: dict[str, list[Remark]] = {}
-    for remark in sorted(remarks, key=lambda one: -len(one.about)):
-        kinds.setdefault(remark.kind, []).append(remark)
+    kinds: dict[str, dict[str, dict[str, None]]] = {}
+    for one in remarks:
+        kinds.setdefault(one.kind, {}).setdefault(one.gist, {}).update(dict.fromkeys(one.about))
     rows: list[list[Cell | str] | str] = []
     for kind, its in kinds.items():
-        shown = its[:_MOST_CASES]
-        rows.append(kind + f" ({len(shown)} of {len(its)} cases)" * (len(its) > len(shown)))
-        rows += [[one.what, listing(one.about, 3)] for one in shown]
+        shown = sorted(its, key=lambda gist: -len(its[gist]))[:_MOST_CASES]
+        rows.append(kind + f" ({len(shown)} of {len(its)})" * (len(its) > len(shown)))
+        rows += [[gist, listing(its[gist], 3)] for gist in shown]
     note = "Each result repeats the lines for its own units, and --json lists them all."
     return [Text("Not modelled", "heading"), Table(["What", "For"], rows), Text(note, "note")]
 
