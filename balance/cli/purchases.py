@@ -12,6 +12,7 @@ Against = Annotated[
     typer.Option(metavar="UNITS", help="The enemy; by default, an even match of the army's kind."),
 ]
 Industry = Annotated[int | None, typer.Option(metavar="N", help="Only units up to this level.")]
+Ban = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Units not to buy.")]
 
 
 @command()
@@ -36,9 +37,12 @@ def buys(
         typer.Option(metavar="A,B", help="Conditions to try one by one; by default, each terrain."),
     ] = None,
     industry: Industry = None,
+    ban: Ban = None,
 ) -> None:
     """Every unit's worth for its price by terrain and level, and which are outclassed."""
-    found = run.game.buys(army, against=against, terrains=terrains, industry=industry)
+    found = run.game.buys(
+        army, against=against, terrains=terrains, industry=industry, ban=ban or ()
+    )
     run.show(found, found.by_level(), found.outclassed(), found.prices())
 
 
@@ -50,10 +54,13 @@ def best_buy(
     when: When = None,
     defending: Annotated[bool, typer.Option("--defending", help="The enemy attacks.")] = False,
     industry: Industry = None,
+    ban: Ban = None,
 ) -> None:
     """The mixed army within a budget that is likeliest to beat an enemy."""
     run.show(
-        run.game.best_buy(budget, enemy, when=when or (), defending=defending, industry=industry)
+        run.game.best_buy(
+            budget, enemy, when=when or (), defending=defending, industry=industry, ban=ban or ()
+        )
     )
 
 

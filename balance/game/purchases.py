@@ -26,12 +26,15 @@ class Purchases(GameBase):
         against: Words | None = None,
         terrains: Words | None = None,
         industry: int | None = None,
+        ban: Words = (),
     ) -> Buys:
         """Every unit's `worth` to an army over its price, in each terrain.
 
         The result also gives `.by_level()`, `.outclassed()` and `.prices()`.
         """
-        return buys(self.design, army, against=against, terrains=terrains, industry=industry)
+        return buys(
+            self.design, army, against=against, terrains=terrains, industry=industry, ban=ban
+        )
 
     def best_buy(
         self,
@@ -41,10 +44,11 @@ class Purchases(GameBase):
         when: Words = (),
         defending: bool = False,
         industry: int | None = None,
+        ban: Words = (),
     ) -> BestBuy:
         """The mixed army within a budget that is likeliest to beat an enemy, or to hold it off."""
         return best_buy(
-            self.design, budget, enemy, when=when, defending=defending, industry=industry
+            self.design, budget, enemy, when=when, defending=defending, industry=industry, ban=ban
         )
 
     def least_army(

@@ -137,21 +137,28 @@ class _Shop:
 
 
 def best_buy(
-    design: Design, budget: int, enemy: Words, *, when: Words, defending: bool, industry: int | None
+    design: Design,
+    budget: int,
+    enemy: Words,
+    *,
+    when: Words,
+    defending: bool,
+    industry: int | None,
+    ban: Words,
 ) -> BestBuy:
     reading, effort = design.recording(), Effort()
     whole("budget", budget, 1, MOST_PRICE)
     foe, conditions = read_army(design, enemy, "enemy"), read_conditions(design, when)
     offered = (
         (unit, design.system.price(reading, unit))
-        for unit in on_offer(reading, foe, industry)
+        for unit in on_offer(reading, foe, industry, ban)
         if defending or attacks(reading, unit, foe)
     )
     prices = {unit: p for unit, p in sorted(offered, key=lambda one: one[1]) if p <= budget}
     if not prices:
         raise NoAnswer(f"No unit that could fight this enemy is on offer for {amount(budget)}.")
     if len(prices) > MOST_OFFERS:
-        raise TooLarge(f"Up to {MOST_OFFERS} units are compared. Set a lower industry.")
+        raise TooLarge(f"Up to {MOST_OFFERS} units are compared. Ban some, or lower industry.")
     if budget // min(prices.values()) > MOST_UNITS:
         raise TooLarge(f"This budget buys over {MOST_UNITS} units. Use a smaller one.")
     shop = _Shop(prices, budget, Trial(reading, foe, conditions, defending, effort), {})

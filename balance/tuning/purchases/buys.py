@@ -86,7 +86,9 @@ class Buys(Result):
 
     def outclassed(self) -> "Outclassed":
         helping = [one for one in self.offers if one.helps]
-        betters = {one.id: tuple(o.id for o in helping if o.outclasses(one)) for one in helping}
+        # The most telling rival first: one that serves in every seat, and is the best buy.
+        rivals = sorted(helping, key=lambda one: (-len(one.gains), -one.mean_worth / one.price))
+        betters = {one.id: tuple(o.id for o in rivals if o.outclasses(one)) for one in helping}
         return Outclassed(self, {unit: by for unit, by in betters.items() if by}, self.basis)
 
     def prices(self) -> "FightingPrices":
@@ -116,9 +118,11 @@ class BestByLevel(Result):
     def as_json(self) -> dict[str, Any]:
         best = [
             {"industry": tier, **_told(seat), "unit": one.id, "value": one.value(seat)}
+            | {"best_new": next((new.id for new in ranked if new.tier == tier), None)}
             for tier in self.buys.tiers
             for seat in self.buys.enemies
-            for one in self.buys.ranked(seat, tier)[:1]
+            if (ranked := self.buys.ranked(seat, tier))
+            for one in ranked[:1]
         ]
         return {"best": best, "assumes": list(self.basis.assumed)}
 
@@ -168,17 +172,18 @@ def buys(
     against: Words | None,
     terrains: Words | None,
     industry: int | None,
+    ban: Words,
 ) -> Buys:
     """Each of `terrains` is tried alone, after open ground. By default they are the game's own."""
     reading, effort = design.recording(), Effort()
     own = read_army(design, army, "army")
     enemy = None if against is None else read_army(design, against, "against")
     grounds = read_conditions(design, design.tables("terrains") if terrains is None else terrains)
-    units = on_offer(reading, own + (enemy or ()), industry)
+    units = on_offer(reading, own + (enemy or ()), industry, ban)
     if not units:
         raise NoAnswer("No unit that fights beside this army is on offer.")
     if len(units) > MOST_OFFERS:
-        raise TooLarge(f"Up to {MOST_OFFERS} units are compared. Set a lower industry.")
+        raise TooLarge(f"Up to {MOST_OFFERS} units are compared. Ban some, or lower industry.")
     enemies, gains = dict[Seat, Army](), dict[Seat, dict[str, Gain | None]]()
     for seat in (Seat(one, defending) for defending in (False, True) for one in (OPEN, *grounds)):
         when = (seat.terrain,) if seat.terrain else ()

@@ -80,15 +80,17 @@ def attacks(design: Design, unit: str, enemy: Army) -> bool:
     return any(design[design.system.attack_path(design, unit, other)] for other in counts(enemy))
 
 
-def on_offer(design: Design, present: Army, industry: int | None) -> list[str]:
+def on_offer(design: Design, present: Army, industry: int | None, ban: Words = ()) -> list[str]:
     """The units that have a price, are unlocked, and fight where those present do."""
     if industry is not None:
         whole("industry", industry, 0, 1_000)
+    banned = counts(read_army(design, ban, "ban")) if ban else {}
     domains = {design.values.get(f"{one.unit}.domain") for one in present} | {AIR}
     return [
         unit
         for unit in design.units
-        if design.values.get(f"{unit}.domain") in domains
+        if unit not in banned
+        and design.values.get(f"{unit}.domain") in domains
         and (industry is None or ladder.tier(design, unit) <= industry)
         and design.system.price(design, unit)
     ]

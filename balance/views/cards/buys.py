@@ -62,32 +62,26 @@ def _(buys: Buys) -> Card:
 
 
 def _best(buys: Buys, seat: Seat, tier: int) -> Cell:
-    ranked = [
-        f"{buys.design.name(one.id)} {worth_text(one.gains[seat], float(one.price) / 100)}"
-        for one in buys.ranked(seat, tier)[:3]
-    ]
-    return Cell("".join(ranked[:1]), detail=", ".join(ranked[1:]))
+    def told(one: Offer) -> str:
+        return f"{buys.design.name(one.id)} {worth_text(one.gains[seat], float(one.price) / 100)}"
+
+    ranked = buys.ranked(seat, tier)
+    new = next((one for one in ranked if one.tier == tier), None)
+    return Cell(told(new), badge="holds" if new is ranked[0] else "") if new else Cell("")
 
 
 @card.register
 def _(result: BestByLevel) -> Card:
     buys, lines = result.buys, list[Row | str]()
     for defending, heading in enumerate(("Attacking", "Defending")):
-        seats = [seat for seat in buys.enemies if seat.defending == defending]
-        spans: list[tuple[list[int], list[Cell]]] = []
-        for tier in buys.tiers:
-            cells = [_best(buys, seat, tier) for seat in seats]
-            if spans and spans[-1][1] == cells:
-                spans[-1][0].append(tier)
-            else:
-                spans.append(([tier], cells))
-        lines += [heading] * bool(seats)
-        for tiers, cells in spans if seats else ():
-            lines.append(["–".join(map(str, dict.fromkeys((tiers[0], tiers[-1])))), *cells])
+        if seats := [seat for seat in buys.enemies if seat.defending == defending]:
+            lines.append(heading)
+            lines += [[str(tier), *(_best(buys, s, tier) for s in seats)] for tier in buys.tiers]
     grounds = [name.capitalize() for name in dict.fromkeys(map(_ground, buys.enemies))]
     note = (
-        "Each cell has the best buy and the next two, with worth in percent of price. Levels "
-        "that change none of them share a row."
+        "Each cell has the best of the units that a level unlocks, with its worth in percent of "
+        "its price. A highlighted one beats all from lower levels too. Elsewhere, the best buy "
+        "is still the highest figure above it."
     )
     return Card(
         f"The best unit to add to {_army(buys)}, by level and terrain",
@@ -101,9 +95,7 @@ def _(result: Outclassed) -> Card:
     lines: list[Row] = [
         [
             design.name(unit),
-            listing(
-                map(design.name, sorted(by, key=lambda u: -buys[u].mean_worth / buys[u].price)), 2
-            ),
+            listing(map(design.name, by), 2),
             design.values.get(f"{unit}.role") or "",
         ]
         for unit, by in result.by.items()
@@ -112,7 +104,8 @@ def _(result: Outclassed) -> Card:
     note = (
         "A unit is outclassed if another, unlocked no later, is at least as good a buy in every "
         "terrain, attacking and defending, and better in one. Supports and special rules count "
-        "where these fights use them. Movement, cargo and income do not, so read what it is for."
+        "where these fights use them. Movement, cargo and income do not, so read what it is for. "
+        "An army of another kind may rank them otherwise."
     )
     if idle := listing(map(design.name, result.unmeasured)):
         note += f" No verdict, as these fights give them nothing to do: {idle}."
