@@ -19,9 +19,9 @@ test: .venv/installed-for-tests
 	$(BIN)/balance check --doc README.md docs/*.md
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
-bench: .venv/installed
-	$(BIN)/python benchmarks/run.py
-	$(BIN)/python benchmarks/tables.py
+# ARGS="race desk" runs only the cases that hold one of those words.
+bench: .venv/installed-for-bench
+	@$(BIN)/python -m benchmarks $(ARGS)
 
 # Files that are generated from the code. Tests fail if they are stale.
 generated: .venv/installed
@@ -43,4 +43,9 @@ $(BIN)/pip:
 
 .venv/installed-for-tests: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) '.[test]'
+	touch .venv/installed $@
+
+# stormpy has no wheel for some machines; its rows then say that it is missing.
+.venv/installed-for-bench: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[bench]' || $(INSTALL) . icepool playwright
 	touch .venv/installed $@

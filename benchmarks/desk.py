@@ -1,40 +1,36 @@
-"""Prints the desk's median times from key press to painted change, in JupyterLab in Chromium.
-
-Each repeat types a fresh number, to defeat caches. It needs the `test` extra.
-"""
+"""The desk's times from key press to painted change, in JupyterLab in Chromium."""
 
 import os
 import shutil
 import sys
 import tempfile
+from contextlib import contextmanager
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import sync_playwright
-
-import balance
-from balance.files import workspace
+from benchmarks.measure import Failed, command
+from benchmarks.table import Table, duration, verdict
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
 sys.path += [str(TESTS), str(TESTS / "desk")]
 
-from desk_driver import open_desk, press, type_in  # noqa: E402
-from lab_driver import running_lab  # noqa: E402
+STATS = ("infantry.def", "armour.worksCost", "destroyer.def", "bomber.atkSea")
+RUNS = 7
+TARGET_SECONDS = 0.2
 
-PATHS = ("infantry.def", "armour.worksCost", "destroyer.def", "bomber.atkSea", "combat.high")
-REPEATS = 7
-
-# "Quick" is the first frame that shows the edit with at most one answer still pending.
+# The times of the first frame that shows the edit, and of the first with no answer pending.
 WATCH = """(desk) => {
     window.timing = new Promise((done) => addEventListener("keydown", (key) => {
         const times = [];
         const look = () => {
             const heard = desk.dataset.waiting === "false";
             const pending = desk.querySelectorAll(".claim.is-pending, td.pending").length;
-            const due = heard ? 1 + (pending <= 1) + (pending === 0) : 0;
+            const due = heard ? 1 + (pending === 0) : 0;
             setTimeout(() => {  // runs once the frame is painted
                 while (times.length < due) times.push(performance.now() - key.timeStamp);
-                times.length === 3 ? done(times) : requestAnimationFrame(look);
+                times.length === 2 ? done(times) : requestAnimationFrame(look);
             });
         };
         requestAnimationFrame(look);
@@ -42,38 +38,54 @@ WATCH = """(desk) => {
 }"""
 
 
-def timed(desk, path, value):
+def _timed(desk, path, value):
+    from desk_driver import type_in
+
     type_in(desk, path, str(value), key="")
     desk.evaluate(WATCH)
     desk.page.keyboard.press("Enter")
     times = desk.page.evaluate("window.timing")
-    assert not desk.locator(".reason").count(), f"{path} = {value} was refused"
-    return times
+    if desk.locator(".reason").count():
+        raise Failed(f"{path} = {value} was refused")
+    return [milliseconds / 1000 for milliseconds in times]
 
 
-def measure(desk):
-    game = balance.load("every-last-city")
-    print("| Edit | First change | Quick answers | All answers | Slowest first change |")
-    print("|---|---|---|---|---|")
-    for path in PATHS:
-        runs = [timed(desk, path, game[path] + step) for step in range(1, REPEATS + 1)]
-        times = [*map(median, zip(*runs, strict=True)), max(run[0] for run in runs)]
-        print(f"| `{path}` | {' | '.join(f'{time:.0f} ms' for time in times)} |")
-        press(desk, "Reset")
-        desk.get_by_text("Nothing fails").wait_for()
-    print(f"\nMedians of {REPEATS}, on {os.cpu_count()} cores.")
+def edit(path, desk):
+    if desk is None:
+        return ["Chromium or playwright is not installed", "", "", ""]
+    from desk_driver import box, press
+
+    start = int(box(desk, path).input_value())
+    runs = [_timed(desk, path, start + step) for step in range(1, RUNS + 1)]
+    press(desk, "Reset")
+    desk.get_by_text("Nothing fails").wait_for()
+    first, every = map(median, zip(*runs, strict=True))
+    target = [duration(TARGET_SECONDS), verdict(first <= TARGET_SECONDS)]
+    return [duration(first), duration(every), *(target if path in STATS else ["", ""])]
 
 
-def main():
+@contextmanager
+def _desk():
     chromium = os.environ.get("BALANCE_CHROMIUM") or shutil.which("chromium")
+    if not chromium or not find_spec("playwright"):
+        yield [None]
+        return
+    from desk_driver import open_desk
+    from lab_driver import running_lab
+    from playwright.sync_api import sync_playwright
+
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder, home = Path(scratch, "workspace"), Path(scratch)
-        workspace.init(folder)
+        command(home, "init", folder, runs=1)
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
         with running_lab(folder, home) as lab:
-            measure(open_desk(lab, browser, folder, "import balance\nbalance.load().explore()")[1])
+            yield [open_desk(lab, browser, folder, "import balance\nbalance.load().explore()")[1]]
             browser.close()
 
 
-if __name__ == "__main__":
-    main()
+TABLE = Table(
+    "The desk",
+    ("First change", "Every answer", "Target", "Met"),
+    {f"Edit `{path}`": partial(edit, path) for path in (*STATS, "combat.high")},
+    _desk,
+)

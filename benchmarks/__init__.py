@@ -1,0 +1,1 @@
+"""Times the workbench beside its peers. Run it with `make bench`."""

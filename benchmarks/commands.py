@@ -1,0 +1,97 @@
+"""Commands as whole processes, from an empty folder."""
+
+import json
+import tempfile
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from benchmarks.measure import command
+from benchmarks.rosters import write_roster, write_table
+from benchmarks.table import Table, duration, memory, verdict
+
+ROWS = (1_000, 10_000)
+
+
+@contextmanager
+def _folder():
+    with tempfile.TemporaryDirectory() as folder:
+        yield [Path(folder)]
+
+
+def _cells(ran, seconds, sound=True):
+    met = verdict(sound and ran.seconds <= seconds)
+    return [duration(ran.seconds), f"{seconds} s", met, memory(ran.megabytes)]
+
+
+def timed(line, folder, *, runs, seconds):
+    return _cells(command(folder, *line.split(), runs=runs), seconds)
+
+
+def retune(variant, folder):
+    ran = command(folder, "retune", "--variant", variant, "--json", runs=1)
+    return _cells(ran, 15, json.loads(ran.answers[0])["status"] == "minimal")
+
+
+def matchups(folder):
+    roster = write_roster(folder, 1000, 1)
+    return _cells(command(folder, "matchups", "--json", "--roster", roster, runs=3), 2)
+
+
+TABLE = Table(
+    "Commands",
+    ("Time", "Target", "Met", "Peak memory"),
+    {
+        "`balance odds`": partial(timed, "odds infantry infantry", runs=5, seconds=1),
+        "`balance check`": partial(timed, "check", runs=3, seconds=3),
+        "`balance report`": partial(timed, "report", runs=3, seconds=30),
+        "`balance matchups --json`, 1,000 units": matchups,
+        **{
+            f"`balance retune --variant {variant}`, proven minimal": partial(retune, variant)
+            for variant in ("squared", "double-damage", "weaker-cities")
+        },
+    },
+    _folder,
+)
+
+_STEPS = {
+    "csv": ("import units.csv --as big", None),
+    "variant": ("import units.csv --save more", None),
+    "export": ("export units.xlsx --game big", "csv"),
+    "xlsx": ("import units.xlsx --as again", "export"),
+}
+
+
+def large_table(step, root, done):
+    """One step at each size, after any step whose files it needs."""
+    line, needs = _STEPS[step]
+    if needs and needs not in done:
+        large_table(needs, root, done)
+    done.add(step)
+    cells = []
+    for rows in ROWS:
+        folder = root / str(rows)
+        folder.mkdir(exist_ok=True)
+        write_table(folder / "units.csv", rows)
+        ran = command(folder, *line.split(), runs=1)
+        cells.append(f"{duration(ran.seconds)}, {memory(ran.megabytes)}")
+    return cells
+
+
+@contextmanager
+def _nothing_done():
+    with _folder() as given:
+        yield [*given, set()]
+
+
+FILES = Table(
+    "Large tables",
+    tuple(f"{rows:,} rows" for rows in ROWS),
+    {
+        "`import` CSV `--as`": partial(large_table, "csv"),
+        "`import` CSV `--save`, every row a new unit": partial(large_table, "variant"),
+        "`export` xlsx, every field": partial(large_table, "export"),
+        "`import` that xlsx `--as`": partial(large_table, "xlsx"),
+    },
+    _nothing_done,
+)

@@ -1,0 +1,31 @@
+"""Large made-up rosters."""
+
+import json
+import random
+from pathlib import Path
+
+STANDARD = Path(__file__).resolve().parent.parent / "data/every-last-city/roster.json"
+
+
+def write_roster(folder, count, seed):
+    """Copies of the shipped units, with their domains and flags, and every combat stat shaken."""
+    rng, document = random.Random(seed), json.loads(STANDARD.read_text(encoding="utf-8"))
+    models, units = document["units"], []
+    for number in range(count):
+        model = models[number % len(models)]
+        unit = model | {"id": f"unit_{number}", "name": f"{model['name']} {number}"}
+        for stat in ("hits", "atkLand", "atkSea", "atkAir", "def", "flak", "strikeRun"):
+            unit[stat] = rng.randint(min(1, unit[stat]), 3 * unit[stat])
+        units.append(unit)
+    file = Path(folder, f"roster-{count}-{seed}.json")
+    file.write_text(json.dumps(document | {"setId": "large", "units": units}), encoding="utf-8")
+    return file
+
+
+def write_table(file, rows):
+    """A designer's spreadsheet."""
+    rng, lines = random.Random(rows), ["Name,Cost,Atk Land,Defence,HP"]
+    for number in range(rows):
+        stats = (rng.randint(30, 130), rng.randint(1, 9), rng.randint(0, 9), rng.randint(2, 12))
+        lines.append(",".join(map(str, (f"Unit {number}", *stats))))
+    file.write_text("\n".join(lines), encoding="utf-8")

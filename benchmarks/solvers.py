@@ -1,0 +1,78 @@
+"""Fights and matchups within one process, each beside its peer if it has one."""
+
+from functools import partial
+from importlib.util import find_spec
+
+from benchmarks.measure import Failed, called
+from benchmarks.table import Table, duration, memory, verdict
+
+
+def beside(peer, case, *arguments, runs, times, peers=None):
+    """Ours must be `times` as fast, and give the very same fractions in every run."""
+    ours = called(f"ours.{case}", *arguments, runs=runs)
+    mine, target = duration(ours.seconds), f"{times}×"
+    if not find_spec(peer):
+        return [mine, f"{peer} is not installed", "", target, "", memory(ours.megabytes)]
+    theirs = called(f"peers.{case}", *(peers or arguments), runs=runs)
+    if ours.answers != theirs.answers:
+        raise Failed(f"{peer} gives another answer")
+    ratio = theirs.seconds / ours.seconds
+    peaks = f"{memory(ours.megabytes)} ({memory(theirs.megabytes)})"
+    peers_time = f"{peer} {duration(theirs.seconds)}"
+    return [mine, peers_time, f"{ratio:.1f}×", target, verdict(ratio >= times), peaks]
+
+
+def alone(case, *arguments, runs, seconds=None, megabytes=None):
+    ours = called(f"ours.{case}", *arguments, runs=runs)
+    target, met = "", ""
+    if seconds:
+        target = f"{seconds} s" + (f", {memory(megabytes)}" if megabytes else "")
+        met = verdict(ours.seconds <= seconds and (not megabytes or ours.megabytes <= megabytes))
+    return [duration(ours.seconds), "", "", target, met, memory(ours.megabytes)]
+
+
+def growth():
+    """Ten times the units make a hundred times the pairs."""
+    small, large = (called("ours.matchups", count, runs=3) for count in (100, 1000))
+    ratio = large.seconds / small.seconds
+    met = verdict(large.seconds <= 2 and ratio <= 100)
+    cells = [
+        duration(large.seconds),
+        f"100 units {duration(small.seconds)}",
+        f"{ratio:.0f}× as long",
+    ]
+    return [
+        *cells,
+        "2 s, at most 100×",
+        met,
+        f"{memory(large.megabytes)} ({memory(small.megabytes)})",
+    ]
+
+
+icepool, storm = partial(beside, "icepool"), partial(beside, "stormpy")
+battle = partial(alone, "reference_battle")
+
+TABLE = Table(
+    "Solvers",
+    ("Ours", "Peer", "Ratio", "Target", "Met", "Peak memory (peer's)"),
+    {
+        "Race, every ending, 14 hits a side": partial(icepool, "race", 14, runs=101, times=10),
+        "Race, every ending, 100 hits a side": partial(icepool, "race", 100, runs=11, times=30),
+        "Race, win polynomial, 14 hits": partial(storm, "polynomial", 14, runs=31, times=10),
+        "Race, win polynomial, 30 hits": partial(storm, "polynomial", 30, runs=21, times=10),
+        "Race, four Bombers over two turns": partial(alone, "raid", runs=5),
+        "Matchups of 1,000 units": growth,
+        "Stack, 10 against 10 in fractions, peer's chain solver": partial(
+            icepool, "stack", runs=5, times=10, peers=["inf"]
+        ),
+        "Stack, 10 against 10 in fractions, peer told that 19 rounds suffice": partial(
+            icepool, "stack", runs=11, times=10, peers=[19]
+        ),
+        "Stack, `land_100v100`": partial(battle, "land_100v100", runs=7, seconds=0.1),
+        "Stack, `sea_20v20`": partial(battle, "sea_20v20", runs=5, seconds=0.5),
+        "Stack, `sea_hard_40v40`": partial(
+            battle, "sea_hard_40v40", runs=3, seconds=5, megabytes=1024
+        ),
+        "d20, strength 10 and rate of fire 3 a side": partial(alone, "volleys", runs=3, seconds=1),
+    },
+)
