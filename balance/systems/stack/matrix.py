@@ -128,7 +128,7 @@ class _Block(NamedTuple):
 
 
 class _Row:
-    """The nodes of one state of the attackers, by stage and defenders, and sorted by their moves."""
+    """The nodes of one state of the attackers, by stage and defenders, and sorted by move."""
 
     def __init__(self, attacker: Force) -> None:
         self.attacker = attacker
