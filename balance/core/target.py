@@ -1,18 +1,23 @@
 """What it takes to reach a target win chance: the share, and the attack."""
 
 from bisect import bisect_left
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from typing import Any
 
 from balance.core.design import Design
-from balance.core.errors import NoAnswer, bad_input, quote
+from balance.core.errors import NoAnswer, TooLarge, bad_input, quote
 from balance.core.fight import Fight, Fighter
 from balance.core.numbers import PER_MILLE, Chance, Number
+from balance.core.outcome import SIDES
 from balance.core.provenance import Basis
+from balance.core.ranges import legal_range
 from balance.core.result import Result
 from balance.core.symbolic import WinFormula, evaluate
+from balance.core.system import Stat
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ class Target(Result):
     today: Chance
     shares: tuple[Lever, ...]
     attack: Lever
-    formula: WinFormula
+    formula: WinFormula | None
     basis: Basis
 
     def as_json(self) -> dict[str, Any]:
@@ -55,9 +60,13 @@ class Target(Result):
 
 def reach(design: Design, fight: Fight, wanted: Number | str) -> Target:
     target, reading = read_target(wanted), design.recording()
-    today = design.system.solve(reading, fight)[0].results["win"]
-    formula = design.system.formula(reading.recording(), fight, "shares")
-    shares = [_share(formula, index, target) for index in range(len(formula.letters))]
+    today = _win(reading, fight)
+    formula, shares = None, []
+    # Without a polynomial there are no shares to name, but there is still an attack.
+    with suppress(NoAnswer):
+        found = design.system.formula(reading.recording(), fight, "shares")
+        shares = [_share(found, index, target) for index in range(len(found.letters))]
+        formula = found
     return Target(
         fight.title(design),
         target,
@@ -67,6 +76,13 @@ def reach(design: Design, fight: Fight, wanted: Number | str) -> Target:
         formula,
         reading.basis(),
     )
+
+
+def _win(design: Design, fight: Fight) -> Chance:
+    results, method = design.system.results(design, fight)
+    if method == "sampled":
+        raise TooLarge("This fight is large enough to be sampled, which cannot settle a target.")
+    return results["win"]
 
 
 def read_target(wanted: Number | str) -> Fraction:
@@ -107,15 +123,16 @@ def _may_attack(design: Design, fight: Fight, attacker: str, defender: str) -> b
 
 
 def _attack(design: Design, fight: Fight, target: Fraction) -> Lever:
-    attacker = fight.attackers[0].unit
-    defenders = dict.fromkeys(one.unit for one in fight.defenders)
-    defender = next(unit for unit in defenders if _may_attack(design, fight, attacker, unit))
+    attackers, defenders = (dict.fromkeys(one.unit for one in fight.side(side)) for side in SIDES)
+    pairs = (pair for pair in product(attackers, defenders) if _may_attack(design, fight, *pair))
+    attacker, defender = next(pairs, (fight.attackers[0].unit, fight.defenders[0].unit))
     path = design.system.attack_path(design, attacker, defender)
-    stat = design.system.stats[path.partition(".")[2]]
+    field = path.partition(".")[2]
+    stat = design.system.stats.get(field) or Stat(field, 0, legal_range(design, path).most or 1)
 
     @cache
     def win(attack: int) -> Chance:
-        return design.system.solve(design.trying({path: attack}), fight)[0].results["win"]
+        return _win(design.trying({path: attack}), fight)
 
     least = 1 + bisect_left(range(1, stat.most + 1), True, key=lambda attack: win(attack) >= target)
     needed = least if least <= stat.most else None

@@ -6,14 +6,14 @@ from collections import Counter
 from math import sqrt
 
 import pytest
+from stack.stack_game import made_up
+from stack.stack_scenarios import scenario
+from stack.stack_simulator import Simulation
 
 from balance.core.outcome import RESULTS, SIDES
 from balance.systems.stack.lineup import line_up
 from balance.systems.stack.muster import muster
 from balance.systems.stack.solve import exactly, in_floats, sampled
-from stack.stack_game import made_up
-from stack.stack_scenarios import scenario
-from stack.stack_simulator import Simulation
 
 SEEDS = range(int(os.environ.get("BALANCE_STACK_SEEDS", "45")))
 TRIALS = int(os.environ.get("BALANCE_STACK_TRIALS", "200"))

@@ -22,7 +22,7 @@ from balance.systems.stack.sequence import sequence
 
 MOST_SIZE, MOST_DICE, MOST_LETTERS = 16, 12, 4
 # Counted in products of two terms.
-SYMBOLIC_WORK = 400_000
+SYMBOLIC_WORK = 900_000
 _TOO_LARGE = "This battle is too large for a formula. Try two or three units a side, or --turns 1."
 
 

@@ -12,12 +12,15 @@ EVERYWHERE = "all"
 
 
 def levels(design: Design, only: int | None = None) -> tuple[int | None, ...]:
-    """A game with no ladder has one level, None."""
+    """A game with no ladder has one level, None, unless one of its units' tiers is asked for."""
     count = len(design.tables("ladder"))
     if only is None:
         return tuple(range(1, count + 1)) or (None,)
+    count = count or max(
+        design.values.get(f"{u}.{design.system.tier_stat}", 1) for u in design.units
+    )
     if type(only) is not int or not 1 <= only <= count:
-        advice = f"Use 1 to {count}." if count else "It has no ladder, so leave this out."
+        advice = f"Use 1 to {count}." if count > 1 else "It has no tiers, so leave this out."
         raise bad_input("industry", f"this game has no level {quote(only)}", advice)
     return (only,)
 

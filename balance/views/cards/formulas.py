@@ -57,14 +57,17 @@ def _(target: Target) -> Card:
     tiles.append((f"{target.attack.says} needed", _needed(target.attack, target)))
     note = (
         "Each is the least whole value that reaches the target with everything else unchanged, "
-        "found by bisection on the basis that more never hurts. Shares are per mille and "
-        "ignore the clamp; the attack goes through the whole rule."
+        "found by bisection on the basis that more never hurts."
     )
+    if formula := target.formula:
+        note += (
+            " Shares are per mille and ignore the clamp; the attack goes through the whole rule."
+        )
     return Card(
         f"Reaching {number(target.target * 100)}%: {target.title}",
         [
             Tiles(tiles),
-            _curves(target.formula, target.target) if target.formula.terms else None,
+            _curves(formula, target.target) if formula and formula.terms else None,
             Text(note, "note"),
             rests_on(target.basis),
         ],

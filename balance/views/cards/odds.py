@@ -6,9 +6,21 @@ from typing import TYPE_CHECKING, Any
 
 from balance.core.numbers import number, percent, ratio
 from balance.core.odds import Odds
-from balance.core.outcome import Side
+from balance.core.outcome import SIDES, Side
 from balance.views import palette
-from balance.views.blocks import Card, Cell, Figure, Fold, Table, Text, Tiles, card, rows
+from balance.views.blocks import (
+    SIGNS,
+    Block,
+    Card,
+    Cell,
+    Figure,
+    Fold,
+    Table,
+    Text,
+    Tiles,
+    card,
+    rows,
+)
 from balance.views.cards.common import legend_above, marked, percent_axis, rests_on
 
 if TYPE_CHECKING:
@@ -26,24 +38,49 @@ _MOST_BARS = 40
 
 @card.register
 def _(odds: Odds) -> Card:
-    results = odds.outcome.results
+    results, terms = odds.outcome.results, odds.design.system.terms
     shown = [result for result in _RESULTS if result in ("win", "loss") or results[result]]
     tiles = [(_RESULTS[result], _chance(odds, result)) for result in shown]
-    for label, lost in (("attacker", odds.attacker), ("defender", odds.defender)):
+    for side, lost in zip(SIDES, (odds.attacker, odds.defender), strict=True):
         units = f"and {number(lost.units_lost)} units, on average"
-        tiles.append(
-            (f"Hits the {label} loses", marked(number(lost.hits_lost, 2), odds.basis, units))
-        )
+        label = f"{terms.hits.capitalize()} the {side} loses"
+        tiles.append((label, marked(number(lost.hits_lost, 2), odds.basis, units)))
+    armies = len(odds.fight.attackers) + len(odds.fight.defenders) > 2
+    left = Figure(f"{terms.hits.capitalize()} left on each side", partial(_hits_left, odds), 2.3)
     return Card(
         odds.title,
         [
             Tiles(tiles),
-            Figure("Hits left on each side", partial(_hits_left, odds), height=2.3),
-            Fold("The working, with strengths per mille", [_working(odds)], open=True),
+            left,
+            *(_casualties(odds) if armies else ()),
+            Fold(terms.working, [_working(odds)], open=True),
             Text(_method(odds), "note"),
-            rests_on(odds.basis),
+            rests_on(odds.casualties.basis if armies else odds.basis),
         ],
     )
+
+
+def _casualties(odds: Odds) -> list[Block]:
+    casualties, lines = odds.casualties, list[list[Cell | str] | str]()
+    for side in SIDES:
+        toll = casualties.of(side)
+        lines += [f"{side.title()}s"] * bool(toll.start)
+        for unit, count in toll.start.items():
+            means = (toll.survivors[unit], toll.survivors_if_won.get(unit))
+            cells = (marked("" if m is None else number(m, 2), odds.basis) for m in means)
+            lines.append([odds.design.name(unit), str(count), *cells])
+    lost, destroyed = (number(casualties.of(side).price_lost, 2) for side in SIDES)
+    sign, swing = (
+        "−" if odds.swing < 0 else "+",
+        number(max(odds.swing, -odds.swing), 2).removeprefix("<"),
+    )
+    damage = "is free" if odds.design.system.free_repair else "counts as its share of the price"
+    says = (
+        f"Swing in price: {sign}{swing}{SIGNS.get(casualties.basis.mark, '')}. On average the "
+        f"defenders lose {destroyed} and the attackers {lost}. Damage {damage}."
+    )
+    columns = ["Unit", ">At the start", ">Left, on average", ">Left, if its side wins"]
+    return [Table(columns, lines), Text(says)]
 
 
 @rows.register
@@ -104,7 +141,7 @@ def _hits_left(odds: Odds, ax: "Axes") -> None:
     if most <= _MOST_BARS:
         ticks = range(0, most + 1, 1 if most <= 14 else 5)
         ax.set_xticks(ticks, ["destroyed", *map(str, ticks[1:])])
-    ax.set_xlabel("Hits left when the fight ends")
+    ax.set_xlabel(f"{odds.design.system.terms.hits.capitalize()} left when the fight ends")
     ax.set_ylabel("Chance")
     percent_axis(ax.yaxis)
     ax.grid(axis="y")
