@@ -7,6 +7,7 @@ import sys
 from balance.cli import (  # noqa: F401  (each registers its commands)
     changes,
     metagame,
+    point_buy,
     production,
     purchases,
     questions,

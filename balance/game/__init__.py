@@ -15,6 +15,7 @@ from balance.files.workspace import Workspace, nearest
 from balance.game.desk import Desk
 from balance.game.economy import Economy
 from balance.game.metagame import Metagame
+from balance.game.point_buy import PointBuy
 from balance.game.purchases import Purchases
 from balance.game.questions import Questions
 from balance.game.retuning import Retuning
@@ -29,7 +30,9 @@ if TYPE_CHECKING:
     from balance.views.widgets import Controls
 
 
-class Game(Questions, Economy, Tables, Retuning, Desk, Metagame, Sweeps, Building, Purchases):
+class Game(
+    Questions, Economy, Tables, Retuning, Desk, Metagame, Sweeps, Building, Purchases, PointBuy
+):
     """Rules, a roster and claims. A game never changes: edits return a new one."""
 
     def summary(self) -> Summary:

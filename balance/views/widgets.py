@@ -107,6 +107,12 @@ class Controls:
 
         return worth_panel(self.design, unit, army, size)
 
+    def points(self, unit: str | None = None) -> Panel:
+        """Pick a unit and an opponent and drag a stat, and see what its next point buys."""
+        from balance.views.point_buy_panel import point_buy_panel
+
+        return point_buy_panel(self.design, unit)
+
     def tornado(self, claim: str | None = None, *, drag: str | None = None) -> Panel:
         """Pick a claim and drag a stat, and see which values move that claim most."""
         design, claims = self.design, self.book.claims

@@ -14,7 +14,7 @@ from balance.core.system import Quantity, Sortie, Stat, Terms, Works
 from balance.systems.d20.buildings import Income, income
 from balance.systems.d20.costs import Costs, production, unit_costs
 from balance.systems.d20.figures import FIGURES, FUNCTIONS, UNIT_WORDS
-from balance.systems.d20.muster import initiative_rules, muster, working
+from balance.systems.d20.muster import Ground, initiative_rules, muster, working
 from balance.systems.d20.rules import Rules
 from balance.systems.d20.sheet import SHEET
 from balance.systems.d20.units import STATS, Unit
@@ -85,6 +85,9 @@ class D20:
 
     def price_path(self, stat: str) -> str:
         return f"prices.{stat}"
+
+    def fighting_stats(self, design: Design, when: tuple[str, ...]) -> Mapping[str, range]:
+        return Ground(design, Fight((), (), when)).useful()
 
     def estimate(
         self, design: Design, fight: Fight, allowance: float

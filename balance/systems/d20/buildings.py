@@ -72,9 +72,11 @@ def yield_of(design: Design, counts: Mapping[str, int], turns: int = 1) -> Yield
     ]
     ways, work = {0: 1}, 0
     for die, goods, rolls in dice:
-        for _ in range(rolls):
-            if (work := work + die * len(ways) + 10) > WORK:
+        for left in range(rolls, 0, -1):
+            # The rolls still to come cost at least as much each.
+            if work + left * (step := die * len(ways) + 10) > WORK:
                 raise TooLarge("That is too many dice to add up. Try fewer buildings or turns.")
+            work += step
             after: Counter[int] = Counter()
             for total, count in ways.items():
                 for face in range(1, die + 1):

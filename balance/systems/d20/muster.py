@@ -8,6 +8,7 @@ from balance.core.fight import Fight, starting_hits
 from balance.core.numbers import plural
 from balance.core.outcome import SIDES, Side, Stage, Step
 from balance.systems.d20.battle import HARMLESS, Battle, Initiative, Kind, Shot, Stack
+from balance.systems.d20.units import MOST, STATS
 
 MOST_KINDS = 100
 _MOST_PAIRS_SHOWN = 16
@@ -45,6 +46,20 @@ class Ground:
         if not self.distance:
             name = _ASSAULT_ACCURACY[side] if name == "accuracy" else _IN_ASSAULT.get(name, name)
         return f"{unit}.{name}"
+
+    def useful(self) -> dict[str, range]:
+        """The stats that a fight here reads, with the values at which a unit can win and gain."""
+        names = {"strength": 1, "rateOfFire": 1, "accuracy": 1, "toughness": 0, "pierce": 0}
+        least = {
+            self.stat("", name, side)[1:]: value
+            for side in SIDES
+            for name, value in (names | {_TACTICS[side]: 0, _INITIATIVE[side]: 0}).items()
+        }
+        # An assault has an accuracy for each side, and a unit can win with either alone.
+        least |= {"morale": 0} | {name: 0 for name in _ASSAULT_ACCURACY.values() if name in least}
+        found = {name: range(value, MOST + 1) for name, value in least.items()}
+        found |= {"range": range(self.distance, self.distance + 1)} if self.distance else {}
+        return {name: found[name] for name in STATS if name in found}
 
     def reaches(self, unit: str) -> bool:
         return not self.distance or self.design[f"{unit}.range"] >= self.distance

@@ -1,0 +1,1 @@
+"""Games whose units are bought stat by stat: what a point buys, and what it should cost."""

@@ -1,0 +1,264 @@
+"""The strongest unit that a budget buys: proven where every design can be tried."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice, permutations
+from math import ceil, isfinite
+from typing import Any, Literal
+
+from balance.core.design import Design, as_id
+from balance.core.errors import NoAnswer, TooLarge, bad_input, quote, unknown
+from balance.core.fight import Words
+from balance.core.numbers import amount, plain
+from balance.core.provenance import Basis
+from balance.core.result import Result
+from balance.tuning.point_buy.field import WORK, Build, Field, named_units
+
+TRIES = 400
+MOST_TRIES = 100_000
+MOST_BUDGET = 100_000
+# A design whose fights each take more work than this is passed over.
+_QUICK = 200_000_000
+_MOST_MOVES = 4
+_BET = Fraction(3, 5)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Strongest(Result):
+    """`stats` is the design, of which the budget bought those in `varied`.
+
+    `wins` has its chance against each opponent, attacking and defending. `rival` is the best of
+    the game's own units by the same measure, with its score and what it spends on those stats.
+    """
+
+    design: Design
+    stats: Build
+    varied: tuple[str, ...]
+    costs: Mapping[str, Fraction]
+    budget: Fraction
+    score: float
+    status: Literal["proven", "best_found"]
+    tried: int
+    passed_over: int
+    wins: Mapping[str, tuple[float, float]]
+    rival: tuple[str, float, Fraction]
+    base: str | None
+    when: tuple[str, ...]
+    basis: Basis
+
+    @property
+    def spent(self) -> Fraction:
+        return sum(self.costs.values(), Fraction(0))
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "status": self.status,
+            "stats": dict(self.stats),
+            "varied": list(self.varied),
+            "budget": plain(self.budget),
+            "spent": plain(self.spent),
+            "score": self.score,
+            "tried": self.tried,
+            "passed_over": self.passed_over,
+            "wins": [
+                {"against": u, "attacking": a, "defending": d} for u, (a, d) in self.wins.items()
+            ],
+            "when": list(self.when),
+            "method": "float",
+            "assumes": list(self.basis.assumed),
+        }
+
+
+class _Spent(Exception):
+    """The search has used all of its tries."""
+
+
+class _Search:
+    """A design here holds only the stats that are bought; `held` supplies the rest."""
+
+    def __init__(
+        self, field: Field, held: Build, stats: list[str], budget: Fraction, tries: int
+    ) -> None:
+        self.field, self.held, self.budget, self.tries = field, held, budget, tries
+        self.prices = {stat: field.price(stat) for stat in stats}
+        self.floor = {stat: field.stats[stat].start for stat in stats}
+        self.scores: dict[tuple[int, ...], float] = {}
+
+    def spare(self, build: Build) -> Fraction:
+        return self.budget - sum(price * build[stat] for stat, price in self.prices.items())
+
+    def score(self, build: Build) -> float:
+        """-1 for a design whose fights are too large."""
+        key = tuple(build[stat] for stat in self.prices)
+        if key not in self.scores:
+            if len(self.scores) >= self.tries or self.field.work_left < 20 * _QUICK:
+                raise _Spent
+            try:
+                self.scores[key] = self.field.score({**self.held, **build}, _QUICK)
+            except TooLarge:
+                self.scores[key] = -1
+            if self.scores[key] == 1 and self.spare(build) >= 0:
+                raise _Spent
+        return self.scores[key]
+
+    def moved(self, build: Build, stat: str, points: int) -> dict[str, int]:
+        useful = self.field.stats[stat]
+        return {**build, stat: min(max(build[stat] + points, useful.start), useful[-1])}
+
+    def every(self, build: Build, stats: list[str]) -> Iterator[Build]:
+        """Every affordable design, so that the proof need not assume that more never hurts."""
+        if not stats:
+            yield build
+            return
+        stat, room = stats[0], self.spare(build) // self.prices[stats[0]]
+        for value in self.field.stats[stat][: room + 1]:
+            yield from self.every({**build, stat: value}, stats[1:])
+
+    def scaled(self, shape: Build, share: Fraction, build: Build) -> Build:
+        """Spend a share of what is spare in the proportions of another design."""
+        extra = {stat: max(0, shape[stat] - least) for stat, least in self.floor.items()}
+        factor = share * self.spare(build) / (self.field.spent(extra) or 1)
+        for stat, points in extra.items():
+            build = self.moved(build, stat, int(points * factor))
+        return build
+
+    def starts(self, shapes: list[Build]) -> list[Build]:
+        """Copies of known designs, and designs that bet on one stat, which no climb would find."""
+        share, found = Fraction(1), []
+        for shape in shapes:
+            while self.score(start := self.scaled(shape, share, self.floor)) < 0 and share > 1e-6:
+                share /= 4
+            found.append(start)
+        best = max(found, key=self.score)
+        for stat, price in self.prices.items():
+            bet = self.moved(self.floor, stat, self.spare(self.floor) * _BET // price)
+            found.append(self.scaled({**best, stat: 0}, share, bet))
+        return sorted(found, key=self.score, reverse=True)
+
+    def traded(self, build: Build, sold: str, bought: str, purse: Fraction) -> Build:
+        """Sell enough of one stat to free a purse, or at least one point of another, and buy it."""
+        wanted = max(purse, self.prices[bought]) - self.spare(build)
+        build = self.moved(build, sold, -max(0, ceil(wanted / self.prices[sold])))
+        return self.moved(build, bought, self.spare(build) // self.prices[bought])
+
+    def promising(self, build: Build, purse: Fraction) -> list[tuple[str, str]]:
+        """Trades, best first by what a purse gains in one stat and loses in the other."""
+        here, slopes = self.score(build), {}
+        for stat, price in self.prices.items():
+            points = max(1, purse // price)
+            for way in (1, -1):
+                there = self.moved(build, stat, way * points)
+                if paid := float(price * abs(there[stat] - build[stat])):
+                    # The larger design is over budget, so it is only a guide.
+                    slopes[stat, way] = (self.score(there) - here) / paid
+        pairs = [
+            (a, b) for a, b in permutations(self.prices, 2) if {(a, -1), (b, 1)} <= slopes.keys()
+        ]
+        return sorted(pairs, key=lambda pair: -slopes[pair[0], -1] - slopes[pair[1], 1])
+
+    def climb(self, build: Build) -> None:
+        """Trade ever smaller purses between stats while that helps, then try every single trade."""
+        smallest = min(self.prices.values())
+        purses = [max(self.budget / share, smallest) for share in (4, 8, 16, 32)]
+        for purse in [*dict.fromkeys(purses), None]:
+            start = None
+            while build != start:
+                start = build
+                every = list(permutations(self.prices, 2))
+                for pair in self.promising(build, purse)[:_MOST_MOVES] if purse else every:
+                    trial = self.traded(build, *pair, purse or smallest)
+                    if self.score(trial) > self.score(build):
+                        build = trial
+
+    def run(self, shapes: list[Build]) -> tuple[Build, bool]:
+        """The best design, and whether it is proven."""
+        designs = list(islice(self.every(self.floor, list(self.prices)), self.tries + 1))
+        whole = False
+        with suppress(_Spent):
+            if len(designs) <= self.tries:
+                whole = min(map(self.score, designs)) >= 0
+            else:
+                self.score(self.floor)
+                for start in self.starts(shapes):
+                    self.climb(start)
+        found = [
+            (score, dict(zip(self.prices, key, strict=True))) for key, score in self.scores.items()
+        ]
+        fitting = [one for one in found if self.spare(one[1]) >= 0 and one[0] >= 0]
+        if not fitting:
+            raise TooLarge("The fights are too large to search. Try smaller opponents.")
+        # Of equals, the cheapest.
+        score, best = max(fitting, key=lambda one: (one[0], self.spare(one[1])))
+        return best, whole or score == 1
+
+
+def _varied(field: Field, words: Words) -> list[str]:
+    stats = field.design.system.stats
+    known = {as_id(name): stat for stat in field.stats for name in (stat, stats[stat].label)}
+    text = words if isinstance(words, str) else ",".join(map(str, words))
+    named = [name for name in map(str.strip, text.split(",")) if name]
+    for name in named:
+        if as_id(name) not in known:
+            raise unknown("stat in these fights", name, field.stats, "vary")
+    return [stat for stat in field.stats if not named or stat in {known[as_id(n)] for n in named}]
+
+
+def _budget(budget: Any) -> Fraction:
+    is_number = isinstance(budget, int | float | Fraction) and not isinstance(budget, bool)
+    if not is_number or not (0 < budget <= MOST_BUDGET and isfinite(budget)):
+        advice = f"Use a number above 0, and up to {MOST_BUDGET:,}."
+        raise bad_input("budget", f"{quote(budget)} is out of range", advice)
+    return Fraction(str(budget))
+
+
+def strongest(
+    design: Design,
+    budget: float | Fraction | None = None,
+    *,
+    base: str | None = None,
+    vary: Words = (),
+    against: Words = (),
+    when: Words = (),
+    tries: int = TRIES,
+) -> Strongest:
+    if type(tries) is not int or not 1 <= tries <= MOST_TRIES:
+        raise bad_input("tries", f"{quote(tries)} is out of range", f"Use 1 to {MOST_TRIES:,}.")
+    field, base = Field(design, when, against), design.unit(base) if base else None
+    varied, shapes = _varied(field, vary), {u: field.build_of(u) for u in named_units(design, ())}
+    held = field.build_of(base) if base else {s: r.start for s, r in field.stats.items()}
+
+    def spent(build: Build) -> Fraction:
+        return field.spent({stat: build[stat] for stat in varied})
+
+    usual = spent(held) if base else field.usual_budget()
+    funds = usual if budget is None else _budget(budget)
+    # A free stat has no best value, so it gets the most that any unit has.
+    free = {
+        s: max(held[s], *(one[s] for one in shapes.values())) for s in varied if not field.price(s)
+    }
+    search = _Search(field, held | free, [s for s in varied if s not in free], funds, tries)
+    if (short := search.spare(search.floor)) < 0:
+        raise NoAnswer(f"A unit that can fight here costs {amount(funds - short)} points or more.")
+    bought, proven = search.run([held, *shapes.values(), dict.fromkeys(field.stats, 1_000)])
+    best, field.work_left = {**held, **free, **bought}, WORK
+    score = field.score(best)
+    attacking, defending = ([win for win, _ in field.duels(best, seat)] for seat in (True, False))
+    rival = base or max(shapes, key=lambda unit: field.score(shapes[unit]))
+    return Strongest(
+        design=design,
+        stats=best,
+        varied=tuple(varied),
+        costs={stat: field.price(stat) * best[stat] for stat in varied},
+        budget=funds,
+        score=score,
+        status="proven" if score == 1 or (proven and not free) else "best_found",
+        tried=len(search.scores),
+        passed_over=sum(one < 0 for one in search.scores.values()),
+        wins=dict(zip(field.opponents, zip(attacking, defending, strict=True), strict=True)),
+        rival=(rival, field.score(field.build_of(rival)), spent(field.build_of(rival))),
+        base=base,
+        when=field.when,
+        basis=field.basis,
+    )

@@ -1,0 +1,166 @@
+"""The win chance that one more point buys in each stat, and the stats that break the game."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from statistics import fmean
+from typing import Any, Literal
+
+from balance.core.design import Design
+from balance.core.errors import TooLarge, unknown
+from balance.core.fight import Words
+from balance.core.numbers import plain
+from balance.core.provenance import Basis
+from balance.core.result import Result
+from balance.tuning.point_buy.field import Build, Field, named_units
+
+# A stat this many times better or worse than the average point is unfairly priced.
+UNFAIR = 2
+NOTHING = 1e-9
+_HIGHEST_TRIED = 100
+_QUICK = 20_000_000
+
+Verdict = Literal["overpowered", "fair", "weak", "idle"]
+
+
+@dataclass(frozen=True)
+class Immunity:
+    """At `value`, which costs `cost`, no opponent can ever beat the unit in these `seats`."""
+
+    value: int
+    cost: Fraction
+    seats: tuple[str, ...]
+    affordable: bool
+
+
+@dataclass(frozen=True)
+class StatWorth:
+    """`gains` is the rise in each unit's score. `fair_price` buys as much as the average point."""
+
+    stat: str
+    price: Fraction
+    gains: Mapping[str, float]
+    fair_price: float | None
+    immunity: Immunity | None
+
+    @property
+    def gain(self) -> float:
+        return fmean(self.gains.values())
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.fair_price is None:
+            return "idle"
+        if self.fair_price >= UNFAIR * self.price:
+            return "overpowered"
+        return "weak" if self.fair_price * UNFAIR <= self.price else "fair"
+
+    @property
+    def breaks(self) -> bool:
+        return self.verdict == "overpowered" or bool(self.immunity and self.immunity.affordable)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Worth(Result):
+    """`rate` is what the average point that the units have bought gains, and `budget` what the
+    middle unit spends. `unread` are the stats that play no part in these fights.
+    """
+
+    design: Design
+    units: tuple[str, ...]
+    opponents: tuple[str, ...]
+    when: tuple[str, ...]
+    stats: tuple[StatWorth, ...]
+    unread: tuple[str, ...]
+    rate: float
+    budget: Fraction
+    basis: Basis
+
+    def __getitem__(self, stat: str) -> StatWorth:
+        known = {one.stat: one for one in self.stats}
+        if stat not in known:
+            raise unknown("stat in these fights", stat, known)
+        return known[stat]
+
+    @property
+    def breakers(self) -> tuple[str, ...]:
+        return tuple(one.stat for one in self.stats if one.breaks)
+
+    def as_json(self) -> dict[str, Any]:
+        stats = [
+            {"stat": one.stat, "price": plain(one.price), "gain": one.gain}
+            | {"fair_price": one.fair_price, "verdict": one.verdict, "breaks": one.breaks}
+            | {"unbeatable_at": one.immunity and one.immunity.value, "gains": dict(one.gains)}
+            for one in self.stats
+        ]
+        return {
+            "stats": stats,
+            "breakers": list(self.breakers),
+            "unread": list(self.unread),
+            "units": list(self.units),
+            "against": list(self.opponents),
+            "when": list(self.when),
+            "method": "float",
+            "assumes": list(self.basis.assumed),
+        }
+
+
+def gain(field: Field, build: Build, stat: str, points: int) -> float:
+    raised = min(build[stat] + points, field.design.system.stats[stat].most)
+    change = field.score({**build, stat: raised}) - field.score(build)
+    return change if abs(change) > NOTHING else 0.0
+
+
+def _immunity(field: Field, build: Build, stat: str, budget: Fraction) -> Immunity | None:
+    """Found by bisection: a unit that cannot be beaten stays so with more of the stat."""
+
+    def unbeatable(value: int, attacking: bool) -> bool:
+        try:
+            duels = field.duels({**build, stat: value}, attacking, _QUICK)
+        except TooLarge:
+            return False
+        return not any(loss for _, loss in duels)
+
+    useful, found = field.stats[stat], {}
+    values = range(useful.start, min(useful.stop, _HIGHEST_TRIED + 1))
+    for seat, attacking in (("attack", True), ("defence", False)):
+        if values and unbeatable(values[-1], attacking) and not unbeatable(values[0], attacking):
+            found[seat] = values[bisect_left(values, True, key=lambda v: unbeatable(v, attacking))]
+    if not found:
+        return None
+    value = min(found.values())
+    cost, seats = value * field.price(stat), tuple(s for s in found if found[s] == value)
+    return Immunity(value, cost, seats, cost <= budget)
+
+
+def worth(design: Design, units: Words = (), *, against: Words = (), when: Words = ()) -> Worth:
+    field, chosen = Field(design, when, against), named_units(design, units)
+    builds = {unit: field.build_of(unit) for unit in chosen}
+    gains = {
+        stat: {unit: gain(field, build, stat, 1) for unit, build in builds.items()}
+        for stat in field.stats
+    }
+    means = {stat: fmean(by_unit.values()) for stat, by_unit in gains.items()}
+    held = {stat: sum(build[stat] for build in builds.values()) for stat in field.stats}
+    helping = {stat: points for stat, points in held.items() if means[stat] > 0}
+    # Priced at this rate, the units together cost what they do today.
+    if not (helping and field.spent(helping)):
+        helping = dict.fromkeys(helping, 1)
+    bought = sum(means[stat] * points for stat, points in helping.items())
+    rate = bought / float(field.spent(helping) or len(helping) or 1)
+    budget, plainest = field.usual_budget(), min(builds.values(), key=field.score)
+    stats = [
+        StatWorth(
+            stat,
+            field.price(stat),
+            gains[stat],
+            means[stat] / rate if stat in helping else None,
+            _immunity(field, plainest, stat, budget),
+        )
+        for stat in sorted(field.stats, key=lambda stat: -means[stat])
+    ]
+    unread = tuple(stat for stat in design.system.stats if stat not in field.stats)
+    return Worth(
+        design, chosen, field.opponents, field.when, tuple(stats), unread, rate, budget, field.basis
+    )

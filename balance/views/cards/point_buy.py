@@ -1,0 +1,238 @@
+"""What a point buys in each stat, the strongest design, and proposed prices."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from balance.core.design import Design
+from balance.core.numbers import amount, fixed, number, percent, plural
+from balance.tuning.point_buy.repricing import Repricing
+from balance.tuning.point_buy.strongest import Strongest
+from balance.tuning.point_buy.worth import UNFAIR, StatWorth, Worth
+from balance.views import palette
+from balance.views.blocks import Card, Cell, Figure, Fold, Table, Text, Tiles, card
+from balance.views.cards.common import legend_above, listing, marked, name_rows, rests_on
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_BADGES = {"overpowered": "fails", "fair": "holds", "weak": "erratum", "idle": "unchecked"}
+_VERDICTS = {"idle": "buys nothing here"}
+
+
+def _label(design: Design, stat: str) -> str:
+    return design.system.stats[stat].label
+
+
+def _points(gain: float) -> str:
+    return "0" if not gain else f"{'+' if gain > 0 else '−'}{number(abs(gain) * 100, 1)}"
+
+
+def _where(when: tuple[str, ...]) -> str:
+    return f" ({', '.join(when)})" if when else ""
+
+
+def _measure(design: Design, opponents: tuple[str, ...]) -> str:
+    whole = len(opponents) == len(design.units)
+    against = "each unit of the roster" if whole else listing(map(design.name, opponents))
+    return (
+        f"The win chance is the mean of attacking and defending, one on one, against {against}. "
+        "It is solved in floats, without sampling."
+    )
+
+
+@card.register
+def _(result: Worth) -> Card:
+    design, basis = result.design, result.basis
+    table: list[list[Cell | str]] = [
+        [
+            _label(design, one.stat).capitalize(),
+            marked(_points(one.gain), basis),
+            amount(one.price),
+            "" if one.fair_price is None else marked(number(one.fair_price, 1), basis),
+            Cell(_VERDICTS.get(one.verdict, one.verdict), badge=_BADGES[one.verdict]),
+        ]
+        for one in result.stats
+    ]
+    by_unit = [
+        [_label(design, one.stat).capitalize(), *map(_points, one.gains.values())]
+        for one in result.stats
+    ]
+    note = (
+        f"{_measure(design, result.opponents)} Gains are in percentage points. A fair price buys "
+        f"as much as the average point spent, and a stat is overpowered or weak at {UNFAIR} times "
+        "or more from it."
+    )
+    unread = listing((_label(design, stat) for stat in result.unread), 12)
+    who = design.name(result.units[0]) if len(result.units) == 1 else "the average unit"
+    height = 1.1 + 0.27 * len(result.stats)
+    return Card(
+        f"What one more point buys {who}{_where(result.when)}",
+        [
+            *_findings(result),
+            Figure("The win chance that one point buys", partial(_gains, result), height),
+            Table(["Stat", ">Win chance gained", ">Price", ">Fair price", "Verdict"], table),
+            Fold(
+                "By unit", [Table(["Stat", *(f">{design.name(u)}" for u in result.units)], by_unit)]
+            )
+            if len(result.units) > 1
+            else None,
+            Text(note + f" These fights do not use {unread}." * bool(unread), "note"),
+            rests_on(basis),
+        ],
+    )
+
+
+def _findings(result: Worth) -> list[Text]:
+    def reasons(one: StatWorth) -> str:
+        found = []
+        if one.verdict == "overpowered" and one.fair_price:
+            times = fixed(one.fair_price / one.price, 1) if one.price else ""
+            found.append(f"a point buys {times} times the average" if times else "it is free")
+        if one.immunity and one.immunity.affordable:
+            seats, cost = " or ".join(one.immunity.seats), amount(one.immunity.cost)
+            found.append(
+                f"at {one.immunity.value}, which costs {cost} of a usual {amount(result.budget)} "
+                f"points, no opponent can ever beat a unit in {seats}"
+            )
+        return ", and ".join(found)
+
+    return [
+        Text(
+            f"{_label(result.design, one.stat).capitalize()} breaks the game: {reasons(one)}.",
+            "bad",
+        )
+        for one in result.stats
+        if one.breaks
+    ] or [Text("No stat breaks the game in these fights.", "good")]
+
+
+def _gains(result: Worth, ax: "Axes") -> None:
+    places = range(len(result.stats))
+    colours = [
+        palette.VERMILION if one.verdict == "overpowered" else palette.SKY for one in result.stats
+    ]
+    ax.barh(places, [one.gain * 100 for one in result.stats], 0.62, color=colours)
+    if len(result.units) > 1:
+        dots = [(g * 100, row) for row, one in enumerate(result.stats) for g in one.gains.values()]
+        across, down = zip(*dots, strict=True)
+        ax.plot(across, down, "o", color=palette.INK, markersize=3, label="each unit")
+    fair = [float(one.price) * result.rate * 100 for one in result.stats]
+    ax.plot(fair, places, "|", color=palette.GREEN, markersize=17, mew=2, label="fair at its price")
+    name_rows(ax, [_label(result.design, one.stat).capitalize() for one in result.stats])
+    ax.set_xlabel("Percentage points of win chance" + "†" * bool(result.basis.assumed))
+    legend_above(ax)
+
+
+@card.register
+def _(result: Strongest) -> Card:
+    design, basis, (rival, score, spent) = result.design, result.basis, result.rival
+    tried = plural(result.tried, "design")
+    if result.status == "best_found":
+        status = Cell("best found", detail=f"of {tried} tried; a better may exist")
+    else:
+        why = "it wins every time, to 15 digits" if result.score == 1 else f"all {tried} were tried"
+        status = Cell("proven", detail=why)
+    tiles = [
+        (
+            "Win chance",
+            marked(percent(result.score, 1), basis, f"for {amount(result.spent)} points"),
+        ),
+        (
+            design.name(rival) + (" today" if result.base else ", the roster's best"),
+            marked(percent(score, 1), basis, f"for {amount(spent)} points"),
+        ),
+        ("The search", status),
+    ]
+    stats = [
+        [
+            _label(design, stat).capitalize(),
+            str(value),
+            amount(result.costs[stat]) if stat in result.costs else "held",
+        ]
+        for stat, value in result.stats.items()
+        if value
+    ]
+    wins: list[list[Cell | str]] = [
+        [design.name(unit), *(marked(percent(win, 1), basis) for win in both)]
+        for unit, both in result.wins.items()
+    ]
+    skipped = f" {plural(result.passed_over, 'design')} had fights too large to solve."
+    note = (
+        f"{_measure(design, tuple(result.wins))} Other stats, such as moves, are not bought."
+        + skipped * bool(result.passed_over)
+    )
+    return Card(
+        f"The strongest unit for {amount(result.budget)} points{_where(result.when)}",
+        [
+            Tiles(tiles),
+            Table(["Stat", ">Value", ">Points"], stats),
+            Fold("Against each opponent", [Table(["Opponent", ">Attacking", ">Defending"], wins)]),
+            Text(note, "note"),
+            rests_on(basis),
+        ],
+    )
+
+
+@card.register(Repricing)
+def _(result: Repricing[Any]) -> Card:
+    design, basis, (before, after) = result.worth.design, result.basis, result.spread
+    purse = plural(result.purse, "point")
+    prices: list[list[Cell | str]] = [
+        [
+            _label(design, one.stat).capitalize(),
+            amount(one.old),
+            marked(amount(one.new), basis),
+            *(marked(_points(gain), basis) for gain in (one.old_gain, one.new_gain)),
+        ]
+        for one in result.prices
+    ]
+    units: list[list[Cell | str]] = [
+        [design.name(unit), *(marked(amount(price), basis) for price in both)]
+        for unit, both in result.unit_prices.items()
+    ]
+    capped = [
+        f"{_label(design, one.stat)} below {one.immunity.value}"
+        for one in result.worth.stats
+        if one.immunity
+    ]
+    raised = listing(_label(design, one.stat) for one in result.prices if one.raised)
+    warning = (
+        f"These cost more than one point is worth, since enough of them is unbeatable: {raised}. "
+        * bool(raised)
+        + f"A large enough budget still buys that, so also keep {listing(capped)}."
+    )
+    verdict = (
+        f"Spend {purse} on one stat. The best and worst choice differ by {fixed(before * 100, 1)} "
+        f"points of win chance today, and by {fixed(after * 100, 1)} at the proposed prices."
+    )
+    note = (
+        f"{_measure(design, result.worth.opponents)} Each price is in proportion to what one more "
+        "point buys, scaled so that the roster costs about the same. Other stats keep theirs. "
+        "Stats multiply each other, so the prices suit units like these."
+    )
+    columns = ["Stat", ">Price", ">Proposed", f">{purse} buy today", ">Would buy"]
+    return Card(
+        f"Proposed prices{_where(result.worth.when)}",
+        [
+            Text(verdict, "good" if after < before else "plain"),
+            Figure(f"What {purse} buy", partial(_evened, result), 1.1 + 0.27 * len(prices)),
+            Table(columns, prices),
+            Text(warning) if capped else None,
+            Fold("What each unit would cost", [Table(["Unit", ">Today", ">Proposed"], units)]),
+            Text(note, "note"),
+            rests_on(basis),
+        ],
+    )
+
+
+def _evened(result: Repricing[Any], ax: "Axes") -> None:
+    places = range(len(result.prices))
+    old, new = [p.old_gain * 100 for p in result.prices], [p.new_gain * 100 for p in result.prices]
+    ax.hlines(places, old, new, color=palette.RULE, linewidth=2, zorder=1)
+    ax.plot(old, places, "x", color=palette.VERMILION, mew=1.8, label="at today's prices")
+    ax.plot(new, places, "o", color=palette.BLUE, label="at the proposed prices")
+    name_rows(ax, [_label(result.worth.design, one.stat).capitalize() for one in result.prices])
+    ax.set_xlim(left=min(0, *old, *new))
+    bought = f"Percentage points of win chance that {plural(result.purse, 'point')} buy"
+    ax.set_xlabel(bought + "†" * bool(result.basis.assumed))
+    legend_above(ax)
