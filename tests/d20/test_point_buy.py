@@ -35,6 +35,8 @@ def test_it_finds_where_a_unit_becomes_unbeatable(game):
     tactics = worth["defensiveTactics"].immunity
     assert (tactics.value, tactics.seats) == (8, ("defence",))
     assert "defensiveTactics" in worth.breakers
+    wall = game.edit({"blue.pierce": 5}).points("red", against="red, blue, militia")["toughness"]
+    assert (wall.immunity.value, wall.immunity.foiled, wall.immunity.complete) == (21, 2, 26)
     assert worth["accuracy"].immunity is None
 
 
@@ -57,6 +59,12 @@ def test_a_search_cut_short_says_so_and_here_finds_the_proven_best(game):
     assert quick.spent <= 12
     assert quick.score == pytest.approx(proven.score)
     assert quick.score == pytest.approx(score(game, **quick.stats))
+
+
+def test_the_search_finds_immunity_that_no_single_trade_leads_to(game):
+    found = game.edit({"prices.toughness": 0.2}).strongest(10, against="blue")
+    assert (found.status, found.score) == ("proven", 1)
+    assert found.stats["toughness"] >= 21
 
 
 def test_extreme_budgets_and_prices(game):

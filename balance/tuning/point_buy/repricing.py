@@ -79,7 +79,7 @@ class Repricing(Result, Generic[G]):
 
 
 def _safe_price(one: StatWorth, budget: Fraction) -> Fraction:
-    """The least at which being unbeatable costs half of a usual budget for each seat.
+    """The least at which immunity costs half of a usual budget for each seat.
 
     One point says nothing of this: toughness is worth little until there is a lot of it.
     """

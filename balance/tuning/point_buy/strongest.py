@@ -15,6 +15,7 @@ from balance.core.numbers import amount, plain
 from balance.core.provenance import Basis
 from balance.core.result import Result
 from balance.tuning.point_buy.field import WORK, Build, Field, named_units
+from balance.tuning.point_buy.immunity import immunity
 
 TRIES = 400
 MOST_TRIES = 100_000
@@ -22,7 +23,6 @@ MOST_BUDGET = 100_000
 # A design whose fights each take more work than this is passed over.
 _QUICK = 200_000_000
 _MOST_MOVES = 4
-_BET = Fraction(3, 5)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,16 +125,20 @@ class _Search:
         return build
 
     def starts(self, shapes: list[Build]) -> list[Build]:
-        """Copies of known designs, and designs that bet on one stat, which no climb would find."""
+        """Copies of known designs, and designs that bet on immunity, which no climb would find."""
         share, found = Fraction(1), []
         for shape in shapes:
             while self.score(start := self.scaled(shape, share, self.floor)) < 0 and share > 1e-6:
                 share /= 4
             found.append(start)
-        best = max(found, key=self.score)
-        for stat, price in self.prices.items():
-            bet = self.moved(self.floor, stat, self.spare(self.floor) * _BET // price)
-            found.append(self.scaled({**best, stat: 0}, share, bet))
+        bare = {**self.held, **self.floor}
+        walls = {stat: immunity(self.field, bare, stat) for stat in self.prices}
+        bets = [{stat: one.value} for stat, one in walls.items() if one]
+        halves = {stat: one.value for stat, one in walls.items() if one and len(one.seats) == 1}
+        for bet in ({**self.floor, **one} for one in (*bets, halves) if one):
+            if (spare := self.spare(bet)) >= 0:
+                rest = (self.moved(bet, s, spare // price) for s, price in self.prices.items())
+                found.append(max(rest, key=self.score))
         return sorted(found, key=self.score, reverse=True)
 
     def traded(self, build: Build, sold: str, bought: str, purse: Fraction) -> Build:

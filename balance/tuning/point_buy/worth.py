@@ -1,37 +1,25 @@
 """The win chance that one more point buys in each stat, and the stats that break the game."""
 
-from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from fractions import Fraction
 from statistics import fmean
 from typing import Any, Literal
 
 from balance.core.design import Design
-from balance.core.errors import TooLarge, unknown
+from balance.core.errors import unknown
 from balance.core.fight import Words
 from balance.core.numbers import plain
 from balance.core.provenance import Basis
 from balance.core.result import Result
 from balance.tuning.point_buy.field import Build, Field, named_units
+from balance.tuning.point_buy.immunity import Immunity, immunity
 
 # A stat this many times better or worse than the average point is unfairly priced.
 UNFAIR = 2
 NOTHING = 1e-9
-_HIGHEST_TRIED = 100
-_QUICK = 20_000_000
 
 Verdict = Literal["overpowered", "fair", "weak", "idle"]
-
-
-@dataclass(frozen=True)
-class Immunity:
-    """At `value`, which costs `cost`, no opponent can ever beat the unit in these `seats`."""
-
-    value: int
-    cost: Fraction
-    seats: tuple[str, ...]
-    affordable: bool
 
 
 @dataclass(frozen=True)
@@ -43,6 +31,7 @@ class StatWorth:
     gains: Mapping[str, float]
     fair_price: float | None
     immunity: Immunity | None
+    budget: Fraction
 
     @property
     def gain(self) -> float:
@@ -57,8 +46,12 @@ class StatWorth:
         return "weak" if self.fair_price * UNFAIR <= self.price else "fair"
 
     @property
+    def immunity_is_affordable(self) -> bool:
+        return self.immunity is not None and self.immunity.value * self.price <= self.budget
+
+    @property
     def breaks(self) -> bool:
-        return self.verdict == "overpowered" or bool(self.immunity and self.immunity.affordable)
+        return self.verdict == "overpowered" or self.immunity_is_affordable
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,7 +84,7 @@ class Worth(Result):
         stats = [
             {"stat": one.stat, "price": plain(one.price), "gain": one.gain}
             | {"fair_price": one.fair_price, "verdict": one.verdict, "breaks": one.breaks}
-            | {"unbeatable_at": one.immunity and one.immunity.value, "gains": dict(one.gains)}
+            | {"immunity": one.immunity and asdict(one.immunity), "gains": dict(one.gains)}
             for one in self.stats
         ]
         return {
@@ -110,28 +103,6 @@ def gain(field: Field, build: Build, stat: str, points: int) -> float:
     raised = min(build[stat] + points, field.design.system.stats[stat].most)
     change = field.score({**build, stat: raised}) - field.score(build)
     return change if abs(change) > NOTHING else 0.0
-
-
-def _immunity(field: Field, build: Build, stat: str, budget: Fraction) -> Immunity | None:
-    """Found by bisection: a unit that cannot be beaten stays so with more of the stat."""
-
-    def unbeatable(value: int, attacking: bool) -> bool:
-        try:
-            duels = field.duels({**build, stat: value}, attacking, _QUICK)
-        except TooLarge:
-            return False
-        return not any(loss for _, loss in duels)
-
-    useful, found = field.stats[stat], {}
-    values = range(useful.start, min(useful.stop, _HIGHEST_TRIED + 1))
-    for seat, attacking in (("attack", True), ("defence", False)):
-        if values and unbeatable(values[-1], attacking) and not unbeatable(values[0], attacking):
-            found[seat] = values[bisect_left(values, True, key=lambda v: unbeatable(v, attacking))]
-    if not found:
-        return None
-    value = min(found.values())
-    cost, seats = value * field.price(stat), tuple(s for s in found if found[s] == value)
-    return Immunity(value, cost, seats, cost <= budget)
 
 
 def worth(design: Design, units: Words = (), *, against: Words = (), when: Words = ()) -> Worth:
@@ -156,7 +127,8 @@ def worth(design: Design, units: Words = (), *, against: Words = (), when: Words
             field.price(stat),
             gains[stat],
             means[stat] / rate if stat in helping else None,
-            _immunity(field, plainest, stat, budget),
+            immunity(field, plainest, stat),
+            budget,
         )
         for stat in sorted(field.stats, key=lambda stat: -means[stat])
     ]

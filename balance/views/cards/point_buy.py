@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from balance.core.design import Design
-from balance.core.numbers import amount, fixed, number, percent, plural
+from balance.core.numbers import amount, fixed, percent, plural
 from balance.tuning.point_buy.repricing import Repricing
 from balance.tuning.point_buy.strongest import Strongest
 from balance.tuning.point_buy.worth import UNFAIR, StatWorth, Worth
@@ -24,7 +24,9 @@ def _label(design: Design, stat: str) -> str:
 
 
 def _points(gain: float) -> str:
-    return "0" if not gain else f"{'+' if gain > 0 else '−'}{number(abs(gain) * 100, 1)}"
+    if abs(gain) < 0.0005:
+        return number(gain * 100, 1)
+    return f"{'+' if gain > 0 else '−'}{fixed(abs(gain) * 100, 1)}"
 
 
 def _where(when: tuple[str, ...]) -> str:
@@ -48,8 +50,8 @@ def _(result: Worth) -> Card:
             _label(design, one.stat).capitalize(),
             marked(_points(one.gain), basis),
             amount(one.price),
-            "" if one.fair_price is None else marked(number(one.fair_price, 1), basis),
-            Cell(_VERDICTS.get(one.verdict, one.verdict), badge=_BADGES[one.verdict]),
+            "" if one.fair_price is None else marked(number(one.fair_price, 2), basis),
+            _verdict(one),
         ]
         for one in result.stats
     ]
@@ -82,17 +84,29 @@ def _(result: Worth) -> Card:
     )
 
 
+def _verdict(one: StatWorth) -> Cell:
+    wall = one.immunity if one.immunity_is_affordable else None
+    text, detail = _VERDICTS.get(one.verdict, one.verdict), wall and f"but breaks at {wall.value}"
+    return Cell(text, badge=_BADGES[one.verdict], detail=detail or "")
+
+
 def _findings(result: Worth) -> list[Text]:
     def reasons(one: StatWorth) -> str:
         found = []
         if one.verdict == "overpowered" and one.fair_price:
             times = fixed(one.fair_price / one.price, 1) if one.price else ""
             found.append(f"a point buys {times} times the average" if times else "it is free")
-        if one.immunity and one.immunity.affordable:
-            seats, cost = " or ".join(one.immunity.seats), amount(one.immunity.cost)
+        if (wall := one.immunity) and one.immunity_is_affordable:
+            count, cost = len(result.opponents), amount(wall.value * one.price)
+            who = (
+                "no opponent can"
+                if wall.foiled == count
+                else f"{wall.foiled} of {count} opponents cannot"
+            )
+            later = f", and at {wall.complete} none can" * (wall.complete not in (None, wall.value))
             found.append(
-                f"at {one.immunity.value}, which costs {cost} of a usual {amount(result.budget)} "
-                f"points, no opponent can ever beat a unit in {seats}"
+                f"at {wall.value} ({cost} of a usual {amount(result.budget)} points), {who} beat "
+                f"a unit in {' or '.join(wall.seats)}{later}"
             )
         return ", and ".join(found)
 
@@ -197,7 +211,7 @@ def _(result: Repricing[Any]) -> Card:
     ]
     raised = listing(_label(design, one.stat) for one in result.prices if one.raised)
     warning = (
-        f"These cost more than one point is worth, since enough of them is unbeatable: {raised}. "
+        f"These are priced above their worth, as enough of them makes a unit immune: {raised}. "
         * bool(raised)
         + f"A large enough budget still buys that, so also keep {listing(capped)}."
     )

@@ -21,12 +21,19 @@ def _(result: Costs) -> Card:
     for one in result.units:
         amounts = (one.research, one.reduction, one.production, one.manpower, one.lost, one.repair)
         table.append([result.design.name(one.id), *(marked(amount(n), one.basis) for n in amounts)])
-    columns = ["Unit", ">Research", ">Reduction", ">Capital", ">Manpower", ">To repair", ">Costs"]
+    columns = [
+        "Unit",
+        ">Research",
+        ">Reduction",
+        ">Capital",
+        ">Manpower",
+        ">Strength repaired",
+        ">Repair capital",
+    ]
     note = (
-        "Research is paid once, and is the price of every stat. Each unit built costs that in "
-        "capital, without the cost reduction and then less it, with its strength in manpower and "
-        "one officer. Repairing the strength shown costs that share of the capital, and as much "
-        "manpower as is restored."
+        "Research is paid once, for every point of every stat. Each unit built takes capital, "
+        "manpower and one officer. A repair takes its share of that capital, and the manpower "
+        "that it restores."
     )
     blocks: list[Block] = [Table(columns, table), Text(note, "note"), rests_on(result.basis)]
     return Card("Research, production and repair", blocks)
