@@ -203,11 +203,14 @@ def _fire(ground: Ground, unit: str, target: str, side: Side) -> Stage:
     aim = ground.stat(unit, "accuracy", side), f"{target}.{_TACTICS[OTHER[side]]}"
     needed = ground.to_hit(unit, target, side)
     sums = f"Accuracy {design[aim[0]]} less tactics {design[aim[1]]} and range {ground.penalty()}"
-    steps = [Step(sums, needed, aim), Step("A shot hits, %", chance(ground.faces_under(needed)))]
+    steps = [
+        Step(sums, needed, aim),
+        Step("A shot hits, %", chance(ground.faces_under(needed)), aim),
+    ]
     if ground.faces_under(needed):
         blow = ground.stat(unit, "pierce", side), f"{target}.toughness"
         kills, passes = ground.wound(unit, target, side)
         against = f"pierce {design[blow[0]]}, toughness {design[blow[1]]}"
         steps.append(Step(f"A hit kills, % ({against})", chance(kills), blow))
-        steps += [Step("A kill passes through, %", chance(passes))] * bool(passes)
+        steps += [Step("A kill passes through, %", chance(passes), blow)] * bool(passes)
     return Stage(title, tuple(steps))

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from balance.core.design import Design
-from balance.core.numbers import amount, fixed, percent, plural
+from balance.core.numbers import amount, fixed, number, percent, plural
 from balance.tuning.point_buy.repricing import Repricing
 from balance.tuning.point_buy.strongest import Strongest
 from balance.tuning.point_buy.worth import UNFAIR, StatWorth, Worth
