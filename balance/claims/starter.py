@@ -1,7 +1,7 @@
 """A first claims file for a new game, describing it as it stands."""
 
 from fractions import Fraction
-from itertools import islice, pairwise, product
+from itertools import islice, pairwise, permutations, product
 from typing import NamedTuple
 
 import tomlkit
@@ -62,7 +62,7 @@ def _contest(design: Design, sides: tuple[str, str], counts: tuple[int, int]) ->
 
 
 def _armies(design: Design) -> list[_Battle]:
-    """Each of the cheapest fighting units against a cheaper one, at as near one price as can be."""
+    """For each of the cheapest fighting units, its closest battle with another at one price."""
     system = design.system
     # A map often repeats one unit for each nation, and one of them is enough.
     kinds = {
@@ -76,9 +76,9 @@ def _armies(design: Design) -> list[_Battle]:
     for unit in islice(prices, _MOST_TRIED):
         if not any(_contest(design, (unit, unit), (n, 1)) for n in (1, 3)):
             continue
-        sides = ((unit, rival) for rival in fighters[:_MOST_PAIRS])
-        even = (_contest(design, s, _even(prices[s[0]], prices[s[1]], design)) for s in sides)
-        found += islice(filter(None, even), 1)
+        pairs = (pair for rival in fighters[-_MOST_PAIRS:] for pair in permutations((unit, rival)))
+        fought = (_contest(design, (a, d), _even(prices[a], prices[d], design)) for a, d in pairs)
+        found += sorted(filter(None, fought), key=lambda one: abs(one.win - 0.5))[:1]
         fighters.append(unit)
         if len(found) == _MOST_PAIRS:
             break

@@ -39,9 +39,11 @@ def _formula(text: str) -> str:
 
 
 def _distinct(items: list[Any]) -> list[Any]:
-    for index, item in enumerate(items):
-        if item in items[:index]:
+    seen = set()
+    for item in items:
+        if item in seen:
             raise bad_value(f"{quote(item)} is listed twice", "Remove one.")
+        seen.add(item)
     return items
 
 

@@ -32,7 +32,7 @@ def refreshed(
 
     A game's own rules and claims stay if they suit the new roster. If not, they are set aside.
     `carried` makes the new rules from the old. An import that brings rules of its own gives
-    `is_spent`, which tells whether old rules hold nothing that was written by hand.
+    `is_spent`, which tells whether all that `carried` drops is as an import wrote it.
     """
     claims, sources = f"data/{name}/claims.toml", f"data/{name}/sources.toml"
     rules = f"rules/{name}/rules.toml"

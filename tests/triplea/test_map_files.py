@@ -99,6 +99,8 @@ def test_a_fault_names_its_line(xml, where, message):
 def test_a_map_needs_units():
     with pytest.raises(BadInput, match="it has no units"):
         Read("<game/>")
+    with pytest.raises(BadInput, match="it is empty"):
+        Read("\n")
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_starter_claims_are_even_battles_between_fighting_units():
     fights = tomllib.loads(Path("data/war/claims.toml").read_text(encoding="utf-8"))["fight"]
     assert [(one["attackers"], one["defenders"]) for one in fights.values()] == [
         ("6 field_gun", "7 infantry"),
-        ("3 armour", "6 infantry"),
+        ("6 infantry", "3 armour"),
     ]
     assert game.check().counts["holds"] == 4
 
@@ -136,7 +136,7 @@ def test_a_second_import_takes_the_new_rules_and_keeps_what_was_written():
         assert (again.design["combat.sides"], again.design["combat.lowLuck"]) == (6, False)
         assert again.design["domination.less"] == ("cost",)
         assert "# Mine." in rules.read_text(encoding="utf-8")
-    assert Path("rules/map/rules.toml.1.bak").read_text(encoding="utf-8") == edited
+    assert [old.read_text(encoding="utf-8") for old in Path().rglob("*.bak")] == [edited]
 
 
 def test_the_widget_starts_a_game_from_a_map(game):

@@ -61,6 +61,11 @@ class Attachment:
     def names(self, option: str) -> list[str]:
         return [part for one in self.every(option) for part in one.parts]
 
+    @property
+    def players(self) -> list[str]:
+        """Those on whom a trigger acts."""
+        return self.names("players") or [self.to]
+
 
 class _Expander:
     def __init__(self) -> None:

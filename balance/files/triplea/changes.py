@@ -11,6 +11,7 @@ from balance.files.triplea.production import Production, Rule
 from balance.files.triplea.remarks import EVERY_BATTLE, RARE, TECHNOLOGY, TRIGGERS
 from balance.files.triplea.units import Settings, Unit
 
+_TRIGGERED = "a trigger can change its {}"
 _WORDS = {
     **dict.fromkeys(options.ANTI_AIR, "anti-air"),
     **dict.fromkeys(("tuv", "consumesUnits"), "price"),
@@ -65,6 +66,9 @@ class Changes:
             givers.setdefault(support.name, []).append(support.to)
         for trigger in self._chart.each("trigger"):
             self._trigger(trigger, givers)
+        for player, rules in self._production.later.items():
+            theirs = (unit for unit in self._repriced(rules) if self._owners[unit] == player)
+            self._chart.omit(TRIGGERS, theirs, _TRIGGERED, "price")
         for ability in self._chart.each("techAbility"):
             self._ability(ability)
         self._standard_technology(supports)
@@ -72,7 +76,7 @@ class Changes:
 
     def _trigger(self, trigger: Attachment, givers: Mapping[str, list[str]]) -> None:
         def changes(units: Iterable[str], what: str) -> None:
-            self._chart.omit(TRIGGERS, units, "a trigger can change its {}", what)
+            self._chart.omit(TRIGGERS, units, _TRIGGERED, what)
 
         units = trigger.names("unitType")
         on_support = any("upportAtta" in name for name in trigger.names("unitAttachmentName"))
@@ -90,23 +94,17 @@ class Changes:
                     self._chart.remarks.omit(
                         TRIGGERS, EVERY_BATTLE, "a trigger can reset a terrain"
                     )
-        players = self._production.affected(trigger)
-        changes(self._repriced(self._production.gained(trigger), players), "price")
         for name in _properties(trigger, "playerProperty"):
-            for player in players if name in _PLAYER_RULES else ():
+            for player in trigger.players if name in _PLAYER_RULES else ():
                 self._chart.remarks.omit(TRIGGERS, EVERY_BATTLE, _PLAYER_RULES[name], player)
 
-    def _repriced(self, rules: Iterable[Rule], players: Collection[str] | None = None) -> list[str]:
-        """The units that some rules sell to their owners at another price."""
+    def _repriced(self, rules: Iterable[Rule]) -> list[str]:
+        """The units that some rules sell at another price. With a tuv, the price never moves."""
 
         def differs(unit: str, rule: Rule) -> bool:
-            fields, has_tuv = (
-                self._units[unit].fields,
-                self._settings[unit].values.get("tuv", -1) >= 0,
-            )
+            fields = self._units[unit].fields
             price = Fraction(fields.get("cost", 0), fields.get("batch", 1))
-            theirs = players is None or self._owners[unit] in players
-            return theirs and not has_tuv and price != rule.each
+            return not self._settings[unit].has_tuv and price != rule.each
 
         return [unit for rule in rules for unit in rule.units if differs(unit, rule)]
 

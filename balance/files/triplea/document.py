@@ -104,6 +104,8 @@ class _Builder:
 def read_document(data: bytes, warn: Callable[[str], None]) -> Tag:
     """The <game> tag."""
     text = _decoded(data, warn).lstrip("\ufeff").rstrip("\x1a")
+    if not text.strip():
+        raise bad_input("", "it is empty", "Check that it is the right file.")
     # Its encoding has been dealt with, and editors leave blank lines above it.
     text = _DECLARATION.sub(lambda found: re.sub(r"[^\r\n]", " ", found[0]), text)
     # As standalone, an entity that only the unread DTD could explain is a fault, and not a blank.

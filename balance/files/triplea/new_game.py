@@ -7,8 +7,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-
 from balance.core.errors import at, bad_input
 from balance.files.game_files import schema_of
 from balance.files.game_writing import roster_text, write_game
@@ -20,7 +18,7 @@ from balance.files.workspace import Workspace
 from balance.systems import SYSTEMS
 from balance.tuning.imported import Reading
 
-_LAWS = """\
+_LAWS = """
 # A quick measure of strength for the price. It leaves out supports and special rules.
 [power]
 index = "0 if price == 0 else isqrt(10^6 * max(attack * attackRolls, defense * defenseRolls) \
@@ -33,7 +31,10 @@ says = "Ordinary dice in place of Low Luck."
 lowLuck = false
 lowLuckAA = false
 """
-_STAMP = "# Imported with fingerprint "
+# Past this many units, a source for each value would slow every command.
+_MOST_TRACED = 1_000
+_BELOW = "# A new import replaces all that is above this line, and keeps all that is below."
+_STAMP = re.compile(f"\n{re.escape(_BELOW)}.*\n")
 
 
 def start_map(
@@ -55,7 +56,7 @@ def start_map(
     variants = (
         {"dice": _DICE} if read.rules["combat"]["lowLuck"] else SYSTEMS[SYSTEM].sheet.variants
     )
-    rules = _rules_text(read, name, file, showcase=next(iter(variants)))
+    rules = _stamped(_rules_text(read, name, file, showcase=next(iter(variants))))
     roster = {
         unit: {field: one.fields[field] for field in schema.fields if field in one.fields}
         for unit, one in read.units.items()
@@ -63,26 +64,15 @@ def start_map(
     files = {
         f"data/{name}/roster.json": roster_text(name, roster, schema),
         f"data/{name}/sources.toml": _sources_text(read, file),
-        f"rules/{name}/rules.toml": _stamped(f"{rules}\n{_LAWS}"),
+        f"rules/{name}/rules.toml": rules + _LAWS,
     }
-
-    def with_own_sections(old: str) -> str:
-        """The map's rules are the new map's. Any other section stays as its author left it."""
-        if _is_untouched(old):
-            return files[f"rules/{name}/rules.toml"]
-        document = tomlkit.parse(old)
-        for key in ("format", "title", "system", "notice", "showcase", *read.rules):
-            document.pop(key, None)
-        own = re.sub(f"{_STAMP}.*", "", tomlkit.dumps(document))
-        return f"{rules}\n{own.strip()}\n"
-
     write_game(
         root,
         name,
         files,
         variants,
         lambda text: read.remarks.warn(text.removesuffix(".")),
-        carried=with_own_sections,
+        carried=lambda old: rules + "".join(_STAMP.split(old, 1)[1:] or _LAWS),
         is_spent=_is_untouched,
     )
     remarks = read.remarks.merged()
@@ -91,12 +81,12 @@ def start_map(
 
 
 def _stamped(text: str) -> str:
-    """The stamp tells a later import that no one has edited the file."""
-    return f"{text}\n{_STAMP}{hashlib.sha256(text.encode()).hexdigest()[:16]}\n"
+    """The fingerprint tells a later import whether anyone has edited the map's part of the file."""
+    return f"{text}\n{_BELOW} {hashlib.sha256(text.encode()).hexdigest()[:12]}\n"
 
 
 def _is_untouched(text: str) -> bool:
-    return text == _stamped(text.rpartition(f"\n{_STAMP}")[0])
+    return text.startswith(_stamped(_STAMP.split(text, 1)[0]))
 
 
 def _toml(value: Any) -> str:
@@ -147,8 +137,10 @@ def _sources_text(read: Map, file: str) -> str:
         'power.index = { derived = "a rule of thumb, which is not in the map" }',
     ]
     for unit, one in read.units.items():
-        lines.append(f'\n{_key(unit)}."*" = {derived}')
-        lines += [
-            f"{_key(unit)}.{field} = {stated(at_line)}" for field, at_line in one.lines.items()
-        ]
+        key = _key(unit)
+        if len(read.units) > _MOST_TRACED:
+            lines.append(f'{key}."*" = {stated(one.lines["name"])}')
+        else:
+            lines.append(f'\n{key}."*" = {derived}')
+            lines += [f"{key}.{field} = {stated(at_line)}" for field, at_line in one.lines.items()]
     return "\n".join([*lines, ""])

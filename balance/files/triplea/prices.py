@@ -25,11 +25,11 @@ def set_prices(
     if every and not any(PUS in rule.costs for rule in production.rules.values()):
         chart.remarks.warn(
             "Nothing is bought with PUs, which are all that a price counts. "
-            "Give units a tuv option, or set their costs in roster.json"
+            "Give units a tuv option, or set their costs in a variant"
         )
     for name, unit in units.items():
         given = settings[name]
-        if given.values.get("tuv", -1) >= 0:
+        if given.has_tuv:
             unit.set(
                 "cost", chart.bounded(name, "tuv", given["tuv"], 0, MOST_PRICE), given.lines["tuv"]
             )

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from balance.core.errors import unknown
-from balance.files.triplea.attachments import Attachment
 from balance.files.triplea.chart import Chart, known
 from balance.files.triplea.document import Tag, whole
 
@@ -92,32 +92,39 @@ class Production:
             )
         return next(iter(buyers or self.players), "")
 
-    def gained(self, trigger: Attachment) -> list[Rule]:
-        """The rules that a trigger puts on sale."""
-        added = (option.parts[-1] for option in trigger.every("productionRule") if option.parts)
-        return [
-            *(rule for name in trigger.names("frontier") for rule in self.frontiers.get(name, ())),
-            *(self.rules[name] for name in added if name in self.rules),
-        ]
-
-    def affected(self, trigger: Attachment) -> list[str]:
-        """The players whom a trigger acts on, with any whose frontier it adds to."""
-        frontiers = {
-            part for option in trigger.every("productionRule") for part in option.parts[:1]
+    @cached_property
+    def later(self) -> dict[str, list[Rule]]:
+        """The rules that triggers can put on sale to each player."""
+        frontiers: dict[str, dict[str, None]] = {player: {} for player in self.players}
+        additions: dict[str, list[Rule]] = {}
+        for trigger in self._chart.each("trigger"):
+            for player in trigger.players:
+                frontiers.get(player, {}).update(dict.fromkeys(trigger.names("frontier")))
+            for option in trigger.every("productionRule"):
+                frontier, _, name = option.value.partition(":")
+                additions.setdefault(frontier, []).extend(filter(None, [self.rules.get(name)]))
+        return {
+            player: [
+                *(rule for name in its for rule in self.frontiers.get(name, ())),
+                *(
+                    r
+                    for n in (*its, self.frontier_of.get(player, ""))
+                    for r in additions.get(n, ())
+                ),
+            ]
+            for player, its in frontiers.items()
         }
-        sharing = (player for player, its in self.frontier_of.items() if its in frontiers)
-        return [*(trigger.names("players") or [trigger.to]), *sharing]
 
     def owners(self, player: str) -> dict[str, str]:
         """Whose each unit is: the player's if they can have it, or else the first who can."""
-        fielded = {one: _bought(self.frontier(one)) for one in self.players}
+        fielded = {one: _bought((*self.frontier(one), *self.later[one])) for one in self.players}
         for tag in self._chart.game.all("initialize", "unitInitialize", "unitPlacement"):
             fielded.get(tag.get("owner"), set()).add(tag.get("unitType"))
         for trigger in self._chart.each("trigger"):
-            placed = {*trigger.names("placement"), *trigger.names("purchase")}
-            if units := placed | _bought(self.gained(trigger)):
-                for one in self.affected(trigger):
-                    fielded.get(one, set()).update(units)
+            for one in trigger.players:
+                fielded.get(one, set()).update(
+                    trigger.names("placement"), trigger.names("purchase")
+                )
         found = dict.fromkeys(self._chart.units, player)
         for one in (*reversed(self.players), player):
             found |= dict.fromkeys(fielded.get(one, ()), one)

@@ -37,6 +37,10 @@ class Settings:
         self.values[option], self.lines[option] = value, line
 
     @property
+    def has_tuv(self) -> bool:
+        return self["tuv"] is not None and self["tuv"] >= 0
+
+    @property
     def is_suicide(self) -> bool:
         return any(self[name] for name in ("isSuicide", "isSuicideOnAttack", "isSuicideOnDefense"))
 
