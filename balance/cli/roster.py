@@ -18,6 +18,12 @@ def cards(
 
 
 @command()
+def rules(run: Run) -> None:
+    """How a fight goes in this game, with its settings, conditions and supports."""
+    run.show(run.game.rulebook())
+
+
+@command()
 def counters(run: Run) -> None:
     """The stated counters against those that the odds show."""
     run.show(run.game.counters())

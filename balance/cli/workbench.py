@@ -12,13 +12,20 @@ from urllib.parse import quote
 import typer
 
 from balance.cli.app import Run, command
-from balance.core.errors import bad_input
+from balance.core.errors import Lacking, bad_input
 from balance.core.numbers import plural
 from balance.files import workspace
-from balance.files.notebooks import features, fitted_cells
-from balance.files.text import display, read_text, write_text
+from balance.files.notebooks import features, fitted_cells, for_new_game, lacking
+from balance.files.selection import DEFAULT_GAME
+from balance.files.text import display, read_text, write_new, write_text
+from balance.game import Game
 
 NEW_WORKSPACE = "balance-workspace"
+
+
+def _features(game: Game) -> set[str]:
+    showcase = game.showcase in game.workspace.variants(game.name)
+    return features(game.design.rule_paths, showcase=showcase)
 
 
 @command(reads_game=False)
@@ -49,8 +56,12 @@ def lab(run: Run, context: typer.Context) -> None:
         print(f"Working in {display(root)}", file=sys.stderr)
     if not any(root.glob("notebooks/*.ipynb")):
         workspace.init(root, ["notebooks"])
-    # An imported game has notebooks of its own, in a folder named after it.
+    # The shared notebooks use the default game's units, so any other game gets fitted copies.
     folders = (root / "notebooks" / run.game.name, root / "notebooks")
+    if run.game.name != DEFAULT_GAME and not any(folders[0].glob("0*.ipynb")):
+        workspace.init(root, [f"notebooks/{run.game.name}"])
+        for name, text in for_new_game(run.game.name, _features(run.game)).items():
+            write_new(folders[0] / name, text)
     found = (path for folder in folders for path in sorted(folder.glob("*.ipynb")))
     start = [quote(path.relative_to(root).as_posix()) for path in found]
     options = [
@@ -88,16 +99,19 @@ def report(
     from balance.views.report.page import page
     from balance.views.report.run import Notebook, read_notebook, run_all
 
-    notebooks = []
-    for path in [notebook] if notebook else run.game.workspace.notebooks(run.game.name):
+    game, notebooks, left_out = run.game, [], []
+    has = _features(game)
+    for path in [notebook] if notebook else game.workspace.notebooks(game.name):
         # A kernel may write where it runs, and bundled files are never written to.
         folder = Path.cwd() if "_bundled" in path.parts else path.resolve().parent
-        notebooks.append(read_notebook(read_text(path), display(path), folder))
-    game = run.game
-    showcase = game.showcase in game.workspace.variants(game.name)
-    has = features(game.design.rule_paths, showcase=showcase)
-    for one in notebooks:
-        one.content.cells = fitted_cells(one.content, game.name, has)
+        one = read_notebook(read_text(path), display(path), folder)
+        if not (words := lacking(one.content, game.name, has)):
+            one.content.cells = fitted_cells(one.content, game.name, has)
+            notebooks.append(one)
+        elif notebook:
+            raise Lacking(f"{display(path)} does not suit this game, which has no {words}.")
+        else:
+            left_out.append(words)
     cells = [cell.source for one in notebooks for cell in one.content.cells]
     fingerprint = hashlib.sha256("\0".join([run.game.fingerprint(), *cells]).encode()).hexdigest()
     finished = count(1)
@@ -107,7 +121,8 @@ def report(
 
     print(f"Running {plural(len(notebooks), 'notebook')}", file=sys.stderr)
     run_all(notebooks, run.selection.environment(), progress)
-    words = ["report", *([display(notebook)] if notebook else []), "-o", output.name]
-    write_text(output, page(summary, notebooks, fingerprint, run.selection.command(*words)))
+    line = ["report", *([display(notebook)] if notebook else []), "-o", output.name]
+    command_line = run.selection.command(*line)
+    write_text(output, page(summary, notebooks, left_out, fingerprint, command_line))
     told = {"file": str(output), "fingerprint": fingerprint, "passed": summary.check.passed}
     run.tell(f"Wrote {output}\nSHA-256 of the inputs: {fingerprint}", **told)

@@ -85,10 +85,11 @@ class Sheet:
 class Terms:
     """A system's own words, for the results that all systems share.
 
-    `hits` is what a unit runs out of, and `turn` what `--turns` counts. `working` heads the
-    working, and `no_win` tells when a matchup cannot be won at all.
+    `says` tells how a fight goes. `hits` is what a unit runs out of, and `turn` what `--turns`
+    counts. `working` heads the working, and `no_win` tells when a matchup cannot be won at all.
     """
 
+    says: str
     hits: str
     turn: str
     working: str
@@ -127,6 +128,9 @@ class System(Protocol):
 
     def conditions(self, design: "Design") -> Mapping[str, str]:
         """Each condition that a fight may have, with what it means."""
+
+    def effects(self, design: "Design") -> "tuple[Stage, ...]":
+        """What conditions and the like do, in words."""
 
     def supporters(self, design: "Design") -> tuple[str, ...]:
         """The units that can support a fight without being in it."""

@@ -17,17 +17,15 @@ _ONLY, _NEEDS = "only:", "needs:"
 _FIRST_UNIT = re.compile(r'drag="[^"]*"|(?<=controls\.cards\()"[^"]*"')
 
 
-def fitted_cells(notebook: Mapping[str, Any], game: str, has: Collection[str]) -> list[Any]:
-    """The cells that suit a game that `has` these sections and variants."""
-    cells = list(notebook["cells"])
+def lacking(notebook: Mapping[str, Any], game: str, has: Collection[str]) -> str | None:
+    """The words for the first thing that a notebook needs and a game does not have."""
     needs = notebook.get("metadata", {}).get("balance", {}).get("needs", {})
-    for need, words in needs.items():
-        if need not in has and need != _ONLY + game:
-            title = "".join(cells[0]["source"]).partition("\n")[0]
-            first = type(cells[0])(cells[0])
-            first["source"] = f"{title}\n\nLeft out: this game has no {words}."
-            return [first]
-    return [cell for cell in cells if _suits(cell, game, has)]
+    return next((words for need, words in needs.items() if need not in {*has, _ONLY + game}), None)
+
+
+def fitted_cells(notebook: Mapping[str, Any], game: str, has: Collection[str]) -> list[Any]:
+    """The cells that suit a game."""
+    return [cell for cell in notebook["cells"] if _suits(cell, game, has)]
 
 
 def _suits(cell: Mapping[str, Any], game: str, has: Collection[str]) -> bool:
@@ -48,9 +46,9 @@ def for_new_game(game: str, has: Collection[str]) -> dict[str, str]:
     texts = {}
     for file in sorted(bundled().glob("notebooks/[0-9]*.ipynb")):
         notebook = json.loads(file.read_text(encoding="utf-8"))
-        notebook["cells"] = fitted_cells(notebook, game, has)
-        if len(notebook["cells"]) == 1:
+        if lacking(notebook, game, has):
             continue
+        notebook["cells"] = fitted_cells(notebook, game, has)
         loading = f"balance.load({json.dumps(game, ensure_ascii=False)})"
         for cell in notebook["cells"]:
             lines = (line.replace("balance.load()", loading) for line in cell["source"])

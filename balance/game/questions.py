@@ -12,6 +12,7 @@ from balance.tuning.doubts import Doubts, doubts
 from balance.tuning.fighting_value import FightingValue, fighting_value
 from balance.tuning.matchups import Matchups, matchups
 from balance.tuning.roster import Roster, Sources
+from balance.tuning.rulebook import Rulebook, rulebook
 from balance.tuning.unit_cards import UnitCards, unit_cards
 
 
@@ -78,6 +79,10 @@ class Questions(GameBase):
     def roster(self) -> Roster:
         """Each unit's main stats, marked by provenance."""
         return Roster(self.design)
+
+    def rulebook(self) -> Rulebook:
+        """How a fight goes in this game, with its settings, conditions and supports."""
+        return rulebook(self.design)
 
     def sources(self, *patterns: str) -> Sources:
         """Where values come from: a path, a unit, a section or a glob; by default, the rules."""

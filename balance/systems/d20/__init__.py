@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from balance.core.conditions import condition_effects, conditions
 from balance.core.design import Design
 from balance.core.errors import Lacking
 from balance.core.fight import Fight, Words
@@ -32,6 +33,12 @@ class D20:
     functions: Mapping[str, Quantity] = FUNCTIONS
     sheet = SHEET
     terms = Terms(
+        says=(
+            "Each turn both sides roll for initiative, and their shots interleave in the ratio of "
+            "the rolls. A shot picks a random target and must roll under accuracy less tactics and "
+            "range; toughness may then save it, or pierce carry it through to another. Each kill "
+            "costs a point of morale, and a stack whose morale falls below zero is lost."
+        ),
         hits="strength",
         turn="turn",
         working="The working",
@@ -52,8 +59,10 @@ class D20:
         return production(design, unit)
 
     def conditions(self, design: Design) -> Mapping[str, str]:
-        names = design.tables("conditions")
-        return {name: design.values[f"conditions.{name}.says"] for name in names}
+        return conditions(design)
+
+    def effects(self, design: Design) -> tuple[Stage, ...]:
+        return condition_effects(design, "Conditions, with distances in tiles", "distance")
 
     def supporters(self, design: Design) -> tuple[str, ...]:
         return ()

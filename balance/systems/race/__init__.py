@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
+from balance.core.conditions import condition_effects, conditions
 from balance.core.design import Design
 from balance.core.fight import Fight
 from balance.core.numbers import Chance, Number
@@ -31,6 +32,11 @@ class Race:
     functions: Mapping[str, Quantity] = MappingProxyType({})
     sheet = SHEET
     terms = Terms(
+        says=(
+            "A fight is a race. Each round one side scores and the other loses hits, until a side "
+            "has none left or an aircraft breaks off. The attacker's chance to score, its share, "
+            "comes from the two strengths once conditions have modified them."
+        ),
         hits="hits",
         turn="turn",
         working="The working, with strengths per mille",
@@ -51,8 +57,12 @@ class Race:
         return int(design[f"{unit}.worksCost"])
 
     def conditions(self, design: Design) -> Mapping[str, str]:
-        names = design.tables("conditions")
-        return {name: design.values[f"conditions.{name}.says"] for name in names}
+        return conditions(design)
+
+    def effects(self, design: Design) -> tuple[Stage, ...]:
+        return condition_effects(
+            design, "Conditions, with multipliers per mille", "attack", "defence"
+        )
 
     def supporters(self, design: Design) -> tuple[str, ...]:
         return tuple(unit for unit in design.units if design.values[f"{unit}.bombardShots"])

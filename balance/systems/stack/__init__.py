@@ -13,6 +13,7 @@ from balance.core.schema import Record, UnitRule
 from balance.core.symbolic import Form, WinFormula
 from balance.core.system import Quantity, Sortie, Stat, Terms, Works
 from balance.systems.stack import roster
+from balance.systems.stack.effects import effects
 from balance.systems.stack.figures import FIGURES
 from balance.systems.stack.lineup import line_up, strength_path
 from balance.systems.stack.muster import muster
@@ -33,6 +34,12 @@ class Stack:
     functions: Mapping[str, Quantity] = MappingProxyType({})
     sheet = SHEET
     terms = Terms(
+        says=(
+            "Each round both sides roll for every unit at once, and a die hits if it shows the "
+            "unit's strength or less. Terrain and supports change that strength. Anti-air, "
+            "bombardment and first strikes come before ordinary fire. Each side chooses its own "
+            "losses, spare hit points first, and nobody retreats."
+        ),
         hits="hits",
         turn="round",
         working="The working",
@@ -59,6 +66,9 @@ class Stack:
             roster.AMPHIBIOUS: "The attacking land units come from the sea",
             roster.AIR_BATTLE: "Aircraft fight each other alone, with their air values",
         }
+
+    def effects(self, design: Design) -> tuple[Stage, ...]:
+        return effects(design)
 
     def supporters(self, design: Design) -> tuple[str, ...]:
         return tuple(unit for unit in design.units if "bombards" in design.values[f"{unit}.flags"])

@@ -23,7 +23,14 @@ class Section:
     html: str
 
 
-def page(summary: Summary, notebooks: Sequence[Notebook], fingerprint: str, command: str) -> str:
+def page(
+    summary: Summary,
+    notebooks: Sequence[Notebook],
+    lacks: Sequence[str],
+    fingerprint: str,
+    command: str,
+) -> str:
+    """`lacks` names what the game does not have, for want of which chapters are left out."""
     templates = Environment(
         loader=PackageLoader("balance.views.report", "."),
         autoescape=True,
@@ -33,6 +40,7 @@ def page(summary: Summary, notebooks: Sequence[Notebook], fingerprint: str, comm
         summary=summary,
         summary_html=card_html(Card("", summary_blocks(summary)), styled=False),
         sections=[_section(number, one) for number, one in enumerate(notebooks, 1)],
+        lacks=lacks,
         results_css=stylesheet(),
         fingerprint=fingerprint,
         command=command,

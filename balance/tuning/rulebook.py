@@ -1,0 +1,40 @@
+"""A game's combat rules, told in words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from balance.core.design import Design
+from balance.core.outcome import Stage
+from balance.core.result import Result
+from balance.tuning.roster import Sources
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rulebook(Result):
+    """`settings` are the values of `[combat]`, and `effects` the conditions and the like."""
+
+    design: Design
+    settings: Sources
+    effects: tuple[Stage, ...]
+
+    @property
+    def unmodelled(self) -> tuple[str, ...]:
+        return self.design.unmodelled(["combat"])
+
+    def as_json(self) -> dict[str, Any]:
+        effects = [
+            {"group": stage.title, "says": step.says, "paths": list(step.paths)}
+            for stage in self.effects
+            for step in stage.steps
+        ]
+        return {
+            "says": self.design.system.terms.says,
+            **self.settings.as_json(),
+            "effects": effects,
+        }
+
+
+def rulebook(design: Design) -> Rulebook:
+    settings = tuple(path for path in design.paths("combat") if path != "combat.unmodelled")
+    effects = tuple(stage for stage in design.system.effects(design) if stage.steps)
+    return Rulebook(design, Sources(design, settings), effects)

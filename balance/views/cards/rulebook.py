@@ -1,0 +1,25 @@
+"""A game's combat rules: how a fight goes, its settings, and what modifies it."""
+
+from balance.core.numbers import plural
+from balance.core.outcome import Stage
+from balance.tuning.rulebook import Rulebook
+from balance.views.blocks import Block, Card, Fold, Table, Text, card
+from balance.views.cards.common import marked
+from balance.views.cards.roster import sources_table
+
+_SHOWN_OPEN, _MOST_LINES = 10, 150
+
+
+@card.register
+def _(book: Rulebook) -> Card:
+    count = len(book.settings.paths)
+    settings = Fold(plural(count, "setting"), [sources_table(book.settings)], count <= _SHOWN_OPEN)
+    effects = (_effects(book, stage) for stage in book.effects)
+    return Card("How a fight goes", [Text(book.design.system.terms.says), settings, *effects])
+
+
+def _effects(book: Rulebook, stage: Stage) -> Block:
+    steps, more = stage.steps[:_MOST_LINES], len(stage.steps) - _MOST_LINES
+    lines = [[marked(step.says, book.design.basis(step.paths))] for step in steps]
+    table = Table([""], [*lines, *[f"And {more:,} more, in rules.toml."] * (more > 0)])
+    return Fold(f"{stage.title} ({len(stage.steps):,})", [table], len(steps) <= _SHOWN_OPEN)
