@@ -239,8 +239,10 @@ class Design:
         return path
 
     def _checked(self, changed: list[str]) -> "Design":
-        owners = {path: path.partition(".")[0] for path in changed}
         rule_edits = [path for path in changed if not self._is_stat(path)]
+        if not rule_edits and self.schema.plainly_sound(changed, self.values):
+            return self
+        owners = {path: path.partition(".")[0] for path in changed}
         checked, rules, units = self, self.values, tuple(dict.fromkeys(owners.values()))
         if rule_edits:
             given = {path: self.values[path] for path in (*self.rule_paths, *rule_edits)}

@@ -118,7 +118,7 @@ def _described(design: Design, words: str) -> str:
 
 
 def _entries(words: Words | None, place: str = "") -> list[str]:
-    entries = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]
+    entries = [words] if isinstance(words, str) or not isinstance(words, Iterable) else [*words]
     if any(entry is not None and not isinstance(entry, str) for entry in entries):
         raise bad_input(place, f"{quote(words)} is not text", 'Write names, as in "a, b".')
     return [entry for entry in entries if entry]

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import floor, fsum
 from typing import Any
 
-from gmpy2 import mpq, mpz
+from gmpy2 import lcm, mpq, mpz
 
 Number = int | Fraction | float
 Chance = Fraction | float
@@ -47,9 +47,19 @@ def public(value: Any) -> Chance:
 
 
 def total(weights: Iterable[Any]) -> Any:
-    """A sum of solver numbers: exact for GMP's, and unaffected by order for floats."""
+    """A sum of solver numbers: exact for GMP's, and unaffected by order for floats.
+
+    >>> total([mpq(1, 3**400), mpq(2, 3**400), mpq(1, 2)]) == mpq(1, 3**399) + mpq(1, 2)
+    True
+    """
     terms = list(weights)
-    return fsum(terms) if terms and isinstance(terms[0], float) else sum(terms, mpq(0))
+    if terms and isinstance(terms[0], float):
+        return fsum(terms)
+    if len(terms) > 2 and type(terms[0]) is mpq and terms[0].denominator.bit_length() > 500:
+        # Reducing once is far quicker than reducing a long fraction after every addition.
+        common = lcm(*(term.denominator for term in terms))
+        return mpq(sum(term.numerator * (common // term.denominator) for term in terms), common)
+    return sum(terms, mpq(0))
 
 
 def digits(whole: int) -> str:

@@ -170,9 +170,10 @@ class Outcome:
             for hits, off, weight in states:
                 gone = index in off or (full and not hits[index])
                 left[None if gone else hits[index]].append(weight)
-            chances = {hits: total(weights) / mass for hits, weights in left.items()}
-            damage = total(chance * (full - (hits or 0)) for hits, chance in chances.items())
-            fates.append(Fate(public(chances.get(None, 0 * mass)), public(damage)))
+            # Dividing once, at the end, matters when the fractions are long.
+            sums = {hits: total(weights) for hits, weights in left.items()}
+            damage = total(weight * (full - (hits or 0)) for hits, weight in sums.items())
+            fates.append(Fate(public(sums.get(None, 0 * mass) / mass), public(damage / mass)))
         return fates
 
     def interval(self, result: str = "win") -> tuple[float, float] | None:

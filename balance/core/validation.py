@@ -81,6 +81,31 @@ class Schema:
         """Validated rules by path, with defaults filled in."""
         return flatten(validated(self.rules, rules).model_dump(by_alias=True, exclude_none=True))
 
+    @cached_property
+    def _spans(self) -> dict[str, range]:
+        """The fields of which the model asks only that they be whole and within two bounds."""
+        checks = self.unit.__pydantic_decorators__
+        if checks.model_validators or checks.field_validators:
+            return {}
+        spans = {}
+        for name, info in self.unit.model_fields.items():
+            match info.metadata:
+                case [object(ge=least), object(le=most)] if info.annotation is int:
+                    spans[info.alias or name] = range(least, most + 1)
+        return spans
+
+    def plainly_sound(self, paths: list[str], values: Mapping[str, Any]) -> bool:
+        """Whether new values surely leave sound units sound. If not, `unit_faults` must tell."""
+        parts = [(*path.split("."), values[path]) for path in paths]
+        if not all(type(new) is int and new in self._spans.get(name, ()) for _, name, new in parts):
+            return False
+        return not any(
+            rule.test(*[values[f"{unit}.{one}"] for one in rule.fields], values)
+            for unit, name, _ in parts
+            for rule in self.unit_rules
+            if name in rule.fields
+        )
+
     def unit_faults(self, record: Any, rules: Mapping[str, Any]) -> Iterator[UnitFault]:
         """Every fault in one unit. A cross-field rule runs whenever its own fields are sound."""
         broken: list[Location] = []
