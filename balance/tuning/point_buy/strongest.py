@@ -1,6 +1,6 @@
 """The strongest unit that a budget buys: proven where every design can be tried."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -17,12 +17,15 @@ from balance.core.result import Result
 from balance.tuning.point_buy.field import WORK, Build, Field, named_units
 from balance.tuning.point_buy.immunity import immunity
 
-TRIES = 400
+TRIES = 1_000
 MOST_TRIES = 100_000
 MOST_BUDGET = 100_000
 # A design whose fights each take more work than this is passed over.
 _QUICK = 200_000_000
-_MOST_MOVES = 4
+_MOST_SOLD = 3
+_MOST_BOUGHT = 4
+
+Trade = tuple[str, list[str]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -141,40 +144,49 @@ class _Search:
                 found.append(max(rest, key=self.score))
         return sorted(found, key=self.score, reverse=True)
 
-    def traded(self, build: Build, sold: str, bought: str, purse: Fraction) -> Build:
-        """Sell enough of one stat to free a purse, or at least one point of another, and buy it."""
-        wanted = max(purse, self.prices[bought]) - self.spare(build)
+    def traded(self, build: Build, sold: str, bought: Sequence[str], purse: Fraction) -> Build:
+        """Sell enough of one stat to free a purse, and share it out among some others."""
+        wanted = max(purse, self.prices[bought[0]]) - self.spare(build)
         build = self.moved(build, sold, -max(0, ceil(wanted / self.prices[sold])))
-        return self.moved(build, bought, self.spare(build) // self.prices[bought])
+        dearest_first = sorted(bought, key=lambda stat: -self.prices[stat])
+        for left, stat in zip(range(len(bought), 0, -1), dearest_first, strict=True):
+            share, price = self.spare(build) / left, self.prices[stat]
+            build = self.moved(build, stat, min(round(share / price), self.spare(build) // price))
+        return build
 
-    def promising(self, build: Build, purse: Fraction) -> list[tuple[str, str]]:
-        """Trades, best first by what a purse gains in one stat and loses in the other."""
-        here, slopes = self.score(build), {}
-        for stat, price in self.prices.items():
-            points = max(1, purse // price)
-            for way in (1, -1):
-                there = self.moved(build, stat, way * points)
+    def promising(self, build: Build, purse: Fraction) -> list[Trade]:
+        """Sales of the stats that a purse less would hurt least, for those that it helps most."""
+        here = self.score(build)
+
+        def ranked(way: int) -> list[str]:
+            slopes = {}
+            for stat, price in self.prices.items():
+                there = self.moved(build, stat, way * max(1, purse // price))
                 if paid := float(price * abs(there[stat] - build[stat])):
                     # The larger design is over budget, so it is only a guide.
-                    slopes[stat, way] = (self.score(there) - here) / paid
-        pairs = [
-            (a, b) for a, b in permutations(self.prices, 2) if {(a, -1), (b, 1)} <= slopes.keys()
-        ]
-        return sorted(pairs, key=lambda pair: -slopes[pair[0], -1] - slopes[pair[1], 1])
+                    slopes[stat] = (here - self.score(there)) / paid
+            return sorted(slopes, key=slopes.__getitem__)
+
+        wanted, trades = ranked(1), []
+        for sold in ranked(-1)[:_MOST_SOLD]:
+            others = [stat for stat in wanted if stat != sold]
+            trades += [
+                (sold, others[:count]) for count in range(1, min(len(others), _MOST_BOUGHT) + 1)
+            ]
+        return trades
 
     def climb(self, build: Build) -> None:
         """Trade ever smaller purses between stats while that helps, then try every single trade."""
         smallest = min(self.prices.values())
         purses = [max(self.budget / share, smallest) for share in (4, 8, 16, 32)]
+        every: list[Trade] = [(sold, [bought]) for sold, bought in permutations(self.prices, 2)]
         for purse in [*dict.fromkeys(purses), None]:
-            start = None
-            while build != start:
-                start = build
-                every = list(permutations(self.prices, 2))
-                for pair in self.promising(build, purse)[:_MOST_MOVES] if purse else every:
-                    trial = self.traded(build, *pair, purse or smallest)
-                    if self.score(trial) > self.score(build):
-                        build = trial
+            while True:
+                trades = self.promising(build, purse) if purse else every
+                trials = (self.traded(build, *trade, purse or smallest) for trade in trades)
+                if (best := max([build, *trials], key=self.score)) == build:
+                    break
+                build = best
 
     def run(self, shapes: list[Build]) -> tuple[Build, bool]:
         """The best design, and whether it is proven."""
