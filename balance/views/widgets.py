@@ -113,6 +113,12 @@ class Controls:
 
         return point_buy_panel(self.design, unit)
 
+    def raid(self, bomber: str | None = None, target: str | None = None) -> Panel:
+        """Pick bombers, a target and its damage so far, and see what one raid does."""
+        from balance.views.raid_panel import raid_panel
+
+        return raid_panel(self.design, bomber, target)
+
     def tornado(self, claim: str | None = None, *, drag: str | None = None) -> Panel:
         """Pick a claim and drag a stat, and see which values move that claim most."""
         design, claims = self.design, self.book.claims

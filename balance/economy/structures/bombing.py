@@ -44,7 +44,7 @@ def targets(design: Design) -> list[str]:
     return [one for one in dict.fromkeys(known) if one not in design.absent]
 
 
-def _target(design: Design, text: object) -> Target:
+def read_target(design: Design, text: object) -> Target:
     wanted = as_id(str(text))
     if structure := levels.spellings(design).get(wanted):
         most = design[f"structures.{structure}.maxDamage"]
@@ -132,7 +132,7 @@ class Raid(Result):
 
 def raid(design: Design, table: RaidTable) -> Raid:
     reading = design.recording()
-    units, target = _bombers(reading, table.bombers), _target(reading, table.target)
+    units, target = _bombers(reading, table.bombers), read_target(reading, table.target)
     start = whole("damage", table.damage, 0, 1_000_000)
     if start >= target.destroyed_at:
         cause = f"{target.name} is already destroyed at {target.destroyed_at}"

@@ -1,8 +1,10 @@
 """The army that a budget should buy to beat, or to hold off, a given enemy."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice
+from fractions import Fraction
+from itertools import combinations_with_replacement, islice
 from typing import Any, NamedTuple
 
 from balance.core.design import Design
@@ -29,6 +31,7 @@ from balance.tuning.purchases.trial import (
 
 _MOST_TRIED = 150
 _SHORTLIST = 5
+_LEADERS = 5
 _SHOWN = 5
 
 
@@ -104,36 +107,60 @@ class _Shop:
         for many in range(most + 1):
             yield from self.full_spends(units[:-1], bought | {units[-1]: many})
 
+    def _filled(self, bought: Mapping[str, int], *fillers: str) -> Army:
+        """With the change spent on each filler in turn, and then on the cheapest unit."""
+        filled = dict(bought)
+        for unit in (*fillers, next(iter(self.prices))):
+            filled[unit] = filled.get(unit, 0) + int(self.left(filled) // self.prices[unit])
+        return self.army(filled)
+
     def swaps(self, army: Army, unit: str) -> Iterator[Army]:
-        """One more of a unit, paid for by giving up one type, with the change spent."""
-        for sold in counts(army).keys() - {unit}:
+        """One more of a unit, paid for by giving up some of one type, with the change spent."""
+        for sold in (one for one in counts(army) if one != unit):
             bought = counts(army)
             bought[unit] = bought.get(unit, 0) + 1
             while self.left(bought) < 0 and bought[sold]:
                 bought[sold] -= 1
             if self.left(bought) >= 0:
-                for filler in dict.fromkeys((unit, *counts(army), next(iter(self.prices)))):
-                    filled = bought | {filler: bought.get(filler, 0)}
-                    filled[filler] += int(self.left(bought) // self.prices[filler])
-                    cheapest = next(iter(self.prices))
-                    spare = int(self.left(filled) // self.prices[cheapest])
-                    yield self.army(filled | {cheapest: filled.get(cheapest, 0) + spare})
+                yield self._filled(bought)
+                yield from (self._filled(bought, filler) for filler in (unit, *counts(army)))
 
-    def best(self, armies: list[Army]) -> Army:
-        # Sorted, so that a tie never depends on the order of a set.
-        return max(sorted(armies, key=lambda army: sorted(counts(army).items())), key=self.chance)
+    def trades(self, army: Army, unit: str) -> Iterator[Army]:
+        """Any two units given up, for as many of another as they pay for."""
+        held = Counter(counts(army))
+        for pair in combinations_with_replacement([one for one in held if one != unit], 2):
+            if Counter(pair) <= held:
+                yield self._filled(held - Counter(pair), unit)
 
-    def climb(self, army: Army) -> None:
-        """Swap while that helps: among the most promising units, and then among all again."""
-        while True:
-            steps = {unit: self.best([army, *self.swaps(army, unit)]) for unit in self.prices}
-            shortlist = sorted(steps, key=lambda unit: -self.chance(steps[unit]))[:_SHORTLIST]
-            step = steps[shortlist[0]]
-            if self.chance(step) <= self.chance(army):
-                return
-            while self.chance(step) > self.chance(army):
-                army = step
-                step = self.best([army, *(one for u in shortlist for one in self.swaps(army, u))])
+    def best(self, armies: Iterable[Army]) -> Army:
+        return max(armies, key=self.chance)
+
+    def leaders(self, most: int) -> list[Army]:
+        return sorted(self.tried, key=lambda army: -self.tried[army])[:most]
+
+    def climb(self) -> None:
+        """Try swaps from each of the leading armies, until none of them has any left to try.
+
+        Several lead, because prices are lumpy: the way to a better army often passes a worse one.
+        """
+        explored, screened = set[tuple[Army, str]](), None
+        while (leader := self.leaders(1)[0]) != screened:
+            screened = leader
+            ranked = sorted(self.prices, key=lambda unit: -self.promise(leader, unit))
+            units = dict.fromkeys([*counts(leader), *ranked[:_SHORTLIST]])
+            while moves := [
+                (army, unit)
+                for army in self.leaders(_LEADERS)
+                for unit in units
+                if (army, unit) not in explored
+            ]:
+                army, unit = moves[0]
+                explored.add((army, unit))
+                self.best([army, *self.swaps(army, unit), *self.trades(army, unit)])
+
+    def promise(self, army: Army, unit: str) -> Chance:
+        """The best chance that swapping in one of a unit leads to."""
+        return max(map(self.chance, self.swaps(army, unit)), default=Fraction(0))
 
 
 def best_buy(
@@ -167,7 +194,7 @@ def best_buy(
     if proven := len(every) <= _MOST_TRIED:
         shop.best(every)
     else:
-        shop.climb(alone)
+        shop.climb()
     found = {army: Purchase(army, price_of(reading, army), p) for army, p in shop.tried.items()}
     best = sorted(found.values(), key=lambda one: (-one.chance, one.price))[:_SHOWN]
     return BestBuy(

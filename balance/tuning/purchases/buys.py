@@ -89,7 +89,14 @@ class Buys(Result):
         # The most telling rival first: one that serves in every seat, and is the best buy.
         rivals = sorted(helping, key=lambda one: (-len(one.gains), -one.mean_worth / one.price))
         betters = {one.id: tuple(o.id for o in rivals if o.outclasses(one)) for one in helping}
-        return Outclassed(self, {unit: by for unit, by in betters.items() if by}, self.basis)
+        beaten = {unit: by for unit, by in betters.items() if by}
+        reading = self.design.recording()
+        special = {
+            unit: min((_special(reading, unit, rival) for rival in by), key=len)
+            for unit, by in beaten.items()
+        }
+        basis = self.design.basis([*self.basis.reads, *reading.read()])
+        return Outclassed(self, beaten, special, basis)
 
     def prices(self) -> "FightingPrices":
         return FightingPrices(self, self.basis)
@@ -98,12 +105,32 @@ class Buys(Result):
         worths = [
             {"unit": one.id, "tier": one.tier, "price": plain(one.price), **_told(seat)}
             | {"worth": gain.worth, "value": one.value(seat), "at_least": gain.at_least}
+            | {"enemy": counts(gain.enemy)}
             for one in self.offers
             for seat, gain in one.gains.items()
         ]
         fights = [_told(seat) | {"enemy": counts(foe)} for seat, foe in self.enemies.items()]
         about = {"army": counts(self.army), "fights": fights, "method": self.method}
         return {"worths": worths, **about, "assumes": list(self.basis.assumed)}
+
+
+def _special(design: Design, unit: str, rival: str) -> tuple[str, ...]:
+    """A unit's rules, and the supports that it gives or takes, that a rival does not share."""
+    plain_fields = {"id", "name", "role", design.system.tier_stat, *design.system.stats}
+    own = [
+        f"{unit}.{field}"
+        for field in design.schema.fields
+        if field not in plain_fields
+        and (value := design.values[f"{unit}.{field}"])
+        and value != design.schema.defaults.get(field)
+        and design[f"{unit}.{field}"] != design[f"{rival}.{field}"]
+    ]
+    for giver in design.tables("supports"):
+        for path in (f"supports.{giver}.{name}" for name in design.tables(f"supports.{giver}")):
+            helped = design[f"{path}.to"] if design[f"{path}.bonus"] > 0 else ()
+            if giver == unit or (unit in helped and rival not in helped):
+                own.append(path)
+    return tuple(own)
 
 
 def _told(seat: Seat) -> dict[str, Any]:
@@ -129,11 +156,20 @@ class BestByLevel(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Outclassed(Result):
-    """`by` holds the better buys for each unit that has any."""
+    """`by` holds the better buys for each unit that has any.
+
+    `special` holds that unit's own battle rules, which other fights may make more of.
+    """
 
     buys: Buys
     by: Mapping[str, tuple[str, ...]]
+    special: Mapping[str, tuple[str, ...]]
     basis: Basis
+
+    @property
+    def dominated(self) -> list[str]:
+        """The outclassed units that bring nothing to a battle that a better buy does not."""
+        return [unit for unit in self.by if not self.special[unit]]
 
     @property
     def unmeasured(self) -> list[str]:
@@ -142,7 +178,11 @@ class Outclassed(Result):
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "outclassed": [{"unit": unit, "by": list(by)} for unit, by in self.by.items()],
+            "outclassed": [
+                {"unit": unit, "by": list(by), "special": list(self.special[unit])}
+                for unit, by in self.by.items()
+            ],
+            "dominated": self.dominated,
             "unmeasured": self.unmeasured,
             "assumes": list(self.basis.assumed),
         }

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from balance.core.design import Design
-from balance.core.errors import bad_input, quote
+from balance.core.errors import at, bad_input, quote
 from balance.core.fight import Words, read_conditions
 from balance.core.numbers import Chance, Number, plain
 from balance.core.outcome import Method
@@ -73,7 +73,9 @@ def least_army(
         advice = f"Name one after the defenders, as in {quote(design.units[0])}."
         raise bad_input("mix", "there is nothing to attack with", advice)
     reading, effort = design.recording(), Effort()
-    wanted, conditions = read_target(chance), read_conditions(design, when)
+    with at("chance"):
+        wanted = read_target(chance)
+    conditions = read_conditions(design, when)
     held = read_army(design, defenders, "defenders")
     extras = read_army(design, adding, "adding") if adding else ()
     positions = [held, *((*held, *[one] * extras.count(one)) for one in dict.fromkeys(extras))]

@@ -1,7 +1,8 @@
 """What a unit is worth to an army: the price of as much more of that army as helps it as much."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from math import log
 from typing import Any
 
@@ -30,12 +31,19 @@ from balance.tuning.purchases.trial import (
 # Nearer than this to a certainty, a float cannot tell two armies apart.
 _EDGE = 1e-9
 _MOST_ADDED = 60
+# Past this, a worth would rest on freak results, so the enemy grows if it may.
+_WALKOVER = 0.999
 
 
 @dataclass(frozen=True)
 class Gain:
-    """The army's chance with the unit. `at_least` says that the measure ran out first."""
+    """The army's chance against `enemy`, without the unit and with it.
 
+    `at_least` says that the measure ran out first.
+    """
+
+    enemy: Army
+    before: float
     chance: float
     worth: float
     at_least: bool = False
@@ -48,10 +56,11 @@ def _log_odds(chance: Chance) -> float:
 
 @dataclass(frozen=True)
 class Yardstick:
-    """An army in one seat, against which additions are measured."""
+    """An army in one seat, to measure additions by. `against` sizes an enemy that may grow."""
 
     army: Army
     trial: Trial
+    against: Callable[[int], Trial] | None = None
 
     @property
     def chance(self) -> float:
@@ -68,9 +77,12 @@ class Yardstick:
         # In the order that the army's own additions take, so that its own unit is worth its price.
         joined = (*self.army, Fighter(unit))
         chance = float(trial.chance(in_proportion(joined, len(joined))))
+        if chance > _WALKOVER and self.against and len(trial.enemy) < MOST_UNITS:
+            size = min(MOST_UNITS, len(trial.enemy) + 1 + len(trial.enemy) // 3)
+            return replace(self, trial=self.against(size)).gain(unit)
         if chance <= _EDGE or self.chance >= 1 - _EDGE:
             return None
-        wanted = _log_odds(chance)
+        wanted, found = _log_odds(chance), partial(Gain, trial.enemy, self.chance, chance)
 
         def level(more: int) -> float:
             return _log_odds(trial.chance(self._with_more(more)))
@@ -79,14 +91,14 @@ class Yardstick:
             return float(price_of(design, self._with_more(more)) - price_of(design, self.army))
 
         if wanted <= level(0) + _EDGE:
-            return Gain(chance, 0.0)
+            return found(0.0)
         more = first_size(lambda more: level(more) >= wanted, _MOST_ADDED)
         if more is None:
-            return Gain(chance, spent(_MOST_ADDED), at_least=True)
+            return found(spent(_MOST_ADDED), at_least=True)
         if chance >= 1 - _EDGE:
-            return Gain(chance, spent(more - 1), at_least=True)
+            return found(spent(more - 1), at_least=True)
         part = (wanted - level(more - 1)) / (level(more) - level(more - 1))
-        return Gain(chance, spent(more - 1) + part * (spent(more) - spent(more - 1)))
+        return found(spent(more - 1) + part * (spent(more) - spent(more - 1)))
 
 
 def yardstick(
@@ -118,7 +130,7 @@ def yardstick(
     most = min(MOST_UNITS, 10 * len(own))
     size = first_size(lambda size: against(size).chance(own) <= 0.5, most)
     near = [against(one) for one in ((size - 1, size) if size else (len(own),)) if one]
-    return Yardstick(own, min(near, key=lambda trial: abs(trial.chance(own) - 0.5)))
+    return Yardstick(own, min(near, key=lambda trial: abs(trial.chance(own) - 0.5)), against)
 
 
 @dataclass(frozen=True)
@@ -126,8 +138,8 @@ class Addition:
     """One army in one seat. `before` is its chance without the unit."""
 
     army: Army
-    enemy: Army
     defending: bool
+    enemy: Army
     before: float
     gain: Gain | None
 
@@ -170,9 +182,8 @@ def worth(
         for defending in (False, True):
             if stick := yardstick(reading, army, enemy, conditions, defending, effort):
                 gain = stick.gain(added)
-                additions.append(
-                    Addition(stick.army, stick.trial.enemy, defending, stick.chance, gain)
-                )
+                met = (gain.enemy, gain.before) if gain else (stick.trial.enemy, stick.chance)
+                additions.append(Addition(stick.army, defending, *met, gain))
     if not additions:
         raise NoAnswer("Nothing in the army can attack, so name an enemy to fight against.")
     return Worth(design, added, price, conditions, tuple(additions), effort.method, reading.basis())

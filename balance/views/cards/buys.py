@@ -30,7 +30,7 @@ def _shade(buys: Buys, one: Offer, seat: Seat) -> Shade:
     if seat not in one.gains:
         return Shade(tip="It has no attack, or the fight is too one-sided to tell.")
     gain, value = one.gains[seat], one.value(seat)
-    enemy = army_name(buys.design, buys.enemies[seat])
+    enemy = army_name(buys.design, gain.enemy)
     tip = f"Worth {worth_text(gain, places=1)} for a price of {amount(one.price)}, against {enemy}"
     level = min(1, max(0, 0.5 + log2(value) / 3)) if value else None
     return Shade(worth_text(gain, float(one.price) / 100), level, tip)
@@ -40,10 +40,10 @@ def _shade(buys: Buys, one: Offer, seat: Seat) -> Shade:
 def _(buys: Buys) -> Card:
     offers = [one for one in buys.offers if one.helps]
     heat = HeatMap(
-        "One more →\nWhere ↓",
-        [f"{'Defending' if s.defending else 'Attacking'}, {_ground(s)}" for s in buys.enemies],
+        "Where →\nOne more ↓",
         [short(buys.design.name(one.id)) for one in offers],
-        [[_shade(buys, one, seat) for one in offers] for seat in buys.enemies],
+        [f"{'Defending' if s.defending else 'Attacking'}, {_ground(s)}" for s in buys.enemies],
+        [[_shade(buys, one, seat) for seat in buys.enemies] for one in offers],
         ("a poor buy", "a bargain"),
     )
     idle = [buys.design.name(one.id) for one in buys.offers if not one.helps]
@@ -92,20 +92,22 @@ def _(result: BestByLevel) -> Card:
 @card.register
 def _(result: Outclassed) -> Card:
     buys, design = result.buys, result.buys.design
-    lines: list[Row] = [
-        [
-            design.name(unit),
-            listing(map(design.name, by), 2),
-            design.values.get(f"{unit}.role") or "",
-        ]
-        for unit, by in result.by.items()
-    ]
+    lines: list[Row | str] = []
+    for heading, units in {
+        "Dominated in these fights, with no battle rule to make up for it": result.dominated,
+        "A poor buy here, but other fights may use its supports or special rules": [
+            unit for unit in result.by if result.special[unit]
+        ],
+    }.items():
+        lines += [heading] * bool(units)
+        for unit in units:
+            role = Cell(design.values.get(f"{unit}.role") or "", tip=listing(result.special[unit]))
+            lines.append([design.name(unit), listing(map(design.name, result.by[unit]), 1), role])
     safe = [design.name(one.id) for one in buys.offers if one.helps and one.id not in result.by]
     note = (
         "A unit is outclassed if another, unlocked no later, is at least as good a buy in every "
-        "terrain, attacking and defending, and better in one. Supports and special rules count "
-        "where these fights use them. Movement, cargo and income do not, so read what it is for. "
-        "An army of another kind may rank them otherwise."
+        "terrain, attacking and defending, and better in one. Movement, cargo, income and "
+        "placement limits do not count, and an army of another kind may rank them otherwise."
     )
     if idle := listing(map(design.name, result.unmeasured)):
         note += f" No verdict, as these fights give them nothing to do: {idle}."

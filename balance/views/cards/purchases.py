@@ -109,7 +109,7 @@ def _(result: LeastArmy) -> Card:
         f"The least army that wins {percent(result.wanted, 1).replace('.0%', '%')} of the time"
         + _where(result.when),
         [
-            Table(["Attack with", ">Price", ">Of the defenders'", ">Wins"], lines),
+            Table(["Attack with", ">Price", ">Times the defenders' price", ">Wins"], lines),
             Text(f"{note} Method: {result.method}.", "note"),
             rests_on(result.basis),
         ],
