@@ -55,8 +55,10 @@ class Simulation:
 
     def unaided(self, piece, side):
         role, strength = ("attack", "defense")[side], self.printed(piece, side)
+        own_value = self.at_sea and piece.fields.get(f"sea{role.title()}") is not None
         for name, terrain in self.rules.get("terrains", {}).items():
-            strength += terrain.get(role, {}).get(piece.kind, 0) * (name in self.when)
+            if name in self.when and not own_value:
+                strength += terrain.get(role, {}).get(piece.kind, 0)
         landed = "amphibious" in self.when and side == 0 and piece.domain == "land"
         return strength + piece.fields.get("marine", 0) * landed
 

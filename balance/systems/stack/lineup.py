@@ -65,7 +65,9 @@ def strength_path(design: Design, unit: str, role: Role, place: Place) -> str:
 
 def adjustments(design: Design, lineup: Lineup, unit: str, role: Role) -> dict[str, str]:
     """The paths of what is added to a unit's strength before any support, each with its name."""
-    paths = {f"terrains.{name}.{role}.{unit}": name for name in lineup.terrains}
+    # Terrain adds to `attack` and `defense`, and not to an aircraft's own value at sea.
+    plain = strength_path(design, unit, role, lineup.place) == f"{unit}.{role}"
+    paths = {f"terrains.{name}.{role}.{unit}": name for name in lineup.terrains if plain}
     if lineup.landing and role == "attack" and design[f"{unit}.domain"] == "land":
         paths[f"{unit}.marine"] = "landing"
     return {path: says for path, says in paths.items() if lineup.place != "air" and path in design}
