@@ -25,7 +25,8 @@ def log_odds(chance):
 @pytest.mark.parametrize("most", [1, 2, 7, 40])
 def test_the_first_size_is_found_wherever_it_is(most):
     for wanted in range(1, most + 3):
-        assert first_size(wanted.__le__, most) == (wanted if wanted <= most else None)
+        for guess in (1, 5, 50):
+            assert first_size(wanted.__le__, most, guess) == (wanted if wanted <= most else None)
 
 
 def test_worth_lies_between_the_armies_that_bracket_it():

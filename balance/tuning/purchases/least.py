@@ -89,7 +89,11 @@ def least_army(
 
 
 def _assault(trial: Trial, mix: Army, wanted: Fraction) -> Assault:
-    size = first_size(lambda size: trial.chance(in_proportion(mix, size)) >= wanted, MOST_ATTACKERS)
+    size = first_size(
+        lambda size: trial.chance(in_proportion(mix, size)) >= wanted,
+        MOST_ATTACKERS,
+        2 * len(trial.enemy),
+    )
     army, win = (
         in_proportion(mix, size or 0),
         trial.chance(in_proportion(mix, size or MOST_ATTACKERS)),

@@ -65,9 +65,9 @@ def in_proportion(mix: Army, size: int) -> Army:
     return tuple(one for one, count in taken.items() for _ in range(count))
 
 
-def first_size(enough: Callable[[int], bool], most: int) -> int | None:
-    """A size from 1 to `most` that is enough, where one fewer is not. Small sizes go first."""
-    low, high = 0, 1
+def first_size(enough: Callable[[int], bool], most: int, guess: int = 1) -> int | None:
+    """A size from 1 to `most` that is enough, where one fewer is not. It starts at `guess`."""
+    low, high = 0, min(guess, most)
     while low < most:
         if enough(high):
             return low + 1 + bisect_left(range(low + 1, high), True, key=enough)

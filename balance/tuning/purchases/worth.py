@@ -128,7 +128,7 @@ def yardstick(
     if enemy:
         return Yardstick(own, Trial(design, enemy, when, defending, effort))
     most = min(MOST_UNITS, 10 * len(own))
-    size = first_size(lambda size: against(size).chance(own) <= 0.5, most)
+    size = first_size(lambda size: against(size).chance(own) <= 0.5, most, len(own))
     near = [against(one) for one in ((size - 1, size) if size else (len(own),)) if one]
     return Yardstick(own, min(near, key=lambda trial: abs(trial.chance(own) - 0.5)), against)
 

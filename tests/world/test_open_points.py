@@ -1,0 +1,21 @@
+"""Every option that the manual page offers can be set, and every variant is on it."""
+
+import re
+from pathlib import Path
+
+import balance
+
+GAME = balance.load("another-world")
+PAGE = (Path(__file__).parents[2] / "docs/another-world.md").read_text(encoding="utf-8")
+
+
+def test_each_option_changes_an_assumed_value():
+    options = re.findall(r"`(\w+\.[\w.]+)=([^`]+)`", PAGE)
+    assert len(options) > 20
+    for path, value in options:
+        assert GAME.design.source(path).provenance == "assumed", path
+        assert GAME.edit({path: value})[path] != GAME[path], path
+
+
+def test_each_variant_is_named():
+    assert [name for name in GAME.workspace.variants(GAME.name) if f"`{name}`" not in PAGE] == []
