@@ -135,8 +135,10 @@ class System(Protocol):
     def supporters(self, design: "Design") -> tuple[str, ...]:
         """The units that can support a fight without being in it."""
 
-    def attack_path(self, design: "Design", attacker: str, defender: str) -> str:
-        """The path of the stat with which one unit attacks another."""
+    def attack_path(
+        self, design: "Design", attacker: str, defender: str, when: tuple[str, ...] = ()
+    ) -> str:
+        """The path of the stat with which one unit attacks another, under these conditions."""
 
     def solve(self, design: "Design", fight: "Fight") -> "tuple[Outcome, tuple[Stage, ...]]":
         """The distribution of endings and the working. Raises NoAnswer for an illegal attack."""

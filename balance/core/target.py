@@ -126,7 +126,7 @@ def _attack(design: Design, fight: Fight, target: Fraction) -> Lever:
     attackers, defenders = (dict.fromkeys(one.unit for one in fight.side(side)) for side in SIDES)
     pairs = (pair for pair in product(attackers, defenders) if _may_attack(design, fight, *pair))
     attacker, defender = next(pairs, (fight.attackers[0].unit, fight.defenders[0].unit))
-    path = design.system.attack_path(design, attacker, defender)
+    path = design.system.attack_path(design, attacker, defender, fight.when)
     field = path.partition(".")[2]
     stat = design.system.stats.get(field) or Stat(field, 0, legal_range(design, path).most or 1)
 

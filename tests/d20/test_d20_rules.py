@@ -135,6 +135,25 @@ def test_the_formula_gives_the_same_chance(turns):
     assert formula.expression.subs({"p": F(3, 4), "q": F(1, 2)}) == other.win
 
 
+def test_the_attack_needed_in_an_assault_is_the_assault_stat():
+    odds = duel({"assaultAttacks": 1}, PASSIVE, when="assault", turns=1)
+    lever = odds.needed("75%").attack
+    assert (lever.name, lever.needed) == ("red.assaultOffensive", 16)
+
+
+def test_the_figures_that_claims_can_ask_for():
+    red = unit("red", strength=5, rateOfFire=3, pierce=6, offensiveInitiative=1)
+    game = game_of(red, unit("foot", strength=5, toughness=9), unit("horse", strength=3))
+    odds = game.fight("red", "foot, horse", turns=1)
+    expected = {
+        "attacker_shots": 15, "defender_morale": 10, "attacker_hit_chance": F(1, 2),
+        "attacker_save_chance": F(2, 20), "attacker_pass_chance": 0, "first_shot": F(210, 400),
+    }  # fmt: skip
+    figures = game.design.system.figures
+    assert {name: figures[name].compute(game.design, odds.fight) for name in expected} == expected
+    assert figures["targeted"].compute(game.design, odds.fight, "foot") == F(5, 8)
+
+
 def test_a_large_fight_has_no_formula():
     with pytest.raises(NoAnswer, match="too large for a formula"):
         duel({"strength": 9}, {"strength": 9}).formula()

@@ -67,8 +67,10 @@ class D20:
     def supporters(self, design: Design) -> tuple[str, ...]:
         return ()
 
-    def attack_path(self, design: Design, attacker: str, defender: str) -> str:
-        return f"{attacker}.accuracy"
+    def attack_path(
+        self, design: Design, attacker: str, defender: str, when: tuple[str, ...] = ()
+    ) -> str:
+        return Ground(design, Fight((), (), when)).stat(attacker, "accuracy", "attacker")
 
     def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
         from balance.systems.d20.solve import solve

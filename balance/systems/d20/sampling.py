@@ -17,7 +17,7 @@ LEAST_TRIALS = 200
 WORK = 12_000_000
 _STEP = 600
 _MOST_CELLS = 20_000_000
-_REFUSAL = "This fight is too large even to sample. Try fewer units, less strength or fewer turns."
+_REFUSAL = "This fight is too large even to sample. Try less strength, or limit its turns."
 
 
 class _Side:

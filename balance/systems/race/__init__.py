@@ -67,7 +67,9 @@ class Race:
     def supporters(self, design: Design) -> tuple[str, ...]:
         return tuple(unit for unit in design.units if design.values[f"{unit}.bombardShots"])
 
-    def attack_path(self, design: Design, attacker: str, defender: str) -> str:
+    def attack_path(
+        self, design: Design, attacker: str, defender: str, when: tuple[str, ...] = ()
+    ) -> str:
         return rounds.attack_path(design, attacker, defender)
 
     def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:

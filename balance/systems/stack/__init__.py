@@ -73,7 +73,9 @@ class Stack:
     def supporters(self, design: Design) -> tuple[str, ...]:
         return tuple(unit for unit in design.units if "bombards" in design.values[f"{unit}.flags"])
 
-    def attack_path(self, design: Design, attacker: str, defender: str) -> str:
+    def attack_path(
+        self, design: Design, attacker: str, defender: str, when: tuple[str, ...] = ()
+    ) -> str:
         at_sea = "sea" in (design[f"{unit}.domain"] for unit in (attacker, defender))
         return strength_path(design, attacker, "attack", "sea" if at_sea else "land")
 
