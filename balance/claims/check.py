@@ -11,6 +11,7 @@ from balance.claims.typos import typos
 from balance.claims.verdict import NOW_HOLDS, SHIPPED_SET, WORDS, Verdict, judge
 from balance.core.design import Design
 from balance.core.errors import Faults, NoAnswer, unknown
+from balance.core.provenance import merged
 from balance.core.result import Result
 from balance.laws.breaches import Breach, breaches, unchecked_laws
 
@@ -47,6 +48,10 @@ class Check(Result):
 
     def worst_first(self) -> list[Verdict]:
         return sorted(self.claims, key=lambda claim: WORDS.index(claim.verdict))
+
+    @property
+    def unmodelled(self) -> tuple[str, ...]:
+        return merged(claim.basis for claim in self.claims).unmodelled
 
     def as_json(self) -> dict[str, Any]:
         return {

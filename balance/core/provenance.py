@@ -1,6 +1,8 @@
 """Where each value comes from, and so what a result rests on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 Provenance = Literal["stated", "derived", "assumed", "edited"]
@@ -36,3 +38,9 @@ class Basis:
     def mark(self) -> Literal["assumed", "edited", ""]:
         """How to flag a figure with this basis. An assumed input outweighs an edited one."""
         return "assumed" if self.assumed else "edited" if self.edited else ""
+
+
+def merged(bases: Iterable[Basis]) -> Basis:
+    """What several results rest on together."""
+    kinds = zip(*(vars(basis).values() for basis in dict.fromkeys(bases)), strict=True)
+    return Basis(*(tuple(dict.fromkeys(chain.from_iterable(kind))) for kind in kinds))

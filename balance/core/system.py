@@ -127,7 +127,7 @@ class System(Protocol):
         """What one unit is worth: a whole number or a Fraction, and 0 if it has no price."""
 
     def conditions(self, design: "Design") -> Mapping[str, str]:
-        """Each condition that a fight may have, with what it means."""
+        """Each condition with what it means. `at_sea`, if there, puts aircraft in that theatre."""
 
     def effects(self, design: "Design") -> "tuple[Stage, ...]":
         """What conditions and the like do, in words."""

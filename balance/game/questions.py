@@ -1,5 +1,7 @@
 """Questions about fights, laws, claims and the roster."""
 
+from dataclasses import replace
+
 from balance.claims.check import Check, check
 from balance.claims.fights import named_fight
 from balance.core.fight import Words, read_fight
@@ -34,9 +36,15 @@ class Questions(GameBase):
         )
         return odds(design, fight)
 
-    def example(self, name: str | None = None) -> Odds:
-        """The odds of a fight that the claims name; by default, the first."""
-        return odds(self.design, named_fight(self.design, self.book.subjects, name))
+    def example(self, name: str | None = None, *, duel: bool = False) -> Odds:
+        """The odds of a fight that the claims name; by default, the first.
+
+        With `duel`, only the first unit of each side fights.
+        """
+        fight = named_fight(self.design, self.book.subjects, name)
+        if duel:
+            fight = replace(fight, attackers=fight.attackers[:1], defenders=fight.defenders[:1])
+        return odds(self.design, fight)
 
     def matchups(
         self, *, when: Words = (), turns: int | None = None, units: Words | None = None

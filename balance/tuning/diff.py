@@ -198,6 +198,10 @@ class Diff(Result):
     def _relationships(self, change: str) -> tuple[ClaimChange, ...]:
         return tuple(c for c in self.claims if c.change == change and c.latest.kind != "figure")
 
+    @property
+    def unmodelled(self) -> tuple[str, ...]:
+        return self.after.unmodelled(("combat", *self.after.units))
+
     def as_json(self) -> dict[str, Any]:
         return {
             "values": [one.as_json() for one in self.values],

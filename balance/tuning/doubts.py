@@ -11,6 +11,7 @@ from balance.claims.check import check
 from balance.claims.verdict import Verdict, judge
 from balance.core.design import Design
 from balance.core.errors import BadInput
+from balance.core.provenance import merged
 from balance.core.ranges import legal_range
 from balance.core.result import Result
 
@@ -51,6 +52,10 @@ class Doubts(Result):
 
     def __getitem__(self, name: str) -> Doubted:
         return {one.verdict.id: one for one in self.claims}[name]
+
+    @property
+    def unmodelled(self) -> tuple[str, ...]:
+        return merged(one.verdict.basis for one in self.claims).unmodelled
 
     def as_json(self) -> dict[str, Any]:
         claims = [

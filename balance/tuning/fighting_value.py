@@ -63,10 +63,11 @@ def fighting_value(design: Design) -> FightingValue:
     reading = design.recording()
     duels = trades(reading, chosen := spotlight(design))
     # Running down unarmed transports says little about a unit's worth in a fight.
-    armed = dict.fromkeys(attacker for attacker, _ in duels)
+    armed = dict.fromkeys(pair[0] for pair, duel in duels.items() if duel.destroyed)
     units = []
     for unit in chosen:
         attacks = [duels[unit, other] for other in armed if (unit, other) in duels]
+        attacks *= unit in armed
         defences = [duels[other, unit] for other in armed if (other, unit) in duels]
         own = design.recording()
         index = power.power_index(own, unit) if power.INDEX in design else None

@@ -15,7 +15,7 @@ from balance.core.provenance import Basis
 from balance.core.result import Result
 from balance.core.system import RoundRobin
 
-MOST_SHOWN = 40
+MOST_SHOWN = 46
 MOST_UNITS = 1_000
 # Past this many units, a system that can do so works out the whole table at once, in floats.
 MOST_EXACT = 60

@@ -23,6 +23,10 @@ class Roster(Result):
         """How many of those stats have each provenance."""
         return Counter(self.design.source(path).provenance for path in self.paths)
 
+    @property
+    def unmodelled(self) -> tuple[str, ...]:
+        return self.design.unmodelled(self.design.units)
+
     def as_json(self) -> dict[str, Any]:
         return Sources(self.design, tuple(self.paths)).as_json()
 
@@ -33,6 +37,10 @@ class Sources(Result):
 
     design: Design
     paths: tuple[str, ...]
+
+    @property
+    def unmodelled(self) -> tuple[str, ...]:
+        return self.design.basis(self.paths).unmodelled
 
     def as_json(self) -> dict[str, Any]:
         values = [

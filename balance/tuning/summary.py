@@ -26,6 +26,10 @@ class Summary(Result):
         design = self.roster.design
         return Sources(design, design.basis(design.values).edited)
 
+    @property
+    def unmodelled(self) -> tuple[str, ...]:
+        return self.roster.design.unmodelled(("combat", *self.roster.design.units))
+
     def as_json(self) -> dict[str, Any]:
         return {
             "title": self.title,

@@ -62,6 +62,10 @@ class Tornado(Result):
     levers: tuple[Lever, ...]
     idle: tuple[str, ...]
 
+    @property
+    def unmodelled(self) -> tuple[str, ...]:
+        return self.verdict.basis.unmodelled
+
     def as_json(self) -> dict[str, Any]:
         values = [
             {

@@ -16,6 +16,10 @@ class UnitCards(Result):
     units: tuple[str, ...]
     web: CounterWeb
 
+    @property
+    def unmodelled(self) -> tuple[str, ...]:
+        return self.design.unmodelled(self.units)
+
     def as_json(self) -> dict[str, Any]:
         design = self.design
         units = [

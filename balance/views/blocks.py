@@ -1,8 +1,9 @@
 """The pieces that describe a result. All their text is plain; renderers escape it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import singledispatch
+from operator import ne
 from typing import TYPE_CHECKING, Any, Literal
 
 from balance.core.numbers import plural
@@ -91,6 +92,27 @@ class HeatMap:
     columns: Sequence[str]
     cells: Sequence[Sequence[Shade]]
     scale: tuple[str, str]
+
+    def strips(self, most: int) -> Iterator["HeatMap"]:
+        """A wide map as several of at most so many columns, each without its blank rows."""
+        if len(self.columns) <= most:
+            yield self
+            return
+        blanks = [[not cell.text for cell in column] for column in zip(*self.cells, strict=True)]
+        start = 0
+        while start < len(blanks):
+            end = start + most
+            if end < len(blanks):
+                # Cut where the blanks change most, which is where one theatre ends.
+                cuts = range(end, start + most // 2, -1)
+                end = max(cuts, key=lambda cut: sum(map(ne, blanks[cut - 1], blanks[cut])))
+            parts = (
+                (name, row[start:end]) for name, row in zip(self.rows, self.cells, strict=True)
+            )
+            kept = [(name, row) for name, row in parts if any(cell.text for cell in row)]
+            names, cells = [name for name, _ in kept], [row for _, row in kept]
+            yield replace(self, rows=names, columns=self.columns[start:end], cells=cells)
+            start = end
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,9 @@ from balance.views.blocks import (
     as_cell,
 )
 
+# As many as fit the width of a report.
+_MOST_COLUMNS = 23
+
 
 @cache
 def stylesheet() -> str:
@@ -125,15 +128,19 @@ def _shade(shade: Shade) -> str:
 
 
 def _heat_map(heat: HeatMap) -> str:
+    ramp = f"background:linear-gradient(90deg,{','.join(map(palette.heat, (0, 0.5, 1)))})"
+    low, high = map(escape, heat.scale)
+    key = f'<p class="note">{low}<span class="ramp" style="{ramp}"></span>{high}</p>'
+    return "".join(map(_heat_table, heat.strips(_MOST_COLUMNS))) + key
+
+
+def _heat_table(heat: HeatMap) -> str:
     head = "".join(f"<th><span>{escape(name)}</span></th>" for name in heat.columns)
     body = "".join(
         f"<tr><th>{escape(name)}</th>{''.join(map(_shade, row))}</tr>"
         for name, row in zip(heat.rows, heat.cells, strict=True)
     )
-    ramp = f"background:linear-gradient(90deg,{','.join(map(palette.heat, (0, 0.5, 1)))})"
-    low, high = map(escape, heat.scale)
     return (
         f'<div class="scroll"><table class="heat"><thead><tr><th class="corner">'
         f"{escape(heat.corner)}</th>{head}</tr></thead><tbody>{body}</tbody></table></div>"
-        f'<p class="note">{low}<span class="ramp" style="{ramp}"></span>{high}</p>'
     )

@@ -180,3 +180,17 @@ def test_what_is_not_modelled_follows_the_unit_onto_every_result():
         assert result.unmodelled == (line,)
         assert line in repr(result)
     assert game.fight("infantry", "infantry").unmodelled == ()
+
+
+def test_aircraft_contest_the_sea_with_their_sea_values():
+    units = {
+        "gull": {"domain": "air", "cost": 4, "attack": 1, "defense": 1, "seaAttack": 5},
+        "hawk": {"domain": "air", "cost": 4, "attack": 5, "defense": 1, "seaAttack": 1},
+        "boat": {"domain": "sea", "cost": 4, "attack": 1},
+        "cart": {"cost": 4, "attack": 1},
+    }
+    game = made_up(units)
+    assert game.fight("gull", "hawk", when="at_sea").win == game.fight("hawk", "gull").win
+    sea, land = (contest.payoffs["gull"]["hawk"] for contest in game.metagame(size=1).contests)
+    assert sea == pytest.approx(-land)
+    assert sea > 0

@@ -14,7 +14,7 @@ from balance.files.triplea.prices import set_prices
 from balance.files.triplea.production import Production
 from balance.files.triplea.remarks import EVERY_BATTLE, Remarks, line
 from balance.files.triplea.units import Unit, read_settings, stack_units
-from balance.systems.stack.roster import AIR_BATTLE, AMPHIBIOUS
+from balance.systems.stack.roster import CONDITIONS
 from balance.systems.stack.units import NAMING
 
 SYSTEM = "stack"
@@ -45,7 +45,7 @@ def read_map(data: bytes, player: str | None) -> Map:
     supports = bonuses.read_supports(chart, settings, owners)
     terrains = bonuses.read_terrains(chart)
     unit_ids = _ids(chart.units, ids.reserved(schema_of(SYSTEM)), "unit", remarks)
-    terrain_ids = _ids(terrains, (AMPHIBIOUS, AIR_BATTLE), "terrain", remarks)
+    terrain_ids = _ids(terrains, tuple(CONDITIONS), "terrain", remarks)
     set_prices(chart, production, player, settings, units)
     changes = Changes(chart, production, settings, units, owners)
     changes.tell(supports)

@@ -62,10 +62,7 @@ class Stack:
     def conditions(self, design: Design) -> Mapping[str, str]:
         names = design.tables("terrains")
         found = {name: design.values[f"terrains.{name}.says"] for name in names}
-        return found | {
-            roster.AMPHIBIOUS: "The attacking land units come from the sea",
-            roster.AIR_BATTLE: "Aircraft fight each other alone, with their air values",
-        }
+        return found | roster.CONDITIONS
 
     def effects(self, design: Design) -> tuple[Stage, ...]:
         return effects(design)

@@ -8,7 +8,7 @@ from balance.core.design import Design
 from balance.core.errors import NoAnswer, TooLarge
 from balance.core.fight import Fight
 from balance.core.outcome import SIDES
-from balance.systems.stack.roster import AIR_BATTLE, AMPHIBIOUS
+from balance.systems.stack.roster import AIR_BATTLE, AMPHIBIOUS, AT_SEA, CONDITIONS
 from balance.systems.stack.rules import Role
 
 MOST_TYPES = 60
@@ -33,7 +33,7 @@ def line_up(design: Design, fight: Fight) -> Lineup:
     if max(map(len, named)) > MOST_TYPES:
         raise TooLarge(f"A side may mix up to {MOST_TYPES} types of unit. Try fewer.")
     domains = {unit: design[f"{unit}.domain"] for side in named for unit in side}
-    place: Place = "sea" if "sea" in domains.values() else "land"
+    place: Place = "sea" if "sea" in domains.values() or AT_SEA in fight.when else "land"
     if AIR_BATTLE in fight.when:
         place = "air"
     idle = tuple(unit for unit, domain in domains.items() if domain not in (place, "air"))
@@ -50,7 +50,7 @@ def line_up(design: Design, fight: Fight) -> Lineup:
             raise NoAnswer(f"{design.name(next(iter(side)))} cannot take part: {why}.")
     if fight.support and place != "land":
         raise NoAnswer("Ships can bombard only a battle on land.")
-    terrains = tuple(name for name in fight.when if name not in (AIR_BATTLE, AMPHIBIOUS))
+    terrains = tuple(name for name in fight.when if name not in CONDITIONS)
     landing = AMPHIBIOUS in fight.when and place == "land"
     return Lineup(place, terrains, landing, (attackers, defenders), idle)
 

@@ -8,7 +8,12 @@ from balance.core.errors import Faults, bad_input, unknown
 from balance.core.numbers import Number
 from balance.systems.stack.units import NAMING
 
-AMPHIBIOUS, AIR_BATTLE = "amphibious", "air_battle"
+AMPHIBIOUS, AT_SEA, AIR_BATTLE = "amphibious", "at_sea", "air_battle"
+CONDITIONS = {
+    AMPHIBIOUS: "The attacking land units come from the sea",
+    AT_SEA: "The battle is at sea, though it has no ship in it",
+    AIR_BATTLE: "Aircraft fight each other alone, with their air values",
+}
 _DEEPEST = 100
 
 
@@ -32,7 +37,7 @@ def vet(design: Design) -> None:
         if unit not in known:
             with faults.at(place):
                 raise unknown("unit", unit, design.units)
-    for name in {AMPHIBIOUS, AIR_BATTLE}.intersection(design.tables("terrains")):
+    for name in CONDITIONS.keys() & design.tables("terrains"):
         with faults.at(f"terrains.{name}"):
             raise bad_input("", "every stack game has a condition of this name", "Rename it.")
     faults.raise_any()

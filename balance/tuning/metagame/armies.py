@@ -56,13 +56,13 @@ def bought(funds: Number, price: Number) -> list[tuple[int, Fraction]]:
 class Arena:
     """Fights armies of one type each, and notes the values and the methods that it used.
 
-    Arenas of one design and conditions may share `fought`.
+    Arenas of one design may share `fought`.
     """
 
     design: Design
     when: tuple[str, ...]
     size: int
-    fought: dict[tuple[Army, Army], _Fought] = field(default_factory=dict)
+    fought: dict[tuple[Army, Army, tuple[str, ...]], _Fought] = field(default_factory=dict)
     reads: dict[str, None] = field(default_factory=dict)
     methods: set[Method] = field(default_factory=set)
 
@@ -106,14 +106,14 @@ class Arena:
         """None where the attack is not allowed."""
         stat = self.design.system.cost_stat
         costs = {f"{unit}.{stat}": price for unit, price in prices.items() if stat}
-        known = self.fought.get((attackers, defenders))
+        known = self.fought.get((attackers, defenders, self.when))
         # A fight serves at every price, unless the combat rule itself reads one.
         if known is None or any(costs[path] != was for path, was in known.prices_read.items()):
             reading = self.design.trying(costs).recording()
             clash = self._fight(reading, attackers, defenders)
             reads = tuple(reading.read())
             known = _Fought(clash, reads, {path: costs[path] for path in costs if path in reads})
-            self.fought[attackers, defenders] = known
+            self.fought[attackers, defenders, self.when] = known
         self.reads.update(dict.fromkeys(known.reads))
         if known.clash:
             self.methods.add(known.clash.method)

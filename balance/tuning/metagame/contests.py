@@ -64,10 +64,11 @@ class Contest:
     payoffs: Mapping[str, Mapping[str, float]]
     methods: tuple[Method, ...]
     basis: Basis
+    level_name: str = "Industry"
 
     @property
     def title(self) -> str:
-        level = f"Industry {self.industry}" if self.industry else ""
+        level = f"{self.level_name} {self.industry}" if self.industry else ""
         theatre = "" if self.theatre == theatres.EVERYWHERE else self.theatre
         return ", ".join(filter(None, (level, theatre))).capitalize() or "Every unit"
 
@@ -132,7 +133,8 @@ def metagame(
     names, contests = theatres.theatres(design, theatre), []
     for level in theatres.levels(design, industry):
         for name in names:
-            arena = replace(shared, design=design.recording(), reads={}, methods=set())
+            there = theatres.conditions(design, name, shared.when)
+            arena = replace(shared, design=design.recording(), when=there, reads={}, methods=set())
             offered = [one for one in theatres.on_offer(arena.design, level) if one not in banned]
             if len(offered) > MOST_UNITS:
                 cause = f"The metagame takes up to {MOST_UNITS} units, not {len(offered):,}."
@@ -166,7 +168,8 @@ def _contest(
     picks = {unit: _pick(arena, game, unit) for unit in armed}
     basis = arena.design.basis([*arena.reads, *arena.design.read()])
     methods = tuple(sorted(arena.methods))
-    return Contest(industry, theatre, picks, tuple(unarmed), payoffs, methods, basis)
+    level_name = "Industry" if arena.design.tables("ladder") else "Tier"
+    return Contest(industry, theatre, picks, tuple(unarmed), payoffs, methods, basis, level_name)
 
 
 def _pick(arena: Arena, game: ZeroSum, unit: str) -> Pick:

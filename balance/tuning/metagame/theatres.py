@@ -39,6 +39,12 @@ def theatres(design: Design, only: str | None = None) -> tuple[str, ...]:
     raise unknown("theatre", str(only), names, "theatre")
 
 
+def conditions(design: Design, theatre: str, when: tuple[str, ...]) -> tuple[str, ...]:
+    """Aircraft that meet each other must do so in the theatre that they are contesting."""
+    own = f"at_{theatre}"
+    return (*when, own) if own in design.system.conditions(design) and own not in when else when
+
+
 def on_offer(design: Design, industry: int | None) -> list[str]:
     """The units that have a price and are unlocked."""
     return [

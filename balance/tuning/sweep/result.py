@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.core.numbers import plain
-from balance.core.provenance import Basis
+from balance.core.provenance import Basis, merged
 from balance.core.result import Result
 from balance.tuning.sweep.grid import Axis, values_at
 from balance.tuning.sweep.job import Point
@@ -118,13 +118,6 @@ class Sweep(Result):
 
 
 _QUALIFIERS = ("verdict", "margin", "method", "assumes", "reason")
-
-
-def merged(bases: Iterable[Basis]) -> Basis:
-    distinct = dict.fromkeys(bases)
-    parts = ((basis.reads, basis.assumed, basis.edited) for basis in distinct)
-    kinds = zip(*parts, strict=True)
-    return Basis(*(tuple(dict.fromkeys(p for paths in kind for p in paths)) for kind in kinds))
 
 
 def _method(readings: Iterable[Reading]) -> str | None:

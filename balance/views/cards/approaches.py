@@ -3,7 +3,7 @@
 from balance.core.numbers import amount, fixed, percent
 from balance.tuning.approaches import Approach, Approaches
 from balance.views.blocks import Card, Cell, Table, Text, card
-from balance.views.cards.common import marked, rests_on
+from balance.views.cards.common import damage_rule, marked, rests_on
 
 _COLUMNS = ["Attack with", ">Price", ">Beyond the first", ">Wins", ">Price lost"]
 
@@ -22,8 +22,8 @@ def _(compared: Approaches) -> Card:
     ]
     methods = " and ".join(sorted({one.odds.method for one in compared.approaches}))
     note = (
-        "Price lost is a mean over every ending, with damage counted as its share of a unit's "
-        f"price. Support is paid for but takes no losses. Method: {methods}."
+        f"Price lost is a mean over every ending. {damage_rule(compared.design)} "
+        f"Support is paid for but takes no losses. Method: {methods}."
     )
     return Card(
         f"Ways to attack {compared.target}",

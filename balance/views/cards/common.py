@@ -38,6 +38,12 @@ def rests_on(basis: Basis) -> Text:
     return Text(" ".join(parts), "assumed" if basis.assumed else "note")
 
 
+def damage_rule(design: Design) -> str:
+    if design.system.free_repair:
+        return "Damage to a unit that survives is free."
+    return "Damage counts as its share of a unit's price."
+
+
 def part_of(shown: int, design: Design, how: str = "spread evenly by price") -> Text | None:
     """Says so when a large roster is shown in part."""
     if shown >= len(design.units):

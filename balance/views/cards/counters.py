@@ -37,7 +37,8 @@ def _(web: CounterWeb) -> Card:
     stated = [counter for counter in web.counters if counter.stated]
     found = [counter for counter in web.counters if not counter.stated]
     refuted = [f"{name(one.unit)} against {name(one.target)}" for one in stated if one.refuted]
-    drawn = (stated or found)[:_MOST_LINES]
+    best = {one.target: one for one in reversed(found)}
+    drawn = (stated or [one for one in found if best[one.target] is one])[:_MOST_LINES]
     rows = max(len({c.unit for c in drawn}), len({c.target for c in drawn}))
     figure = Figure("Which unit counters which", partial(_draw, web, drawn), 1 + 0.3 * rows)
     more = f"{len(found)} that only the odds show"
@@ -47,6 +48,9 @@ def _(web: CounterWeb) -> Card:
         [
             Text(f"Stated, but the odds do not bear it out: {listing(refuted)}.", "bad")
             if refuted
+            else None,
+            Text("No counter is stated, so this draws each unit's best by the odds.", "note")
+            if drawn and not stated
             else None,
             figure if drawn else None,
             Fold(f"The {len(stated)} stated counters", [_table(web, stated)]) if stated else None,

@@ -8,7 +8,14 @@ from balance.core.numbers import fixed, number
 from balance.tuning.fighting_value import FightingValue, UnitValue
 from balance.views import palette
 from balance.views.blocks import SIGNS, Card, Cell, Figure, Fold, Table, Text, card
-from balance.views.cards.common import legend_above, marked, name_rows, part_of, rests_on
+from balance.views.cards.common import (
+    damage_rule,
+    legend_above,
+    marked,
+    name_rows,
+    part_of,
+    rests_on,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -16,8 +23,8 @@ if TYPE_CHECKING:
 _EDGE = 8
 _METHOD = (
     "A unit meets every armed unit that it can, alone and in the open. Its share of the price "
-    "destroyed in each duel is averaged over them, and shown as a rate. Damage counts as its part "
-    "of a unit's price. Bombardment, movement, cargo and capture count for nothing here."
+    "destroyed in each duel is averaged over them, and shown as a rate. Bombardment, support, "
+    "movement, cargo and capture count for nothing here."
 )
 
 
@@ -34,14 +41,15 @@ def _(value: FightingValue) -> Card:
         for unit in ranked
     ]
     figure = Figure("Fighting value by unit", partial(_draw, armed), 1.1 + 0.22 * len(armed))
+    indexed = any(unit.index is not None for unit in ranked)
     return Card(
-        "Fighting value for the price, in order of power index",
+        "Fighting value for the price" + ", in order of power index" * indexed,
         [
             figure if armed else None,
             Fold(
                 "Every unit", [Table(["Unit", ">Power index", ">Attacking", ">Defending"], lines)]
             ),
-            Text(_METHOD, "note"),
+            Text(f"{_METHOD} {damage_rule(value.design)}", "note"),
             part_of(len(value.units), value.design),
             rests_on(value.basis),
         ],

@@ -22,12 +22,13 @@ from balance.views.blocks import (
     chart,
     rows,
 )
-from balance.views.cards.common import listing, marked, price_cell, rests_on, short
+from balance.views.cards.common import damage_rule, listing, marked, price_cell, rests_on, short
 from balance.views.cards.fair_prices import fair_price_figure
 
 _BADGES = {"dominant": "fails", "needed": "holds", "optional": "erratum", "unopposed": "unchecked"}
 # The gain that gets the heat map's full colour. A few routs would wash out the close pairings.
 _ROUT = 0.4
+_NEAREST = 10
 
 
 @card.register
@@ -77,9 +78,9 @@ def _model(result: Equilibria) -> list[str]:
         f"{result.size} of the cheaper unit and one of the dearer. What is left over buys a "
         "matching chance of one more unit, so both sides spend the same on average.",
         "Each army attacks once, even at a loss. The payoff is price destroyed less price lost, "
-        "as a share of the budget, averaged over the two seats. Damage counts as its share of a "
-        "unit's price, so strike runs and undecided fights count for the damage done in one turn. "
-        "A forbidden attack is no fight, and scores 0.",
+        f"as a share of the budget, averaged over the two seats. {damage_rule(result.design)} "
+        "An undecided fight counts for the losses so far. A forbidden attack is no fight, and "
+        "scores 0.",
         "A theatre holds its own units and the aircraft that can attack them. A pick rate is a "
         "range where equilibria differ. A unit is dominant if no army beats it, needed if every "
         "equilibrium builds it, and optional if only some do. A ban costs the share of the "
@@ -141,11 +142,15 @@ def _in_full(result: Equilibria, contest: Contest) -> list[Block | None]:
         for pick in _missed(contest)
     ]
     hopeless = [p.id for p in contest.picks.values() if not p.high and p.fair_price is None]
+    never, further = ["Never built", ">Price", ">Enters at", "Loses most to"], missed[_NEAREST:]
     columns = [">Pick rate", ">Price", ">Fair price", ">Built up to", ">A ban costs", "Without it"]
     return [
         Text(contest.title, "heading") if len(result.contests) > 1 else None,
         Table(["Built", "", *columns], built),
-        Table(["Never built", ">Price", ">Enters at", "Loses most to"], missed) if missed else None,
+        Table(never, missed[:_NEAREST]) if missed else None,
+        Fold(f"{len(further)} more that are never built", [Table(never, further)])
+        if further
+        else None,
         Text(f"Not built even at 1/{REACH} of the price: {_names(design, hopeless)}.")
         if hopeless
         else None,

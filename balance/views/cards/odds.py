@@ -1,5 +1,6 @@
 """A fight's odds: the headline chances, hits left on both sides, and the working."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -21,7 +22,7 @@ from balance.views.blocks import (
     card,
     rows,
 )
-from balance.views.cards.common import legend_above, marked, percent_axis, rests_on
+from balance.views.cards.common import damage_rule, legend_above, marked, percent_axis, rests_on
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,9 +43,12 @@ def _(odds: Odds) -> Card:
     shown = [result for result in _RESULTS if result in ("win", "loss") or results[result]]
     tiles = [(_RESULTS[result], _chance(odds, result)) for result in shown]
     for side, lost in zip(SIDES, (odds.attacker, odds.defender), strict=True):
+        mean = marked(number(lost.hits_lost, 2), odds.basis, "on average")
+        if lost.units_lost == lost.hits_lost != 0:
+            tiles.append((f"Units the {side} loses", mean))
+            continue
         units = f"and {number(lost.units_lost)} units, on average"
-        label = f"{terms.hits.capitalize()} the {side} loses"
-        tiles.append((label, marked(number(lost.hits_lost, 2), odds.basis, units)))
+        tiles.append((f"{terms.hits.capitalize()} the {side} loses", replace(mean, detail=units)))
     armies = len(odds.fight.attackers) + len(odds.fight.defenders) > 2
     left = Figure(f"{terms.hits.capitalize()} left on each side", partial(_hits_left, odds), 2.3)
     return Card(
@@ -74,10 +78,9 @@ def _casualties(odds: Odds) -> list[Block]:
         "−" if odds.swing < 0 else "+",
         number(max(odds.swing, -odds.swing), 2).removeprefix("<"),
     )
-    damage = "is free" if odds.design.system.free_repair else "counts as its share of the price"
     says = (
         f"Swing in price: {sign}{swing}{SIGNS.get(casualties.basis.mark, '')}. On average the "
-        f"defenders lose {destroyed} and the attackers {lost}. Damage {damage}."
+        f"defenders lose {destroyed} and the attackers {lost}. {damage_rule(odds.design)}"
     )
     columns = ["Unit", ">At the start", ">Left, on average", ">Left, if its side wins"]
     return [Table(columns, lines), Text(says)]

@@ -1,41 +1,64 @@
 """The roster's stats, and where values come from."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from balance.core.design import Design
 from balance.economy import ladder
 from balance.tuning.matchups import spotlight
 from balance.tuning.roster import Roster, Sources
 from balance.views.blocks import Card, Cell, Table, Text, card, rows
-from balance.views.cards.common import bounds, part_of, value_cell
+from balance.views.cards.common import bounds, part_of, price_cell, value_cell
 
 _MOST_UNITS = 60
+_ROOM_FOR_FLAGS = 5
 _MOST_PATHS = 1_500
 
 
 @card.register
 def _(roster: Roster) -> Card:
     design, counts = roster.design, roster.counts
-    stats = design.system.stats
+    units, columns = spotlight(design, _MOST_UNITS), _columns(design)
     lines = [
         [
-            Cell(design.name(unit), tip=design.values.get(f"{unit}.role", "")),
-            value_cell(design, f"{unit}.{design.system.tier_stat}"),
-            *(value_cell(design, f"{unit}.{stat}") for stat in stats),
+            Cell(design.name(unit), tip=design.values.get(f"{unit}.role") or ""),
+            *(cell(unit) for cell in columns.values()),
         ]
-        for unit in spotlight(design, _MOST_UNITS)
+        for unit in units
     ]
     key = f"† {counts['assumed']} of these {counts.total()} stats are assumed, not the designer's."
     key += f" * {counts['edited']} edited." if counts["edited"] else ""
     marks = counts["assumed"] or counts["edited"]
-    columns = ["Unit", ">Tier", *(f">{stat.label.capitalize()}" for stat in stats.values())]
     return Card(
         "Combat stats and costs",
         [
-            Table(columns, lines),
+            Table(["Unit", *columns], lines),
             part_of(len(lines), design),
             Text(key, "assumed") if marks else None,
         ],
     )
+
+
+def _columns(design: Design) -> dict[str, Callable[[str], Cell]]:
+    """The stats, with the tier and the price where they add something, and flags if they fit."""
+    system = design.system
+
+    def field(name: str) -> Callable[[str], Cell]:
+        return lambda unit: value_cell(design, f"{unit}.{name}")
+
+    def flags(unit: str) -> Cell:
+        return field("flags")(unit) if design.values[f"{unit}.flags"] else Cell("")
+
+    columns, units = {}, spotlight(design, _MOST_UNITS)
+    if len({ladder.tier(design, unit) for unit in units}) > 1:
+        columns[">Tier"] = field(system.tier_stat)
+    if any(system.price(design, u) != design.get(f"{u}.{system.cost_stat}") for u in units):
+        columns[">Price of one"] = partial(price_cell, design)
+    columns |= {f">{stat.label.capitalize()}": field(name) for name, stat in system.stats.items()}
+    if len(system.stats) <= _ROOM_FOR_FLAGS and {"domain", "flags"} <= design.schema.fields.keys():
+        columns |= {"Domain": field("domain"), "Special rules": flags}
+    return columns
 
 
 @rows.register

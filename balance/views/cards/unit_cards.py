@@ -52,7 +52,9 @@ def _card(cards: UnitCards, unit: str) -> Card:
     return Card(
         design.name(unit),
         [
-            Text(design.values[role]) if role in design and _worth_showing(design, role) else None,
+            Text(says)
+            if (says := design.values.get(role)) and _worth_showing(design, role)
+            else None,
             Chips("", main, strong=True),
             Chips("", rest),
             *_counters(design, "Counters", [(c.target, c) for c in cards.web.by(unit)]),

@@ -121,12 +121,17 @@ class Results:
         if counts["pending"]:
             wrong.append(["unchecked", f"{counts['pending']} pending"])
         claims = len(self.draft.book.claims)
+        left_out = self.draft.design.unmodelled(("combat", *self.draft.shown))
+        caveat = f" Not modelled: {listing(left_out, 2)}." if left_out else ""
         fine = [f"{holding} of {plural(claims, 'claim')}"] * bool(claims)
         fine += [f"{obeyed} of {plural(len(laws), 'law')}"] * bool(laws)
         if not fine:
-            return {"badges": [], "holding": "This game has no claims or laws yet."}
+            return {"badges": [], "holding": f"This game has no claims or laws yet.{caveat}"}
         badges = wrong or [["holds", "Nothing fails"]]
-        return {"badges": badges, "holding": f"Holding: {' and '.join(fine)}"}
+        return {
+            "badges": badges,
+            "holding": f"Holding: {' and '.join(fine)}{caveat and '.'}{caveat}",
+        }
 
     def _matchups(self, known: Known) -> Parts:
         draft, design = self.draft, self.draft.design

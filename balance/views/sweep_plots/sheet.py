@@ -7,8 +7,9 @@ from textwrap import fill
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Sheet
 
+from balance.core.provenance import merged
 from balance.tuning.sweep.layout import Layout
-from balance.tuning.sweep.result import Series, Sweep, merged
+from balance.tuning.sweep.result import Series, Sweep
 from balance.views import palette
 from balance.views.blocks import SIGNS, Figure
 from balance.views.canvas import styled
