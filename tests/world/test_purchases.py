@@ -143,6 +143,9 @@ def test_an_army_that_cannot_win_is_not_given_a_size():
         (lambda: GAME.best_buy(0, "infantry"), BadInput, "budget"),
         (lambda: GAME.best_buy(9000, "infantry"), TooLarge, "smaller"),
         (lambda: GAME.least_army("fort", "infantry", chance="100%"), BadInput, "chance"),
+        (lambda: GAME.least_army("frigate", "infantry"), NoAnswer, "cannot take part"),
+        (lambda: GAME.worth("marine", "infantry", when="air_battle"), NoAnswer, "only aircraft"),
+        (lambda: GAME.best_buy(6, "infantry", when="air_battle"), NoAnswer, "only aircraft"),
         (lambda: GAME.least_army("fort"), BadInput, "nothing to attack with"),
     ],
 )

@@ -195,6 +195,8 @@ def best_buy(
         shop.best(every)
     else:
         shop.climb()
+    if shop.tried.keys() <= shop.trial.refusals.keys():
+        raise shop.trial.refusals[alone]
     found = {army: Purchase(army, price_of(reading, army), p) for army, p in shop.tried.items()}
     best = sorted(found.values(), key=lambda one: (-one.chance, one.price))[:_SHOWN]
     return BestBuy(

@@ -98,5 +98,7 @@ def _assault(trial: Trial, mix: Army, wanted: Fraction) -> Assault:
         in_proportion(mix, size or 0),
         trial.chance(in_proportion(mix, size or MOST_ATTACKERS)),
     )
+    if refusal := trial.refusals.get(in_proportion(mix, size or MOST_ATTACKERS)):
+        raise refusal
     prices = [price_of(trial.design, side) for side in (trial.enemy, army)]
     return Assault(trial.enemy, prices[0], mix, army, prices[1], win)

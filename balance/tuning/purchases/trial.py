@@ -118,13 +118,17 @@ class Effort:
 
 @dataclass
 class Trial:
-    """An attacker succeeds by winning, and a defender whenever the attacker does not."""
+    """An attacker succeeds by winning, and a defender whenever the attacker does not.
+
+    An attack that the rules forbid never wins, and `refusals` keeps the reason.
+    """
 
     design: Design
     enemy: Army
     when: tuple[str, ...]
     defending: bool
     effort: Effort
+    refusals: dict[Army, NoAnswer] = field(default_factory=dict)
     _known: dict[Army, Chance] = field(default_factory=dict)
 
     def fight(self, army: Army) -> Fight:
@@ -143,7 +147,8 @@ class Trial:
             results, method = self.design.system.results(self.design, self.fight(army))
         except (Lacking, TooLarge):
             raise
-        except NoAnswer:
+        except NoAnswer as refusal:
+            self.refusals[army] = refusal
             return Fraction(0)
         if method == "sampled":
             title = self.fight(army).title(self.design)

@@ -176,14 +176,18 @@ def worth(
         raise bad_input("army", "there is no army to add it to", advice)
     enemy = None if against is None else read_army(design, against, "against")
     price, additions = design.system.price(reading, added), []
+    refusals: list[NoAnswer | None] = []
     for army in [read_army(design, words, "army") for words in armies]:
         if price and added not in on_offer(design, army + (enemy or ()), None):
             raise NoAnswer(f"{design.name(added)} does not fight beside {army_name(design, army)}.")
         for defending in (False, True):
             if stick := yardstick(reading, army, enemy, conditions, defending, effort):
                 gain = stick.gain(added)
+                refusals.append(stick.trial.refusals.get(stick.army))
                 met = (gain.enemy, gain.before) if gain else (stick.trial.enemy, stick.chance)
                 additions.append(Addition(stick.army, defending, *met, gain))
     if not additions:
         raise NoAnswer("Nothing in the army can attack, so name an enemy to fight against.")
+    if all(refusals):
+        raise NoAnswer(str(refusals[0]))
     return Worth(design, added, price, conditions, tuple(additions), effort.method, reading.basis())
