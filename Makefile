@@ -2,8 +2,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
+# With PYTHONDONTWRITEBYTECODE set, every process would otherwise compile the package again.
+COMPILE := $(BIN)/python -m compileall -q balance
 
-.PHONY: lab report test bench generated constraints
+.PHONY: lab report test lint pytest bench generated constraints
 
 lab: .venv/installed
 	$(BIN)/balance lab $(ARGS)
@@ -11,16 +13,24 @@ lab: .venv/installed
 report: .venv/installed
 	$(BIN)/balance report -o report.html $(ARGS)
 
+# The static checks use one core, so they run beside the tests.
 test: .venv/installed-for-tests
+	$(COMPILE)
+	$(MAKE) --jobs 2 --no-print-directory lint pytest
+
+lint: .venv/installed-for-tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/balance check --doc README.md docs/*.md
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+pytest: .venv/installed-for-tests
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # ARGS="race desk" runs only the cases that hold one of those words.
 bench: .venv/installed-for-bench
+	@$(COMPILE)
 	@$(BIN)/python -m benchmarks $(ARGS)
 
 # Files that are generated from the code. Tests fail if they are stale.

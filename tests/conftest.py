@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -9,6 +10,15 @@ from typer.testing import CliRunner
 import balance
 from balance.cli import app
 from balance.files import workspace as workspaces
+
+
+def pytest_collection_modifyitems(items):
+    """Files with slow tests start first, so that the workers finish together on quick ones."""
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)
+    # Everything imported so far lives to the end, so the collector need not keep going over it.
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""The notebooks, and the report that runs each of them in a fresh kernel."""
+"""The notebooks, and the report that runs them."""
 
 import json
 import re
