@@ -19,6 +19,7 @@ MOST_SHOWN = 46
 MOST_UNITS = 1_000
 # Past this many units, a system that can do so works out the whole table at once, in floats.
 MOST_EXACT = 60
+MOST_ONE_BY_ONE = 400
 
 
 @dataclass(frozen=True)
@@ -109,9 +110,10 @@ def matchups(
     named = design.units[:1] if units is None else units
     template = read_fight(design, named, design.units[:1], when=when, turns=turns)
     chosen = design.units if units is None else tuple({f.unit: 0 for f in template.attackers})
-    if len(chosen) > MOST_UNITS:
-        raise TooLarge(f"Matchups take up to {MOST_UNITS:,} units. Name some with --units.")
     reading, system = design.recording(), design.system
+    most = MOST_UNITS if isinstance(system, RoundRobin) else MOST_ONE_BY_ONE
+    if len(chosen) > most:
+        raise TooLarge(f"Matchups take up to {most:,} units. Name some with --units.")
     cells = Cells(reading, chosen, template)
     chances: Sequence[Sequence[Chance | None]]
     methods: list[Method]
