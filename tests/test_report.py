@@ -11,9 +11,10 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from balance.files.workspace import Workspace
+from balance.files.workspace import Workspace, bundled
 
 NOTEBOOKS = Workspace(None).notebooks()
+OWN_NOTEBOOKS = bundled().glob("notebooks/*/1[2-9]-*.ipynb")
 NAME = "<script>x</script> a$b$_c"
 
 
@@ -35,7 +36,7 @@ def shipped(tmp_path_factory):
     return folder / "out/report.html"
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted({*NOTEBOOKS, *OWN_NOTEBOOKS}), ids=lambda path: path.stem)
 def test_a_notebook_is_a_clean_essay(path):
     notebook = nbformat.read(path, 4)
     nbformat.validate(notebook)

@@ -7,6 +7,7 @@ from balance.claims.book import KINDS
 from balance.core.arithmetic import FUNCTIONS
 from balance.core.design import Design
 from balance.core.system import Quantity
+from balance.systems import SYSTEMS
 
 _INTRODUCTION = """\
 # Claim vocabulary
@@ -18,23 +19,31 @@ unit's id, and `units`, the list of all ids: `max(u.hits for u in units if u.dom
 
 
 def reference(design: Design) -> str:
+    """The words that every game has, and then those of each combat system."""
     parts = [_INTRODUCTION]
     for name, kind in KINDS.items():
         keys = ", ".join(
             f"`{field.alias or key}`" for key, field in kind.model.model_fields.items()
         )
         parts.append(f"## Of {kind.says}\n\nA `[{name}.NAME]` table has the keys {keys}.")
-        parts.append(_table("NAME.", kind.quantities(design)))
-    parts += ["## Of a unit", _table("UNIT.", vocabulary.OF_A_UNIT)]
-    parts += ["## Of an Industry level", _table("ladder.LEVEL.", vocabulary.OF_A_LEVEL)]
+        own = design.system.figures if name == "fight" else {}
+        shared = {word: one for word, one in kind.quantities(design).items() if word not in own}
+        parts.append(_table(("NAME.", shared)))
+    parts += ["## Of a unit", _table(("UNIT.", vocabulary.OF_A_UNIT))]
+    parts += ["## Of an Industry level", _table(("ladder.LEVEL.", vocabulary.OF_A_LEVEL))]
     arithmetic = [f"| `{name}(x)` | {says} |" for name, says in FUNCTIONS.items()]
-    parts += ["## Functions", "\n".join([_table("", vocabulary.FUNCTIONS), *arithmetic])]
+    parts += ["## Functions", "\n".join([_table(("", vocabulary.FUNCTIONS)), *arithmetic])]
+    for name, system in SYSTEMS.items():
+        words = ("FIGHT.", system.figures), ("UNIT.", system.unit_words), ("", system.functions)
+        parts += [f"## Only in the `{name}` system", _table(*words)]
     return "\n\n".join(parts)
 
 
-def _table(prefix: str, quantities: Mapping[str, Quantity]) -> str:
+def _table(*groups: tuple[str, Mapping[str, Quantity]]) -> str:
+    """Each group is a prefix and the words that take it."""
     lines = ["| Name | Meaning |", "|---|---|"]
-    for word, quantity in quantities.items():
-        arguments = f"({', '.join(quantity.arguments)})" if quantity.arguments else ""
-        lines.append(f"| `{prefix}{word}{arguments}` | {quantity.says} |")
+    for prefix, quantities in groups:
+        for word, quantity in quantities.items():
+            arguments = f"({', '.join(quantity.arguments)})" if quantity.arguments else ""
+            lines.append(f"| `{prefix}{word}{arguments}` | {quantity.says} |")
     return "\n".join(lines)

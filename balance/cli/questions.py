@@ -13,14 +13,14 @@ SIDE = 'such as "3 infantry, armour@4", the last starting on 4 hits.'
 When = Annotated[
     list[str] | None, typer.Option("--when", metavar="A,B", help="Conditions, such as city.")
 ]
-Turns = Annotated[int | None, typer.Option(metavar="N", help="Turns in which to make strike runs.")]
+Turns = Annotated[int | None, typer.Option(metavar="N", help="Stop after N turns or rounds.")]
 
 
 @command()
 def odds(
     run: Run,
     attackers: Annotated[str, typer.Argument(help=f"Units, {SIDE}")],
-    defenders: Annotated[str, typer.Argument(help="Units, in the order that they fight.")],
+    defenders: Annotated[str, typer.Argument(help="Units, written the same way.")],
     when: When = None,
     support: Annotated[
         list[str] | None, typer.Option(metavar="UNITS", help="Units that bombard first.")
@@ -29,7 +29,7 @@ def odds(
     losses: Annotated[
         str | None, typer.Option(metavar="given", help="Take losses in the order typed.")
     ] = None,
-    symbolic: Annotated[bool, typer.Option("--symbolic", help="Add the win polynomial.")] = False,
+    symbolic: Annotated[bool, typer.Option("--symbolic", help="Add the win formula.")] = False,
     target: Annotated[
         str | None, typer.Option(metavar="CHANCE", help="Add what it takes to win this often.")
     ] = None,

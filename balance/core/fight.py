@@ -57,7 +57,7 @@ def starting_hits(design: Design, fighter: Fighter) -> int:
         return int(design[path])
     # The result does not rest on full hits, so this check leaves no read behind.
     if fighter.hits > (full := design.values[path]):
-        cause = f"{design.name(fighter.unit)} has only {plural(full, 'hit')}"
+        cause = f"{design.name(fighter.unit)} has only {_hits(design, full)}"
         raise Misfit(Fault(f"{fighter.unit}@{fighter.hits}", cause, f"Use 1 to {full}."))
     return fighter.hits
 
@@ -155,10 +155,15 @@ def _group(design: Design, text: str) -> tuple[int, Fighter]:
     return count, Fighter(design.find_unit(name) or singular or design.unit(name), hits)
 
 
+def _hits(design: Design, count: int) -> str:
+    word = design.system.terms.hits
+    return plural(count, word.removesuffix("s"), word)
+
+
 def _side_name(design: Design, side: tuple[Fighter, ...]) -> str:
     parts = []
     for fighter, group in groupby(side):
         count = len(list(group))
         name = f"{count} × {design.name(fighter.unit)}" if count > 1 else design.name(fighter.unit)
-        parts.append(name + (f" on {plural(fighter.hits, 'hit')}" if fighter.hits else ""))
+        parts.append(name + (f" on {_hits(design, fighter.hits)}" if fighter.hits else ""))
     return ", ".join(parts)

@@ -11,7 +11,7 @@ from balance.tuning.roster import Sources
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rulebook(Result):
-    """`settings` are the values of `[combat]`, and `effects` the conditions and the like."""
+    """`settings` are `[combat]` and `[rulings]`; `effects` are the conditions and the like."""
 
     design: Design
     settings: Sources
@@ -35,6 +35,7 @@ class Rulebook(Result):
 
 
 def rulebook(design: Design) -> Rulebook:
-    settings = tuple(path for path in design.paths("combat") if path != "combat.unmodelled")
+    rules = (path for path in design.rule_paths if path.startswith(("combat.", "rulings.")))
+    settings = tuple(path for path in rules if path != "combat.unmodelled")
     effects = tuple(stage for stage in design.system.effects(design) if stage.steps)
     return Rulebook(design, Sources(design, settings), effects)

@@ -10,6 +10,7 @@ from stack.stack_game import made_up
 from stack.stack_scenarios import scenario
 from stack.stack_simulator import Simulation
 
+from balance.core.fight import Fight
 from balance.core.outcome import RESULTS, SIDES
 from balance.systems.stack.lineup import line_up
 from balance.systems.stack.muster import muster
@@ -63,6 +64,18 @@ def test_fractions_sum_to_one_and_floats_agree_with_them(seed):
     assert sum(exact.values()) == 1
     assert floats.keys() <= exact.keys()
     assert all(abs(floats.get(end, 0) - chance) < 1e-12 for end, chance in exact.items())
+
+
+@pytest.mark.parametrize("seed", SEEDS[:12])
+def test_a_whole_table_of_duels_equals_those_fought_one_by_one(seed):
+    units, rules, fight = scenario(seed)
+    # Twins differ only in the lists and supports that name the original.
+    game = made_up(units | {f"{unit}2": fields for unit, fields in units.items()}, **rules)
+    one_by_one = game.matchups(when=fight["when"])
+    terms = Fight((), (), one_by_one.when)
+    assert game.design.system.round_robin(game.design, game.units, terms) == [
+        [None if win is None else float(win) for win in row] for row in one_by_one.chances
+    ]
 
 
 @pytest.mark.parametrize("seed", SEEDS[:25])

@@ -1,6 +1,6 @@
 """Stack battles, as in TripleA: both sides roll for every unit, and choose their own losses."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from balance.core.design import Design
@@ -17,6 +17,7 @@ from balance.systems.stack.effects import effects
 from balance.systems.stack.figures import FIGURES
 from balance.systems.stack.lineup import line_up, strength_path
 from balance.systems.stack.muster import muster
+from balance.systems.stack.round_robin import round_robin
 from balance.systems.stack.rules import Rules
 from balance.systems.stack.sheet import SHEET
 from balance.systems.stack.solve import solve
@@ -84,6 +85,11 @@ class Stack:
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
         outcome = solve(muster(design, fight, line_up(design, fight)))
         return outcome.results, outcome.method
+
+    def round_robin(
+        self, design: Design, units: Sequence[str], terms: Fight
+    ) -> list[list[float | None]]:
+        return round_robin(design, units, terms)
 
     def formula(self, design: Design, fight: Fight, form: Form) -> WinFormula:
         from balance.systems.stack.symbolic import formula  # sympy takes most of a second to import

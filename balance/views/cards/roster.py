@@ -12,6 +12,7 @@ from balance.views.blocks import Card, Cell, Table, Text, card, rows
 from balance.views.cards.common import bounds, part_of, price_cell, value_cell
 
 _MOST_UNITS = 60
+_MOST_COLUMNS = 11
 _ROOM_FOR_FLAGS = 5
 _MOST_PATHS = 1_500
 
@@ -20,21 +21,27 @@ _MOST_PATHS = 1_500
 def _(roster: Roster) -> Card:
     design, counts = roster.design, roster.counts
     units, columns = spotlight(design, _MOST_UNITS), _columns(design)
-    lines = [
+    names = [Cell(design.name(unit), tip=design.values.get(f"{unit}.role") or "") for unit in units]
+    table = Table(
+        ["Unit", *columns],
         [
-            Cell(design.name(unit), tip=design.values.get(f"{unit}.role") or ""),
-            *(cell(unit) for cell in columns.values()),
-        ]
-        for unit in units
-    ]
+            [name, *(of(unit) for of in columns.values())]
+            for name, unit in zip(names, units, strict=True)
+        ],
+    )
+    if len(columns) > _MOST_COLUMNS and len(units) < len(columns):
+        table = Table(
+            ["Stat", *(f">{name.text}" for name in names)],
+            [[label.removeprefix(">"), *map(of, units)] for label, of in columns.items()],
+        )
     key = f"† {counts['assumed']} of these {counts.total()} stats are assumed, not the designer's."
     key += f" * {counts['edited']} edited." if counts["edited"] else ""
     marks = counts["assumed"] or counts["edited"]
     return Card(
         "Combat stats and costs",
         [
-            Table(["Unit", *columns], lines),
-            part_of(len(lines), design),
+            table,
+            part_of(len(units), design),
             Text(key, "assumed") if marks else None,
         ],
     )
