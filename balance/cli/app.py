@@ -3,6 +3,7 @@
 import inspect
 import json
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
@@ -10,14 +11,40 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from balance.core.errors import BadInput, BalanceError, bad_input, quote
 from balance.core.result import Result
 from balance.files.selection import DEFAULT_GAME, Selection
 from balance.game import Game, load_selection
 
+# The help's sections, and the modules whose commands go under each.
+SECTIONS = {
+    "Start here": ("workbench", "tables"),
+    "Odds and checks": ("questions", "roster"),
+    "After a change": ("changes", "retune", "sweeps"),
+    "What is worth buying": ("metagame", "purchases"),
+    "Production and supply, as in every-last-city": ("production", "supply"),
+    "Structures and bombing, as in another-world": ("structures",),
+    "Units bought stat by stat, as in grid-wargame": ("point_buy",),
+}
+
+
+class _Sections(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        by_module = defaultdict(list)
+        for name, one in self.commands.items():
+            module = one.callback.__module__.rpartition(".")[2]
+            by_module[module].append((name, one.get_short_help_str(limit=200)))
+        for title, modules in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([line for module in modules for line in by_module[module]])
+
+
 app = typer.Typer(
-    help="A workbench for balancing strategy games.",
+    cls=_Sections,
+    help="A workbench for balancing strategy games. It ships every-last-city (the default), "
+    "another-world and grid-wargame: choose one with --game.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -19,6 +19,8 @@ from balance.core.result import Result
 from balance.core.symbolic import WinFormula, evaluate
 from balance.core.system import Stat
 
+_TRIED_IN_TURN = 40
+
 
 @dataclass(frozen=True)
 class Lever:
@@ -134,7 +136,12 @@ def _attack(design: Design, fight: Fight, target: Fraction) -> Lever:
     def win(attack: int) -> Chance:
         return _win(design.trying({path: attack}), fight)
 
-    least = 1 + bisect_left(range(1, stat.most + 1), True, key=lambda attack: win(attack) >= target)
+    today, values = design.values[path], range(1, stat.most + 1)
+    least = 1 + bisect_left(values, True, key=lambda attack: win(attack) >= target)
+    if attacker in defenders:
+        # A stat that serves both sides need not help, so the nearby values are tried in turn.
+        nearby = values[: min(least, _TRIED_IN_TURN)]
+        least = next((attack for attack in nearby if win(attack) >= target), least)
     needed = least if least <= stat.most else None
     says = f"{design.name(attacker)}'s {stat.label}"
-    return Lever(path, says, design.values[path], needed, win(min(least, stat.most)))
+    return Lever(path, says, today, needed, win(min(least, stat.most)))

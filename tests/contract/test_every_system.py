@@ -98,10 +98,10 @@ def test_the_formula_at_todays_values_is_the_fraction(system, shipped):
 
 def test_the_attack_needed_is_the_least_that_reaches_the_target(system, shipped):
     sides = CASES[system][2], CASES[system][2]
-    target = shipped.fight(*sides).win + Fraction(3, 100)
+    target = shipped.fight(*sides).win + Fraction(1, 1000)
     lever = shipped.fight(*sides).needed(target).attack
-    wins = [shipped.edit({lever.name: lever.needed - less}).fight(*sides).win for less in (0, 1)]
-    assert wins[0] >= target > wins[1]
+    *lower, at = (shipped.edit({lever.name: n + 1}).fight(*sides).win for n in range(lever.needed))
+    assert at >= target > max(lower)
 
 
 def test_the_command_gives_the_same_odds(system, cli, odds):

@@ -57,7 +57,8 @@ def _(target: Target) -> Card:
     tiles.append((f"{target.attack.says} needed", _needed(target.attack, target)))
     note = (
         "Each is the least whole value that reaches the target with everything else unchanged, "
-        "found by bisection on the basis that more never hurts."
+        "found by bisection on the basis that more never hurts. A unit on both sides changes "
+        "on both."
     )
     if formula := target.formula:
         note += (
