@@ -77,6 +77,18 @@ def test_random_stacks_end_as_the_simulator_says(seed, rulings):
     assert_agree(outcome.endings, sampled.endings, sampled.trials)
 
 
+@pytest.mark.parametrize("limit", [None, 300])
+def test_a_sample_that_skips_misses_ends_as_the_chain_does(limit):
+    rare = {"accuracy": 2, "toughness": 20, "strength": 2, "morale": 2}
+    sharp = rare | {"accuracy": 9, "rateOfFire": 2, "offensiveInitiative": 9, "strength": 1}
+    game = game_of(unit("red", **rare), unit("blue", **sharp))
+    fight = read_fight(game.design, "blue, red", "2 red", turns=limit)
+    outcome, _ = game.design.system.solve(game.design, fight)
+    sampled = sampling.sample(muster(game.design, fight))
+    assert (outcome.method != "sampled", sampled.trials) == (True, sampling.TRIALS)
+    assert_agree(outcome.endings, sampled.endings, sampled.trials)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_the_fast_path_equals_the_shot_by_shot_one_exactly(seed, monkeypatch):
     rulings = [{}, {"interleave": "reply-at-once"}, {"tie": "reroll"}, {"initiative": "once"}]

@@ -125,6 +125,13 @@ def test_the_method_follows_the_size():
         game.edit({"red.strength": 10_000}).fight("1000 red", "1000 red")
 
 
+def test_mixed_stacks_that_almost_never_kill_are_sampled():
+    rare = {"strength": 6, "accuracy": 2, "toughness": 20}
+    odds = game_of(unit("red", **rare), unit("blue", **rare)).fight(*["3 red, 2 blue"] * 2)
+    # Initiative hardly matters when one shot in 400 kills, so equal stacks are evenly matched.
+    assert (odds.method, odds.win) == ("sampled", pytest.approx(0.5, abs=0.02))
+
+
 @pytest.mark.parametrize("turns", [None, 2])
 def test_the_formula_gives_the_same_chance(turns):
     first = {"strength": 2, "pierce": 7, "offensiveInitiative": 3}

@@ -15,10 +15,11 @@ from balance.core.system import Quantity, Sortie, Stat, Terms, Works
 from balance.systems.d20.buildings import Income, income
 from balance.systems.d20.costs import Costs, production, unit_costs
 from balance.systems.d20.figures import FIGURES, FUNCTIONS, UNIT_WORDS
-from balance.systems.d20.muster import Ground, initiative_rules, muster, working
+from balance.systems.d20.muster import Ground, initiative_rules, muster
 from balance.systems.d20.rules import Rules
 from balance.systems.d20.sheet import SHEET
 from balance.systems.d20.units import STATS, Unit
+from balance.systems.d20.working import working
 
 
 class D20:

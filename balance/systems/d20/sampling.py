@@ -1,4 +1,9 @@
-"""Seeded sampling for fights past the solver's budget. All the trials are played side by side."""
+"""Seeded sampling for fights past the solver's budget. All the trials are played side by side.
+
+Misses are skipped, so the work grows with the kills and not with the shots. If no shot of a side
+kills with more than its `best` chance, each shot is a *threat* with that chance, and the gap to the
+next threat is geometric. A threat then kills with its own chance over the best.
+"""
 
 from collections import Counter
 
@@ -10,12 +15,11 @@ from balance.systems.d20 import order
 from balance.systems.d20.battle import Battle, Stack
 from balance.systems.d20.order import Array
 
-SEED = 1
-TRIALS = 10_000
-LEAST_TRIALS = 200
-# Work is counted in shots of one trial. A step costs as much as `_STEP` more, however few fire.
-WORK = 12_000_000
+TRIALS, LEAST_TRIALS, SEED = 10_000, 200, 1
+# Work is counted in threats of one trial. A step costs as much as `_STEP` more, however few fire.
+WORK, MOST_WORK = 8_000_000, 30_000_000
 _STEP = 600
+_NEVER = 2**40
 _MOST_CELLS = 20_000_000
 _REFUSAL = "This fight is too large even to sample. Try less strength, or limit its turns."
 
@@ -38,19 +42,28 @@ class _Side:
         self.living = np.full(trials, self.start.sum())
         self.morale = np.full(trials, self.morales[self.kind_of].sum())
         self.volleys, self.shots = self.by_kind * self.rates, self.by_kind @ self.rates
+        self.best = np.zeros(trials)
+        # The place of the next threat among this turn's shots.
+        self.threat = np.full(trials, _NEVER)
 
-    def begin_turn(self, trials: Array) -> None:
+    def take_aim(self, enemy: "_Side", trials: Array) -> None:
+        """Find the best chance to kill among the kinds still standing."""
+        pairs = (self.by_kind[trials, :, None] > 0) & (enemy.by_kind[trials, None, :] > 0)
+        self.best[trials] = np.where(pairs, self.kills, 0).max(axis=(1, 2), initial=0)
+
+    def begin_turn(self, trials: Array, dice: np.random.Generator) -> Array:
+        """Draw the first threat, and tell how many whole turns pass before it."""
         self.volleys[trials] = self.by_kind[trials] * self.rates
         self.shots[trials] = self.by_kind[trials] @ self.rates
+        armed = self.best[trials] > 0
+        self.threat[trials] = _NEVER
+        self.threat[trials[armed]] = dice.geometric(self.best[trials[armed]]) - 1
+        return np.where(armed, self.threat[trials] // np.maximum(self.shots[trials], 1), _NEVER)
 
     def initiative(self, trials: Array) -> Array:
         sign = 1 if self.battle.best_leads else -1
         bonuses = np.where(self.by_kind[trials] > 0, sign * self.bonuses, -(10**9))
         return np.asarray(sign * bonuses.max(axis=1))
-
-    def can_hurt(self, enemy: "_Side", trials: Array) -> Array:
-        threatened = (self.by_kind[trials] @ self.kills) > 0
-        return np.asarray((threatened & (enemy.by_kind[trials] > 0)).any(axis=1))
 
     def lose(self, trials: Array, man: Array, unit: Array) -> None:
         kind = self.kind_of[unit]
@@ -77,74 +90,84 @@ class _Run:
         self.battle, self.trials, self.allowance = battle, trials, allowance
         self.sides = [_Side(stack, battle, trials) for stack in battle.stacks]
         self.dice = np.random.default_rng(SEED)
+        self.turn, self.rolls = np.zeros(trials, int), np.zeros((2, trials), int)
+        self.kinds_left = np.zeros(trials, int)
         self.steps, self.fired = 0, 0.0
         self.shot_price = 1 + sum(len(stack.kinds) for stack in battle.stacks) / 20
 
     def play(self) -> Outcome:
-        battle, (first, second), going = self.battle, self.sides, np.arange(self.trials)
-        rolls, turn = np.zeros((2, self.trials), int), 0
-        while turn != battle.turns:
-            going = going[(first.living[going] > 0) & (second.living[going] > 0)]
-            going = going[first.can_hurt(second, going) | second.can_hurt(first, going)]
-            if not going.size:
-                break
-            if battle.rolls_each_turn or not turn:
-                self._roll(rolls, going)
-            self._turn(going, rolls)
-            turn += 1
+        (first, second), going = self.sides, np.arange(self.trials)
+        self._roll(going)
+        while going.size:
+            attack, defend = (side.threat[going] < side.shots[going] for side in self.sides)
+            between_turns, rolls = going[~(attack | defend)], self.rolls[:, going]
+            replies = order.replies_before(
+                self.battle.initiative, *rolls, first.threat[going] * attack
+            )
+            attack &= (replies <= second.threat[going]) | ~defend
+            self._fire(first, second, going[attack])
+            self._fire(second, first, going[defend & ~attack])
+            going = np.concatenate([going[attack | defend], self._next_turn(between_turns)])
+            going = np.sort(going[(first.living[going] > 0) & (second.living[going] > 0)])
         counts = Counter(map(Ending, first.survivors(), second.survivors()))
         weights = {ending: count / self.trials for ending, count in counts.items()}
-        start = Ending(battle.attackers.start, battle.defenders.start)
+        start = Ending(self.battle.attackers.start, self.battle.defenders.start)
         return Outcome(start, weights, "sampled", self.trials, SEED)
 
-    def _roll(self, rolls: Array, trials: Array) -> None:
-        rules = self.battle.initiative
+    def _next_turn(self, trials: Array) -> Array:
+        """Move on to the next turn that holds a threat, and tell which trials have one."""
+        if not trials.size:
+            return trials
+        self._spend(trials.size)
+        first, second = self.sides
+        kinds = sum((side.by_kind[trials] > 0).sum(axis=1) for side in self.sides)
+        if (changed := trials[kinds != self.kinds_left[trials]]).size:
+            self._spend(changed.size * first.kills.size / 1000)
+            first.take_aim(second, changed)
+            second.take_aim(first, changed)
+            self.kinds_left[trials] = kinds
+        quiet = np.minimum(*(side.begin_turn(trials, self.dice) for side in self.sides))
+        self.turn[trials] += quiet + 1
+        goes_on = self.turn[trials] <= (self.battle.turns or _NEVER)
+        trials, quiet = trials[goes_on], quiet[goes_on]
+        for side in self.sides:
+            side.threat[trials] -= quiet * side.shots[trials] * (side.best[trials] > 0)
+        if self.battle.rolls_each_turn:
+            self._roll(trials)
+        return trials
+
+    def _roll(self, trials: Array) -> None:
+        rules, rolls = self.battle.initiative, self.rolls
         while trials.size:
             for roll, side in zip(rolls, self.sides, strict=True):
                 thrown = self.dice.integers(1, rules.die + 1, trials.size)
                 roll[trials] = side.initiative(trials) + thrown
             trials = trials[(rolls[0, trials] == rolls[1, trials]) & (rules.tie == "reroll")]
 
-    def _turn(self, trials: Array, rolls: Array) -> None:
-        (first, second), fired = self.sides, np.zeros((2, self.trials), int)
-        rules = self.battle.initiative
-        for side in self.sides:
-            side.begin_turn(trials)
-        self._spend(trials)
-        while trials.size:
-            i, j = fired[0, trials], fired[1, trials]
-            stand = (first.living[trials] > 0) & (second.living[trials] > 0)
-            attack, defend = stand & (i < first.shots[trials]), stand & (j < second.shots[trials])
-            due = order.replies_before(rules, rolls[0, trials], rolls[1, trials], i) <= j
-            attack &= due | ~defend
-            for index, firing in enumerate((trials[attack], trials[defend & ~attack])):
-                self._fire(self.sides[index], self.sides[1 - index], firing, fired[index, firing])
-                fired[index, firing] += 1
-            trials = trials[attack | defend]
-
-    def _fire(self, own: _Side, enemy: _Side, trials: Array, shot: Array) -> None:
+    def _fire(self, own: _Side, enemy: _Side, trials: Array) -> None:
         if not trials.size:
             return
-        kind = np.zeros(trials.size, int)
+        kind, best = np.zeros(trials.size, int), own.best[trials]
         if len(own.rates) > 1:
-            place = shot if self.battle.fires_in_order else self.dice.integers(own.shots[trials])
+            in_order = self.battle.fires_in_order
+            place = own.threat[trials] if in_order else self.dice.integers(own.shots[trials])
             kind = (own.volleys[trials].cumsum(axis=1) <= place[:, None]).sum(axis=1)
-        may_pass = True
+        own.threat[trials] += self.dice.geometric(best)
+        free = False
         while trials.size:
-            self._spend(trials)
+            self._spend(trials.size)
             aim, blow = self.dice.random((2, trials.size))
             man = (aim * enemy.living[trials]).astype(int)
             unit = enemy.men[trials, man]
-            kills = own.kills[kind, enemy.kind_of[unit]]
-            dead = blow < kills
-            passes = blow < kills * own.passes[kind, enemy.kind_of[unit]] * may_pass
+            kills = own.kills[kind, enemy.kind_of[unit]] / (1 if free else best)
+            dead, passes = blow < kills, blow < kills * own.passes[kind, enemy.kind_of[unit]]
             enemy.lose(trials[dead], man[dead], unit[dead])
-            passes &= enemy.living[trials] > 0
-            trials, kind, may_pass = trials[passes], kind[passes], self.battle.chains
+            passes &= (enemy.living[trials] > 0) & (self.battle.chains or not free)
+            trials, kind, free = trials[passes], kind[passes], True
 
-    def _spend(self, trials: Array) -> None:
+    def _spend(self, threats: float) -> None:
         self.steps += 1
-        self.fired += trials.size * self.shot_price
+        self.fired += threats * self.shot_price
         if self.steps * _STEP + self.fired > self.allowance:
             raise TooLarge(_REFUSAL)
 
@@ -154,20 +177,20 @@ def _fewest_steps(battle: Battle) -> float:
     steps = []
     for own, enemy in (battle.stacks, battle.stacks[::-1]):
         if not own.harmless:
-            best = max(shot.hits * shot.kills for kind in own.kinds for shot in kind.shots)
             morale = sum(enemy.kinds[kind].morale for kind in enemy.kind_of)
-            steps.append(min(sum(enemy.start), morale + 1) / 2 * battle.die**2 / best)
-    shots = max(stack.most_shots for stack in battle.stacks)
-    return min(min(steps, default=0), battle.turns * shots if battle.turns else np.inf)
+            best = max(shot.hits * shot.kills for kind in own.kinds for shot in kind.shots)
+            threats = (battle.turns or np.inf) * own.most_shots * best / battle.die**2
+            steps.append(min(sum(enemy.start), morale + 1, threats))
+    return min(steps, default=0)
 
 
 def sample(battle: Battle) -> Outcome:
     """As many trials as the budget allows: a small run first measures what one costs."""
     men = sum(sum(stack.start) + 4 * len(stack.start) for stack in battle.stacks)
     room = _MOST_CELLS // men
-    if room < LEAST_TRIALS or _fewest_steps(battle) * _STEP > WORK:
+    if room < LEAST_TRIALS or _fewest_steps(battle) * _STEP > MOST_WORK:
         raise TooLarge(_REFUSAL)
-    pilot = _Run(battle, LEAST_TRIALS, WORK)
+    pilot = _Run(battle, LEAST_TRIALS, MOST_WORK)
     outcome = pilot.play()
     spare = WORK - 2 * pilot.steps * _STEP
     trials = min(TRIALS, room, int(spare / max(pilot.fired, 1) * LEAST_TRIALS)) // 100 * 100

@@ -1,0 +1,79 @@
+"""The working of a fight: its first turn, and each type's rolls against each enemy type."""
+
+from fractions import Fraction
+
+from balance.core.design import Design
+from balance.core.fight import Fight
+from balance.core.numbers import plural
+from balance.core.outcome import SIDES, Side, Stage, Step
+from balance.systems.d20.battle import Battle
+from balance.systems.d20.muster import (
+    INITIATIVE,
+    OTHER,
+    TACTICS,
+    Ground,
+    opening_initiative,
+    stack_morale,
+)
+
+_MOST_PAIRS_SHOWN = 16
+
+
+def working(design: Design, fight: Fight, battle: Battle) -> tuple[Stage, ...]:
+    from balance.systems.d20.order import first_shot
+
+    ground, bonuses = Ground(design, fight), opening_initiative(battle)
+    where = "Tiles apart" if ground.distance else "Tiles apart: an assault, with assault stats"
+    opening = [Step(where, ground.distance, (ground.path,))]
+    for side, stack, bonus in zip(SIDES, battle.stacks, bonuses, strict=True):
+        units, name = ground.kinds(side), f"{side.title()}s'"
+        rolled = tuple(ground.stat(unit, INITIATIVE[side], side) for unit in units)
+        rates = [ground.stat(one, "rateOfFire", side) for one in units if ground.reaches(one)]
+        fired = (*(f"{unit}.strength" for unit in units), *rates)
+        morale = tuple(f"{unit}.morale" for unit in units)
+        opening += [
+            Step(f"{name} shots in a turn", stack.most_shots, fired),
+            Step(f"{name} morale", stack_morale(design, fight, side), morale),
+            Step(f"{name} initiative", bonus, rolled),
+        ]
+    first = 100 * first_shot(battle.initiative, *bonuses)
+    opening.append(Step("Attackers shoot first, %", first, ("rulings.tie",)))
+    if fight.losses_given:
+        opening.append(Step("Targets are random, so an order of loss changes nothing"))
+    if all(stack.harmless for stack in battle.stacks):
+        opening.append(Step("Neither side can hurt the other, so the fight is undecided"))
+    stages = [Stage("The first turn", tuple(opening))]
+    for side in SIDES:
+        pairs = [(a, b) for a in ground.kinds(side) for b in ground.kinds(OTHER[side])]
+        stages += [_fire(ground, *pair, side) for pair in pairs[:_MOST_PAIRS_SHOWN]]
+        if rest := pairs[_MOST_PAIRS_SHOWN:]:
+            stages.append(Stage(f"{plural(len(rest), 'more pair')} not shown", ()))
+    return tuple(stages)
+
+
+def _fire(ground: Ground, unit: str, target: str, side: Side) -> Stage:
+    design = ground.design
+    role = "attacking" if side == "attacker" else "defending"
+    title = f"{design.name(unit)} ({role}) at {design.name(target)}"
+    if not ground.reaches(unit):
+        return Stage(title, (Step("Out of range, so it does not shoot", None, (f"{unit}.range",)),))
+    if not ground.rate(unit, side):
+        return Stage(title, (Step("No shots", None, (ground.stat(unit, "rateOfFire", side),)),))
+
+    def chance(faces: int) -> Fraction:
+        return Fraction(100 * faces, design["combat.die"])
+
+    aim = ground.stat(unit, "accuracy", side), f"{target}.{TACTICS[OTHER[side]]}"
+    needed = ground.to_hit(unit, target, side)
+    sums = f"Accuracy {design[aim[0]]} less tactics {design[aim[1]]} and range {ground.penalty()}"
+    steps = [
+        Step(sums, needed, aim),
+        Step("A shot hits, %", chance(ground.faces_under(needed)), aim),
+    ]
+    if ground.faces_under(needed):
+        blow = ground.stat(unit, "pierce", side), f"{target}.toughness"
+        kills, passes = ground.wound(unit, target, side)
+        against = f"pierce {design[blow[0]]}, toughness {design[blow[1]]}"
+        steps.append(Step(f"A hit kills, % ({against})", chance(kills), blow))
+        steps += [Step("A kill passes through, %", chance(passes), blow)] * bool(passes)
+    return Stage(title, tuple(steps))
