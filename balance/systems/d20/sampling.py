@@ -100,10 +100,9 @@ class _Run:
         self._roll(going)
         while going.size:
             attack, defend = (side.threat[going] < side.shots[going] for side in self.sides)
-            between_turns, rolls = going[~(attack | defend)], self.rolls[:, going]
-            replies = order.replies_before(
-                self.battle.initiative, *rolls, first.threat[going] * attack
-            )
+            between_turns, shot = going[~(attack | defend)], first.threat[going] * attack
+            own, other = self.rolls[:, going]
+            replies = order.replies_before(self.battle.initiative, own, other, shot)
             attack &= (replies <= second.threat[going]) | ~defend
             self._fire(first, second, going[attack])
             self._fire(second, first, going[defend & ~attack])
