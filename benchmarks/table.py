@@ -23,8 +23,7 @@ def line(cells):
 
 
 def duration(seconds):
-    amount, unit = (seconds * 1000, "ms") if seconds < 0.995 else (seconds, "s")
-    return f"{amount:.0f} {unit}" if amount >= 10 else f"{amount:.2g} {unit}"
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
 
 def memory(megabytes):

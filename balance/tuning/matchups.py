@@ -78,7 +78,7 @@ class Matchups(Result):
 
     def as_json(self) -> dict[str, Any]:
         floats = ([None if one is None else float(one) for one in row] for row in self.chances)
-        win = self._named(floats)
+        win = self._named(self.chances if self.methods == ["float"] else floats)
         told = {"when": list(self.when), "methods": self.methods, "win": win}
         return told | {"assumes": list(self.basis.assumed)}
 

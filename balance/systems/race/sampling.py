@@ -22,7 +22,10 @@ _TABLED_HITS = 60
 
 
 class Trials:
-    """Seeded trials of one battle. `seen` counts their endings."""
+    """Seeded trials of one battle. `seen` counts their endings.
+
+    `acting` is the part of their work that further trials must repeat.
+    """
 
     def __init__(self, battle: Battle, seed: int, budget: Budget) -> None:
         self.steps = Steps(battle, lambda fought: float(fought.share), budget)
@@ -30,6 +33,7 @@ class Trials:
         units = len(battle.attackers) + len(battle.defenders)
         self._action, self._ending = 1 + units * _ACTING, units * _KEPT
         self._tabled, self.steps.duel = self.steps.duel, self._duel
+        self.acting = 0.0
         self.seen: Counter[Ending] = Counter()
         self._tables: dict[int, tuple[list[Any], list[float]]] = {}
 
@@ -41,6 +45,7 @@ class Trials:
             while isinstance(state, Moment):
                 chances, after = self.steps.act(state)
                 state = after(self._draw(chances))
+                self.acting += self._action
                 self.budget.charge(self._action)
             self.budget.charge(0 if state in self.seen else self._ending)
             self.seen[state] += 1

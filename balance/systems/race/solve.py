@@ -47,6 +47,10 @@ def _sampled(battle: Battle, budget: Budget) -> Outcome:
     from balance.systems.race.sampling import Trials  # numpy is slow to import
 
     trials, played = Trials(battle, SEED, budget), TRIALS // 50
+    # A few trials show whether even the least sample is out of reach, and then this refuses.
+    few = played // 20
+    trials.play(few)
+    Budget(budget.left).charge(trials.acting / few * (played - few))
     each, seen = trials.play(played), trials.seen.copy()
     # Each size is settled first, since stopping when the budget runs out favours short fights.
     with suppress(TooLarge):

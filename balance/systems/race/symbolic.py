@@ -179,7 +179,8 @@ def _expression(terms: Terms, symbols: list[Any]) -> Any:
 
     def joined(kind: Any, number: int, parts: list[Any]) -> Any:
         first = [] if number == kind.identity else [sympy.Integer(number)]
-        return kind(*first, *sorted(parts, key=cmp_to_key(sympy.Basic.compare)), evaluate=False)
+        ordered = sorted(parts, key=cmp_to_key(sympy.Basic.compare)) if parts[1:] else parts
+        return kind._from_args((*first, *ordered), is_commutative=True)
 
     def power(symbol: Any, exponent: int) -> Any:
         return symbol if exponent == 1 else sympy.Pow(symbol, exponent, evaluate=False)
