@@ -58,37 +58,7 @@ def absorb(chain: Chain[State], one: Any, budget: Budget | None = None) -> dict[
     >>> absorb(flips, Fraction(1))
     {'heads': Fraction(1, 2), 'tails': Fraction(1, 2)}
     """
-
-    def spread(mass: Any, moves: Branches[State], stays: bool) -> Branches[State]:
-        if not stays:
-            return [(after, mass * chance) for after, chance in moves]
-        leaving = sum(chance for _, chance in moves)
-        return [(after, mass * (chance / leaving)) for after, chance in moves]
-
-    return _flow(chain, one, spread, budget)
-
-
-def sample(chain: Chain[State], trials: int, seed: int, budget: Budget) -> dict[State, float]:
-    """The share of `trials` seeded runs that end in each final state."""
-    import numpy as np
-
-    rng = np.random.default_rng(seed)
-
-    def spread(runs: int, moves: Branches[State], stays: bool) -> Branches[State]:
-        chances = np.array([chance for _, chance in moves])
-        counts = rng.multinomial(runs, chances / chances.sum()).tolist()
-        return [(after, count) for (after, _), count in zip(moves, counts, strict=True) if count]
-
-    return {state: runs / trials for state, runs in _flow(chain, trials, spread, budget).items()}
-
-
-def _flow(
-    chain: Chain[State],
-    mass: Any,
-    spread: Callable[[Any, Branches[State], bool], Branches[State]],
-    budget: Budget | None,
-) -> dict[State, Any]:
-    """Push mass forward in order of progress, so that each state is expanded once."""
+    # Mass is pushed forward in order of progress, so that each state is expanded once.
     masses: dict[State, Any] = {}
     waiting: dict[Any, list[State]] = {None: []}
     order: list[Any] = []
@@ -99,7 +69,7 @@ def _flow(
             heapq.heappush(order, progress)
         waiting[progress].append(state)
 
-    masses[chain.start] = mass
+    masses[chain.start] = one
     queue(chain.start, chain.progress(chain.start))
     while order:
         for state in waiting.pop(heapq.heappop(order)):
@@ -110,7 +80,11 @@ def _flow(
             held = masses.pop(state)
             if budget:
                 budget.spend(held, moves)
-            for after, share in spread(held, moves, len(moves) < len(branches)):
+            if len(moves) < len(branches):
+                leaving = sum(chance for _, chance in moves)
+                moves = [(after, chance / leaving) for after, chance in moves]
+            for after, chance in moves:
+                share = held * chance
                 if (before := masses.get(after)) is None:
                     masses[after] = share
                     queue(after, chain.progress(after))
