@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 # With PYTHONDONTWRITEBYTECODE set, every process would otherwise compile the package again.
 COMPILE := $(BIN)/python -m compileall -q balance
 
-.PHONY: lab report test lint pytest bench generated constraints
+.PHONY: lab report test lint pytest bench generated screenshots constraints
 
 lab: .venv/installed
 	$(BIN)/balance lab $(ARGS)
@@ -37,6 +37,10 @@ bench: .venv/installed-for-bench
 generated: .venv/installed
 	$(BIN)/balance schema > data/unit-set.schema.json
 	$(BIN)/balance vocabulary > docs/claim-vocabulary.md
+
+# The README's pictures. Needs Chromium.
+screenshots: .venv/installed-for-tests
+	$(BIN)/python scripts/screenshots.py
 
 # Needs uv. The flags keep registry addresses out of the file.
 constraints:

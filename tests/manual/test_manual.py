@@ -1,0 +1,90 @@
+"""The manual's examples run, and its links lead somewhere. Those with `>>>` are doctests."""
+
+import re
+import shlex
+import shutil
+import tomllib
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import typer
+
+import balance
+from balance.cli import app
+from balance.cli.app import SECTIONS
+
+PROJECT = Path(__file__).parents[2]
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+COMMANDS = typer.main.get_command(app).commands
+# These start servers or kernels, and have tests of their own, so only their options are checked.
+ONLY_PARSED = {"lab", "report", "--scheduler"}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def having(language):
+    pages = [page for page in PAGES if any(">>>" not in one for one in blocks(page, language))]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.stem)
+
+
+@pytest.fixture
+def readers_files(workspace):
+    """The files that the manual supposes its reader to have."""
+    shutil.copy(Path(__file__).with_name("my_map.xml"), workspace.root)
+    (workspace / "games").mkdir()
+    shutil.copy(workspace / "my_map.xml", workspace / "games")
+    table = {"Name": ["Spear", "Horse"], "Cost": [10, 20], "Attack": [1, 3], "Defence": [2, 1]}
+    pd.DataFrame(table | {"HP": [6, 6]}).to_excel(workspace / "units.xlsx", index=False)
+    (workspace / "real.csv").write_text("Unit,HP\nArmour,11\n")
+    (workspace / "front.txt").write_text(blocks(PROJECT / "docs/supply.md", "text")[0])
+
+
+@having("sh")
+def test_the_commands_run(page, cli, readers_files):
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    for line in (line for line in lines if line.startswith("balance ")):
+        _, name, *words = shlex.split(line, comments=True)
+        if ONLY_PARSED & {name, *words}:
+            COMMANDS[name].make_context(name, words)
+        else:
+            result = cli(name, *words)
+            assert result.exit_code == 0, f"{line}\n{result.output}"
+
+
+@having("python")
+def test_the_python_runs(page, readers_files):
+    names = {"balance": balance}
+    for block in (block for block in blocks(page, "python") if ">>>" not in block):
+        exec(block, names)
+
+
+@having("toml")
+def test_the_toml_parses(page):
+    assert all(map(tomllib.loads, blocks(page, "toml")))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_every_link_leads_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.is_file(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_every_page_and_command_is_listed(cli):
+    readme, commands = (
+        page.read_text("utf-8") for page in (PAGES[0], PROJECT / "docs/commands.md")
+    )
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [name for name in COMMANDS if not re.search(f"`{name}[ `]", commands)] == []
+    shown = cli("--help").stdout
+    assert set(re.findall(r"^  ([a-z-]+)  ", shown, re.M)) >= set(COMMANDS)
+    assert all(title in shown for title in SECTIONS)
