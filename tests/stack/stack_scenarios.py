@@ -13,7 +13,12 @@ def _unit(rng, names, domains, sides):
     domain = rng.choice(domains)
     odds = {"bestDie": 0.2, "firstStrike": 0.25, "destroyer": 0.12, "infrastructure": 0.08}
     odds |= {"suicideOnAttack": 0.08, "suicideOnDefense": 0.08, "suicideOnHit": 0.1}
-    odds |= {"aaOverstacks": 0.35, "aaDamages": 0.4, "cannotHitAir": 0.15}
+    odds |= {
+        "aaOverstacks": 0.35,
+        "aaDamages": 0.4,
+        "cannotHitAir": 0.15,
+        "firstStrikeOnAttack": 0.1,
+    }
     if domain == "sea":
         odds |= {"evades": 0.5, "hiddenFromAir": 0.4, "defenceless": 0.2}
     gun = {
@@ -39,6 +44,7 @@ def _unit(rng, names, domains, sides):
 
 _ROLES = ("attack", "defense")
 _SWITCHES = {"lowLuck": 0.2, "lowLuckAA": 0.3, "chooseAACasualties": 0.25, "bestDie": 0.15}
+_SWITCHES |= {"strikeFirstAlways": 0.5}
 _SWITCHES |= dict.fromkeys(
     ("transportsLast", "defendersStrikeFirst", "submerge", "bombardReturnFire", "bombardCap"), 0.5
 )

@@ -116,6 +116,9 @@ class Simulation:
     def best(self, piece):
         return "bestDie" in piece.flags or self.combat["bestDie"]
 
+    def striker(self, piece, side):
+        return "firstStrike" in piece.flags or (side == 0 and "firstStrikeOnAttack" in piece.flags)
+
     def may_hit(self, piece, target, side, found):
         if target.flags & {"infrastructure", ("suicideOnDefense", "suicideOnAttack")[side]}:
             return False
@@ -152,19 +155,18 @@ class Simulation:
             more, dice = extra[piece]
             hand = strengths[piece] + more, self.rolls(piece, side) + dice, self.best(piece)
             if kinds:
-                groups["firstStrike" not in piece.flags, len(kinds), ranks, spends, kinds].append(
-                    hand
-                )
+                late = not self.striker(piece, side)
+                groups[late, len(kinds), ranks, spends, kinds].append(hand)
         return [(key[4], key[3][1], groups[key]) for key in sorted(groups, key=lambda k: k[:4])]
 
     def use_up(self, side, kind, count):
         for piece in [one for one in standing(self.sides[side]) if one.kind == kind][:count]:
             piece.hits = 0
 
-    def exchange(self, firers):
+    def exchange(self, firers, answered):
         for side, volleys in enumerate([self.volleys(side, firers[side]) for side in (0, 1)]):
             for kinds, spends, hands in volleys:
-                self.assign(1 - side, kinds, hits := self.score(hands))
+                self.assign(1 - side, kinds, hits := self.score(hands), answer=answered[side])
                 self.use_up(side, spends, hits)
         for side, flag in enumerate(("suicideOnAttack", "suicideOnDefense")):
             for piece in having(flag, firers[side]):
@@ -186,11 +188,14 @@ class Simulation:
             shots = piece.fields.get("aaShots", -1)
             shots = None if shots < 0 else max(0, shots + extra)
             spends = (piece.rank, piece.kind) if "suicideOnHit" in piece.flags else (-1, None)
-            ranks = tuple(self.ranks_of(1 - side, aims[piece]))
             if chance and shots != 0:
-                key = piece.fields.get("aaType", "AA"), spends, ranks, aims[piece]
-                groups[key].append((chance, shots, piece.flags))
-        return [(key[3], key[1][1], groups[key]) for key in sorted(groups, key=lambda k: k[:3])]
+                key, kinds = (piece.fields.get("aaType", "AA"), spends), aims[piece]
+                guns = [(chance, shots, piece.flags)]
+                for other in [one for one in groups if one[0] == key and one[1] & kinds]:
+                    kinds, guns = kinds | other[1], guns + groups.pop(other)
+                groups[key, kinds] = guns
+        order = sorted(groups, key=lambda one: (one[0], self.ranks_of(1 - side, one[1])))
+        return [(kinds, key[1][1], groups[key, kinds]) for key, kinds in order]
 
     def flak(self, side, kinds, guns):
         targets = [piece for piece in standing(self.sides[1 - side]) if piece.kind in kinds]
@@ -290,19 +295,19 @@ class Simulation:
             for piece in self.leavers(0) + self.leavers(1):
                 piece.away = True
         self.clear_helpless()
+        always = self.combat["strikeFirstAlways"]
         for early in (True, False):
+            firers = [
+                [
+                    p
+                    for p in present(own)
+                    if early == bool(self.striker(p, at) and (always or sneaks[at]))
+                ]
+                for at, own in enumerate(self.sides)
+            ]
             if self.fighting():
-                self.exchange(
-                    [
-                        [
-                            p
-                            for p in present(own)
-                            if bool("firstStrike" in p.flags and sneak) == early
-                        ]
-                        for own, sneak in zip(self.sides, sneaks, strict=True)
-                    ]
-                )
-        for piece in self.sides[1]:
+                self.exchange(firers, [early and not sneak for sneak in sneaks])
+        for piece in self.sides[0] + self.sides[1]:
             piece.doomed = False
         self.clear_helpless()
 

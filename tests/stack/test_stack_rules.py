@@ -107,9 +107,9 @@ def test_a_penalty_goes_to_the_strongest_and_lasts_while_its_giver_does():
 
 
 def test_submarines_that_face_only_aircraft():
-    game = reference()
+    leaving = reference()
+    game = leaving.edit({"combat.submerge": False})
     assert game.fight("fighter", "submarine").undecided == 1
-    leaving = game.edit({"combat.submerge": True})
     odds = leaving.fight("fighter", "submarine")
     assert (odds.win, odds.defender.units_lost, odds.swing) == (1, 0, 0)
     assert leaving.fight("submarine", "fighter").loss == 1
@@ -194,3 +194,21 @@ def test_aircraft_contest_the_sea_with_their_sea_values():
     sea, land = (contest.payoffs["gull"]["hawk"] for contest in game.metagame(size=1).contests)
     assert sea == pytest.approx(-land)
     assert sea > 0
+
+
+@pytest.mark.parametrize(
+    ("figure", "value", "stats"),
+    [
+        ("attacker_power", 7, {"attack", "attackRolls", "domain", "flags"}),
+        ("defender_power", 2, {"defense", "defenseRolls", "domain", "flags"}),
+    ],
+)
+def test_a_figure_of_round_one_rests_only_on_what_bears_on_it(figure, value, stats):
+    fight = reference().fight("infantry, artillery, fighter", "infantry, aagun").fight
+    design = reference().design.recording()
+    assert design.system.figures[figure].compute(design, fight) == value
+    reads = [path.split(".") for path in design.read() if not path.startswith("supports.")]
+    assert {stat for _, stat in reads} == {"sides", *stats}
+    design = reference().design.recording()
+    assert design.system.figures["aa_dice"].compute(design, fight) == 1
+    assert not [path for path in design.read() if path.endswith(("Rolls", "attack", "landRounds"))]

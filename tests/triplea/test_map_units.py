@@ -42,7 +42,7 @@ def test_options_become_stats_and_the_rest_keep_their_defaults():
         (
             "isSuicide=true",
             {"Defending Suicide and Munition Units Do Not Fire": "true"},
-            "firstStrike suicideOnAttack",
+            "firstStrikeOnAttack suicideOnAttack",
         ),
         ("isSuicideOnHit=true isSuicideOnDefense=true", {}, "suicideOnHit suicideOnDefense"),
         ("isSea=true transportCapacity=0", {}, "defenceless"),
@@ -171,16 +171,14 @@ def test_ids_are_usable_and_distinct():
         ("LHTR Heavy Bombers", "bestDie"),
         ("Transport Casualties Restricted", "transportsLast"),
         ("Defending Subs Sneak Attack", "defendersStrikeFirst"),
-        ("WW2V2", "defendersStrikeFirst"),
-        ("Submersible Subs", "submerge"),
-        ("Sub Retreat Before Battle", "submerge"),
+        ("WW2V2", "defendersStrikeFirst strikeFirstAlways"),
         ("Naval Bombard Casualties Return Fire", "bombardReturnFire"),
         ("Shore Bombard Per Ground Unit Restricted", "bombardCap"),
     ],
 )
-def test_each_property_sets_one_rule(name, rule):
+def test_each_property_sets_its_rule(name, rule):
     combat = read({"man": ""}, properties={name: "True"}).rules["combat"]
-    assert [key for key, value in combat.items() if value is True] == [rule]
+    assert {key for key, value in combat.items() if value is True} == {"submerge", *rule.split()}
 
 
 def test_round_caps():
@@ -198,7 +196,10 @@ def test_an_editable_property_wins_and_a_child_holds_its_value():
         tag("property", name="Submersible Subs", value="yes"),
     ]
     game = read({"man": ""}, properties=properties)
-    assert [key for key, value in game.rules["combat"].items() if value is True] == ["lowLuck"]
+    assert [key for key, value in game.rules["combat"].items() if value is True] == [
+        "submerge",
+        "lowLuck",
+    ]
     assert "Low Luck is true" in game.warnings
     assert "neither true nor false counts as false: Submersible Subs" in game.warnings
 

@@ -12,6 +12,7 @@ from balance.systems.stack.units import MAX_SIDES
 AIR_SPARES_SUBS = "Air Attack Sub Restricted"
 SUICIDES_HOLD_FIRE = "Defending Suicide and Munition Units Do Not Fire"
 TWO_HIT_BATTLESHIP = "Two hit battleship"
+SUBMERGING = ("Submersible Subs", "Sub Retreat Before Battle")
 
 _SWITCHES = {
     "lowLuck": ("Low Luck",),
@@ -20,7 +21,7 @@ _SWITCHES = {
     "bestDie": ("LHTR Heavy Bombers",),
     "transportsLast": ("Transport Casualties Restricted",),
     "defendersStrikeFirst": ("Defending Subs Sneak Attack", "WW2V2"),
-    "submerge": ("Submersible Subs", "Sub Retreat Before Battle"),
+    "strikeFirstAlways": ("WW2V2",),
     "bombardReturnFire": ("Naval Bombard Casualties Return Fire",),
     "bombardCap": ("Shore Bombard Per Ground Unit Restricted",),
 }
@@ -31,7 +32,7 @@ _CAPS = {
 }
 _FLAGS = (
     *(name for names in _SWITCHES.values() for name in names),
-    *(AIR_SPARES_SUBS, SUICIDES_HOLD_FIRE, TWO_HIT_BATTLESHIP),
+    *(AIR_SPARES_SUBS, SUICIDES_HOLD_FIRE, TWO_HIT_BATTLESHIP, *SUBMERGING),
 )
 _IN_BATTLE = (*_FLAGS, *(name for name, _ in _CAPS.values()))
 # Real properties whose names are close to those above.
@@ -71,7 +72,8 @@ class Properties:
 
     def combat(self, game: Tag) -> tuple[dict[str, Any], dict[str, int]]:
         """The [combat] rules, and the line that states each of those that the map does."""
-        rules: dict[str, Any] = {"sides": 6}
+        # Submarines leave an enemy of aircraft alone, whatever the properties say.
+        rules: dict[str, Any] = {"sides": 6, "submerge": True}
         lines = {}
         for tag in game.all("diceSides"):
             rules["sides"], lines["sides"] = whole(tag.get("value"), tag.line, "the die"), tag.line

@@ -162,17 +162,16 @@ def _flags(chart: Chart, given: Settings, values: Mapping[str, Any]) -> dict[str
     meant: dict[str, tuple[str, ...]] = {option: (flag,) for option, flag in options.FLAGS.items()}
     hidden = ("hiddenFromAir",) * chart.properties[properties.AIR_SPARES_SUBS]
     meant["isSub"] = ("firstStrike", "evades", "cannotHitAir", *hidden)
-    # Despite its name, the property makes such a unit an ordinary one when it defends.
     holds_fire = chart.properties[properties.SUICIDES_HOLD_FIRE]
-    meant["isSuicide"] = (
-        "firstStrike",
-        "suicideOnAttack",
-        *("suicideOnDefense",) * (not holds_fire),
-    )
+    on_defense = ("firstStrikeOnAttack",) if holds_fire else ("firstStrike", "suicideOnDefense")
+    meant["isSuicide"] = ("suicideOnAttack", *on_defense)
     flags = {f: given.lines[o] for o, implied in meant.items() if values.get(o) for f in implied}
-    strikes_first = chart.properties.switch("defendersStrikeFirst")
-    if given["isSuicide"] and holds_fire and strikes_first and (given["defense"] or 0) > 0:
-        chart.remarks.omit(RARE, given.name, "it does not strike first when it defends")
+    if given["isSuicide"] and holds_fire and (given["defense"] or 0) > 0:
+        what = f'Despite "{properties.SUICIDES_HOLD_FIRE}", TripleA has these defend as usual'
+        chart.remarks.warn(what, given.name)
+    for name in properties.SUBMERGING if "evades" in flags else ():
+        if chart.properties[name]:
+            chart.remarks.omit(RARE, given.name, "its owner may choose to submerge it ({})", name)
     carries = values.get("transportCapacity", -1) >= 0
     if carries and given["isSea"] and not given["isCombatTransport"]:
         flags["defenceless"] = given.lines["transportCapacity"]

@@ -19,6 +19,7 @@ class Gun(NamedTuple):
     rounds: int
     overstacks: bool
     damages: bool
+    suicide_on_hit: bool
     targets: Kinds
     silenced_by: Kinds
 
@@ -99,6 +100,7 @@ class Battle:
     shelling: tuple[Shelling, ...] = ()
     shelled_answer: bool = False
     defender_strikes_first: bool = False
+    always_strike_first: bool = False
     low_luck: bool = False
     low_luck_aa: bool = False
     choose_aa_victims: bool = False

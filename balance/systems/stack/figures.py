@@ -1,44 +1,44 @@
-"""The figures of a battle's first round, for claims."""
+"""The figures of a battle's first round, for claims. Each reads only what bears on it."""
 
 from functools import partial
 
 from balance.core.design import Design
 from balance.core.fight import Fight
 from balance.core.system import Quantity
-from balance.systems.stack import fire
-from balance.systems.stack.battle import Battle
-from balance.systems.stack.dice import aa_dice
-from balance.systems.stack.forces import Side
-from balance.systems.stack.lineup import line_up
-from balance.systems.stack.muster import bombarding, muster
+from balance.systems.stack.dice import Firers, aa_dice
+from balance.systems.stack.fire import barrages
+from balance.systems.stack.lineup import Lineup, line_up
+from balance.systems.stack.muster import bombarding, firers, gun, supports
+from balance.systems.stack.supports import ANTI_AIR, ORDINARY, Rank, Supply, supported
 
 
-def opening(battle: Battle) -> tuple[fire.Facing, fire.Facing]:
-    """Each side as the battle starts."""
-    attacker, defender = (
-        (army, Side(army, lambda work: None).start) for army in (battle.attacker, battle.defender)
-    )
-    return fire.Facing(*attacker, *defender), fire.Facing(*defender, *attacker)
-
-
-def first_barrages(facing: fire.Facing) -> list[fire.Barrage]:
-    kinds = enumerate(facing.army.kinds)
-    firing = frozenset(index for index, kind in kinds if kind.gun and kind.gun.fires_in(1))
-    return list(fire.anti_air(facing, firing))
+def _supplies(design: Design, lineup: Lineup, side: int, effects: tuple[str, str]) -> list[Supply]:
+    return [
+        Supply(supports(design, lineup, giver, faction, effects), [*lineup.sides[giver].values()])
+        for giver, faction in ((side, "allied"), (1 - side, "enemy"))
+    ]
 
 
 def _power(side: int, design: Design, fight: Fight) -> int:
-    battle = muster(design, fight, line_up(design, fight))
-    facing = opening(battle)[side]
-    return fire.power(facing.army, facing.force.counts, facing.supplies(), battle.sides)
+    lineup, sides = line_up(design, fight), design["combat.sides"]
+    kinds = [firers(design, lineup, unit, side, sides) for unit in lineup.sides[side]]
+    ranks = [Rank(index, one.strength, one.dice, one.units) for index, one in enumerate(kinds)]
+    return sum(
+        Firers(one.strength, one.dice, kinds[one.kind].best_die, 1).power(sides) * one.units
+        for one in supported(ranks, _supplies(design, lineup, side, ORDINARY), ORDINARY)
+    )
 
 
 def _aa_dice(side: int, design: Design, fight: Fight) -> int:
-    facing = opening(muster(design, fight, line_up(design, fight)))[side]
+    lineup = line_up(design, fight)
+    own, enemies = (list(lineup.sides[one].values()) for one in (side, 1 - side))
+    found = (gun(design, lineup, unit, side) for unit in lineup.sides[side])
+    guns = {index: one for index, one in enumerate(found) if one and one.fires_in(1)}
+    supplies = _supplies(design, lineup, side, ANTI_AIR) if guns else []
     return sum(
         count
-        for one in first_barrages(facing)
-        for _, count in aa_dice(one.guns, sum(facing.enemy_force.counts[k] for k in one.targets))
+        for one in barrages(guns, own, supplies, frozenset(range(len(enemies))))
+        for _, count in aa_dice(one.guns, sum(enemies[kind] for kind in one.targets))
     )
 
 

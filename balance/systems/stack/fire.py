@@ -1,14 +1,14 @@
 """Who fires what at whom, given the units that are left on both sides."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from balance.systems.stack.battle import Army, Battle, Gun, Kinds
 from balance.systems.stack.dice import Firers, Roll, limited, roll_of
 from balance.systems.stack.forces import Aim, Force
-from balance.systems.stack.supports import Rank, Supply, supported
+from balance.systems.stack.supports import ANTI_AIR, ORDINARY, Rank, Supply, supported
 
 
 class Volley(NamedTuple):
@@ -62,7 +62,7 @@ def ranks(army: Army, counts: Sequence[int], supplies: Sequence[Supply]) -> list
         for index, (kind, count) in enumerate(zip(army.kinds, counts, strict=True))
         if count
     ]
-    return supported(present, supplies, ("strength", "roll"))
+    return supported(present, supplies, ORDINARY)
 
 
 def firers(army: Army, rank: Rank) -> Firers:
@@ -74,7 +74,7 @@ def power(army: Army, counts: Sequence[int], supplies: Sequence[Supply], sides: 
     return sum(firers(army, one).power(sides) * one.units for one in ranks(army, counts, supplies))
 
 
-def ordinary(battle: Battle, facing: Facing, firing: Kinds) -> Iterator[Volley]:
+def ordinary(battle: Battle, facing: Facing, firing: Kinds, *, answer: bool) -> Iterator[Volley]:
     """First-strike units go first, and then the groups with the fewest types to choose from."""
     army, standing = facing.army, facing.enemy_force.look.standing
     found = any(army.kinds[kind].destroyer for kind in facing.force.look.firing)
@@ -87,7 +87,7 @@ def ordinary(battle: Battle, facing: Facing, firing: Kinds) -> Iterator[Volley]:
             spends = rank.kind if kind.suicide_on_hit else -1
             key = (not kind.first_strike, len(present), tuple(present), spends)
             groups[key].append(firers(army, rank))
-            aims[key] = Aim(targets)
+            aims[key] = Aim(targets, answer=answer)
     for key, group in sorted(groups.items()):
         if (roll := roll_of(group, battle.sides, low_luck=battle.low_luck)).most:
             yield Volley(aims[key], roll, None if key[-1] < 0 else key[-1])
@@ -104,25 +104,38 @@ def bombardment(battle: Battle, facing: Facing) -> Iterator[Volley]:
 
 
 def anti_air(facing: Facing, firing: Kinds) -> Iterator[Barrage]:
+    guns = {index: gun for index in sorted(firing) if (gun := facing.army.kinds[index].gun)}
+    return barrages(guns, facing.force.counts, facing.supplies(), facing.enemy_force.look.standing)
+
+
+def barrages(
+    guns: Mapping[int, Gun], counts: Sequence[int], supplies: Sequence[Supply], standing: Kinds
+) -> Iterator[Barrage]:
     """One barrage for each type of gun, in alphabetical order."""
-    army, standing = facing.army, facing.enemy_force.look.standing
-    guns = {
-        index: gun
-        for index in sorted(firing)
-        if (gun := army.kinds[index].gun)
-        and gun.targets & standing
-        and not gun.silenced_by & standing
-    }
     # An unlimited gun has no shots to add to or take from.
-    present = [Rank(i, gun.strength, 0, facing.force.counts[i]) for i, gun in guns.items()]
-    groups: dict[tuple[str, int, tuple[int, ...]], list[tuple[Gun, int]]] = defaultdict(list)
-    for rank in supported(present, facing.supplies(), ("aaStrength", "aaRoll")):
+    present = [
+        Rank(index, gun.strength, 0, counts[index])
+        for index, gun in guns.items()
+        if gun.targets & standing and not gun.silenced_by & standing
+    ]
+    groups: dict[tuple[str, int], list[tuple[Gun, int]]] = defaultdict(list)
+    for rank in supported(present, supplies, ANTI_AIR):
         gun = guns[rank.kind]
         shots = gun.shots if gun.shots < 0 else max(0, gun.shots + rank.dice)
         if shots and (strength := limited(rank.strength, gun.sides)):
-            spends = rank.kind if army.kinds[rank.kind].suicide_on_hit else -1
-            key = (gun.volley, spends, tuple(sorted(gun.targets & standing)))
+            key = gun.volley, rank.kind if gun.suicide_on_hit else -1
             groups[key].append((gun._replace(strength=strength, shots=shots), rank.units))
-    for (_, spends, targets), group in sorted(groups.items(), key=lambda item: item[0]):
-        outright = not all(gun.damages for gun, _ in group)
-        yield Barrage(tuple(group), frozenset(targets), outright, None if spends < 0 else spends)
+    for (_, spends), group in sorted(groups.items()):
+        for targets in _pooled([gun.targets & standing for gun, _ in group]):
+            aimed = tuple(one for one in group if one[0].targets & targets)
+            outright = not all(gun.damages for gun, _ in aimed)
+            yield Barrage(aimed, targets, outright, None if spends < 0 else spends)
+
+
+def _pooled(lists: Sequence[Kinds]) -> list[Kinds]:
+    """Lists that share a target become one, so that no target faces a type's dice twice."""
+    pools: list[Kinds] = []
+    for targets in lists:
+        shared = [pool for pool in pools if pool & targets]
+        pools = [*(pool for pool in pools if pool not in shared), targets.union(*shared)]
+    return sorted(pools, key=min)

@@ -1,7 +1,7 @@
 """Turns values and a fight into a battle. Every read happens on the way here."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
 from balance.core.design import Design
@@ -13,6 +13,7 @@ from balance.systems.stack.dice import Firers, limited
 from balance.systems.stack.lineup import ROLES, Lineup, adjustments, strength_path
 from balance.systems.stack.losses import in_order_of_loss
 from balance.systems.stack.rules import Role
+from balance.systems.stack.supports import ANTI_AIR, ORDINARY
 
 
 def muster(design: Design, fight: Fight, lineup: Lineup) -> Battle:
@@ -31,6 +32,8 @@ def muster(design: Design, fight: Fight, lineup: Lineup) -> Battle:
         shelled_answer=bool(fight.support) and design["combat.bombardReturnFire"],
         defender_strikes_first=any(kind.first_strike for kind in defender.kinds)
         and design["combat.defendersStrikeFirst"],
+        always_strike_first=any(kind.first_strike for kind in kinds)
+        and design["combat.strikeFirstAlways"],
         low_luck=low_luck,
         low_luck_aa=guns and (low_luck or design["combat.lowLuckAA"]),
         choose_aa_victims=guns and design["combat.chooseAACasualties"],
@@ -49,14 +52,11 @@ def _those(units: Sequence[str], test: Callable[[str], object]) -> Kinds:
 
 
 def _army(design: Design, fight: Fight, lineup: Lineup, side: int, sides: int) -> Army:
-    units, enemies, role = list(lineup.sides[side]), list(lineup.sides[1 - side]), ROLES[side]
+    units = list(lineup.sides[side])
     fighters = fight.side(SIDES[side])
     places = tuple(place for place, one in enumerate(fighters) if one.unit in lineup.sides[side])
     hits = {one: starting_hits(design, one) for one in set(fighters) if one.unit in units}
-    helps, hinders = (
-        () if lineup.place == "air" else _supports(design, units, recipients, role, faction)
-        for faction, recipients in (("allied", units), ("enemy", enemies))
-    )
+    helps, hinders = (supports(design, lineup, side, faction) for faction in ("allied", "enemy"))
     givers = {units[rule.giver] for rule in (*helps, *hinders)}
     return Army(
         tuple(_kind(design, lineup, unit, side, sides, unit in givers) for unit in units),
@@ -69,27 +69,37 @@ def _army(design: Design, fight: Fight, lineup: Lineup, side: int, sides: int) -
     )
 
 
+def firers(design: Design, lineup: Lineup, unit: str, side: int, sides: int) -> Firers:
+    """A side's units of one type, with terrain and landing but no support."""
+    role, dice = ROLES[side], design[f"{unit}.{ROLES[side]}Rolls"]
+    strength = limited(design[strength_path(design, unit, role, lineup.place)], sides)
+    strength += sum(design[path] for path in adjustments(design, lineup, unit, role))
+    return Firers(strength, dice, _best_die(design, unit, dice), lineup.sides[side][unit])
+
+
 def _kind(design: Design, lineup: Lineup, unit: str, side: int, sides: int, gives: bool) -> Kind:
     role, enemies = ROLES[side], list(lineup.sides[1 - side])
     flags, in_the_air = design[f"{unit}.flags"], lineup.place == "air"
-    printed = limited(design[strength_path(design, unit, role, lineup.place)], sides)
-    strength = printed + sum(design[path] for path in adjustments(design, lineup, unit, role))
-    dice = design[f"{unit}.{role}Rolls"]
+    printed = design[strength_path(design, unit, role, lineup.place)]
+    strength, dice, best_die, _ = firers(design, lineup, unit, side, sides)
     targets, found = _targets(design, unit, enemies, ROLES[1 - side])
-    hidden = "evades" in flags and (
-        "hiddenFromAir" in flags or design[f"{unit}.cannotBeTargetedBy"]
+    hidden = (
+        "evades" in flags
+        and any(design[f"{enemy}.domain"] == "air" for enemy in enemies)
+        and ("hiddenFromAir" in flags or design[f"{unit}.cannotBeTargetedBy"])
     )
+    strikes_first = "firstStrike" in flags or f"firstStrikeOn{role.title()}" in flags
     return Kind(
         strength=strength,
         dice=dice,
-        best_die=_best_die(design, flags, dice),
+        best_die=best_die,
         targets=targets,
         targets_found=found,
-        gun=None if in_the_air else _gun(design, unit, enemies, role, sides),
+        gun=gun(design, lineup, unit, side),
         holds="infrastructure" not in flags,
         armed=gives or bool(dice and max(printed, strength) > 0),
         air=design[f"{unit}.domain"] == "air",
-        first_strike="firstStrike" in flags and not in_the_air,
+        first_strike=strikes_first and not in_the_air,
         destroyer="destroyer" in flags,
         submerges=bool(hidden and design["combat.submerge"]),
         defenceless="defenceless" in flags and design["combat.transportsLast"],
@@ -98,10 +108,10 @@ def _kind(design: Design, lineup: Lineup, unit: str, side: int, sides: int, give
     )
 
 
-def _best_die(design: Design, flags: Sequence[str], dice: int) -> bool:
+def _best_die(design: Design, unit: str, dice: int) -> bool:
     """For one die the rule matters only when it is on, as a support may add a second."""
     matters = dice > 1 or design.values["combat.bestDie"]
-    return "bestDie" in flags or bool(matters and design["combat.bestDie"])
+    return "bestDie" in design[f"{unit}.flags"] or bool(matters and design["combat.bestDie"])
 
 
 def _targets(design: Design, unit: str, enemies: Sequence[str], role: Role) -> tuple[Kinds, Kinds]:
@@ -124,8 +134,11 @@ def _targets(design: Design, unit: str, enemies: Sequence[str], role: Role) -> t
     return found - _those(enemies, hidden), found
 
 
-def _gun(design: Design, unit: str, enemies: Sequence[str], role: Role, sides: int) -> Gun | None:
-    stat = f"{unit}.aa{role.title()}"
+def gun(design: Design, lineup: Lineup, unit: str, side: int) -> Gun | None:
+    """A unit's anti-air, if it has any with a target here."""
+    if lineup.place == "air":
+        return None
+    stat, enemies = f"{unit}.aa{ROLES[side].title()}", list(lineup.sides[1 - side])
     listed = (design if design.values[stat] else design.values)[f"{unit}.aaTargets"]
     targets = _those(
         enemies, lambda one: design[f"{one}.domain"] == "air" if listed is None else one in listed
@@ -133,7 +146,7 @@ def _gun(design: Design, unit: str, enemies: Sequence[str], role: Role, sides: i
     if not targets or not design[stat]:
         return None
     flags, silencers = design[f"{unit}.flags"], design[f"{unit}.aaSilencedBy"]
-    sides = design[f"{stat}Sides"] or sides
+    sides = design[f"{stat}Sides"] or design["combat.sides"]
     return Gun(
         volley=design[f"{unit}.aaType"],
         strength=limited(design[stat], sides),
@@ -142,29 +155,39 @@ def _gun(design: Design, unit: str, enemies: Sequence[str], role: Role, sides: i
         rounds=design[f"{unit}.aaRounds"],
         overstacks="aaOverstacks" in flags,
         damages="aaDamages" in flags,
+        suicide_on_hit="suicideOnHit" in flags,
         targets=targets,
         silenced_by=_those(enemies, silencers.__contains__),
     )
 
 
 def support_tables(
-    design: Design, giver: str, recipients: Sequence[str], role: Role, faction: str
+    design: Design,
+    giver: str,
+    recipients: Sequence[str],
+    role: Role,
+    faction: str,
+    effects: Collection[str],
 ) -> Iterator[str]:
-    """The paths of a giver's supports that reach any of these units."""
+    """The paths of a giver's supports that have one of these effects on any of these units."""
+    wanted = {"side": [role], "faction": [faction], "to": recipients, "dice": effects}
     for name in design.tables(f"supports.{giver}"):
         table = f"supports.{giver}.{name}"
-        wanted: dict[str, set[str]] = {"side": {role}, "faction": {faction}, "to": set(recipients)}
-        if all(one.intersection(design[f"{table}.{key}"]) for key, one in wanted.items()):
+        if all(set(one).intersection(design[f"{table}.{key}"]) for key, one in wanted.items()):
             yield table
 
 
-def _supports(
-    design: Design, units: Sequence[str], recipients: Sequence[str], role: Role, faction: str
+def supports(
+    design: Design,
+    lineup: Lineup,
+    side: int,
+    faction: str,
+    wanted: Collection[str] = (*ORDINARY, *ANTI_AIR),
 ) -> tuple[Support, ...]:
     """Dice go before strength, a large effect before a small one, and a narrow rule first."""
-    found = []
-    for giver, unit in enumerate(units):
-        for table in support_tables(design, unit, recipients, role, faction):
+    recipients, found = list(lineup.sides[side if faction == "allied" else 1 - side]), []
+    for giver, unit in enumerate(() if lineup.place == "air" else lineup.sides[side]):
+        for table in support_tables(design, unit, recipients, ROLES[side], faction, wanted):
             to, effects = design[f"{table}.to"], frozenset(design[f"{table}.dice"])
             numbers = (design[f"{table}.{key}"] for key in ("bonus", "number", "label", "limit"))
             rule = Support(giver, _those(recipients, to.__contains__), effects, *numbers)
@@ -178,11 +201,11 @@ def bombarding(design: Design, fight: Fight, lineup: Lineup) -> dict[str, Firers
     """The ships that fire. Under a cap of one for each land unit, those are the strongest."""
     ships, sides = {}, design["combat.sides"]
     for unit, count in Counter(one.unit for one in fight.support).items():
-        if "bombards" not in (flags := design[f"{unit}.flags"]):
+        if "bombards" not in design[f"{unit}.flags"]:
             raise NoAnswer(f"{design.name(unit)} cannot give support: it does not bombard.")
         strength = limited(design[f"{unit}.bombard"] or design[f"{unit}.attack"], sides)
         dice = design[f"{unit}.attackRolls"]
-        ships[unit] = Firers(strength, dice, _best_die(design, flags, dice), count)
+        ships[unit] = Firers(strength, dice, _best_die(design, unit, dice), count)
     if not ships or not design["combat.bombardCap"]:
         return ships
     room = sum(n for unit, n in lineup.sides[0].items() if design[f"{unit}.domain"] == "land")

@@ -28,7 +28,7 @@ class Step(IntEnum):
 
 
 class Stage(NamedTuple):
-    """A point in a round. `sneaks` tells whether each side strikes first in it."""
+    """A point in a round. `sneaks` tells whether each side's first strike goes unanswered."""
 
     round: int
     step: Step
@@ -42,6 +42,10 @@ class Plan:
     step: Step
     kinds: tuple[Kinds, Kinds]
     then: Stage
+
+    def answered(self, side: int) -> bool:
+        """Whether this is a first strike whose victims still fire."""
+        return self.step == Step.FIRST_STRIKE and not self.then.sneaks[side]
 
 
 class Exchange(NamedTuple):
@@ -84,6 +88,11 @@ class Rounds:
         self.last_round = 1 + (battle.rounds or max([1, *(gun.rounds for gun in guns)]))
         self._plans: dict[tuple[Stage, int, int], Plan | None] = {}
         self._salvos: dict[tuple[object, ...], fire.Salvo] = {}
+        self._strikers_die = any(
+            kind.first_strike and (kind.suicide or kind.suicide_on_hit)
+            for army in self.armies
+            for kind in army.kinds
+        )
         self._alike = [
             len({targets for kind in army.kinds for targets in kind[3:5]}) == 1
             for army in self.armies
@@ -112,7 +121,7 @@ class Rounds:
         blind = self._alike[side] and plan.step == Step.FIRE
         targets, standing = self.armies[side].kinds[0].targets, enemy.look.standing
         seen = targets.isdisjoint(standing) if blind else standing
-        key = plan.step, plan.kinds[side], seen, enemy.look.hindering
+        key = plan.step, plan.kinds[side], seen, enemy.look.hindering, plan.answered(side)
         if key not in own.salvos:
             own.salvos[key] = self._new_salvo(plan, side, own, enemy)
         salvo: fire.Salvo = own.salvos.setdefault(plan, own.salvos[key])
@@ -128,7 +137,8 @@ class Rounds:
         elif plan.step == Step.BOMBARD:
             shots = () if side else tuple(fire.bombardment(self.battle, facing))
         else:
-            shots = tuple(fire.ordinary(self.battle, facing, plan.kinds[side]))
+            firing, answer = plan.kinds[side], plan.answered(side)
+            shots = tuple(fire.ordinary(self.battle, facing, firing, answer=answer))
         plain = all(isinstance(one, fire.Volley) and one.spends is None for one in shots)
         return self._salvos.setdefault((side, shots), fire.Salvo(shots, plain))
 
@@ -171,9 +181,15 @@ class Rounds:
         sneaks = self.battle.defender_strikes_first or not side
         return sneaks and bool(own) and not _those(*enemy, lambda kind: kind.destroyer)
 
+    def _fires_early(self, side: int, stage: Stage) -> bool:
+        # If every victim answers and no firer is used up, firing early changes nothing.
+        matters = any(stage.sneaks) or self._strikers_die
+        return stage.sneaks[side] or (self.battle.always_strike_first and matters)
+
     def _concerned(self, stage: Stage, side: int, looks: tuple[Look, Look]) -> Kinds:
         army, firing, standing = self.armies[side], looks[side].firing, looks[side].standing
-        early = _those(army, firing, lambda kind: kind.first_strike and stage.sneaks[side])
+        strikers = _those(army, firing, lambda kind: kind.first_strike)
+        early = strikers if self._fires_early(side, stage) else NONE
         match stage.step:
             case Step.ANTI_AIR:
                 return _those(army, firing, lambda one: one.gun and one.gun.fires_in(stage.round))

@@ -25,6 +25,7 @@ class Combat(Record):
     bestDie: bool = False
     transportsLast: bool = False
     defendersStrikeFirst: bool = False
+    strikeFirstAlways: bool = False
     submerge: bool = False
     bombardReturnFire: bool = False
     bombardCap: bool = False

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from balance.systems.stack.battle import Support
 
+# The effects that add to strength, and to dice, in each kind of fire.
+ORDINARY, ANTI_AIR = ("strength", "roll"), ("aaStrength", "aaRoll")
+
 
 class Rank(NamedTuple):
     """Units of one kind that have the same strength and dice."""
@@ -26,10 +29,7 @@ class Supply(NamedTuple):
 def supported(
     ranks: Sequence[Rank], supplies: Sequence[Supply], effects: tuple[str, str]
 ) -> list[Rank]:
-    """The ranks with their bonuses added, strongest served first, and nothing yet limited.
-
-    `effects` names the supports that add to strength, and those that add dice.
-    """
+    """The ranks with their bonuses added, strongest served first, and nothing yet limited."""
     rules = [
         (rule, givers[rule.giver], (source, rule.label))
         for source, (supports, givers) in enumerate(supplies)

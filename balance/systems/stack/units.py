@@ -13,9 +13,9 @@ MAX_DICE = 1_000
 UNLIMITED = -1
 
 Flag = Literal[
-    "infrastructure", "bestDie", "bombards", "firstStrike", "evades", "destroyer",
-    "cannotHitAir", "hiddenFromAir", "defenceless", "suicideOnAttack", "suicideOnDefense",
-    "suicideOnHit", "aaOverstacks", "aaDamages",
+    "infrastructure", "bestDie", "bombards", "firstStrike", "firstStrikeOnAttack", "evades",
+    "destroyer", "cannotHitAir", "hiddenFromAir", "defenceless", "suicideOnAttack",
+    "suicideOnDefense", "suicideOnHit", "aaOverstacks", "aaDamages",
 ]  # fmt: skip
 Strength = Annotated[int, Field(ge=0, le=MAX_SIDES)]
 Bonus = Annotated[int, Field(ge=-MAX_SIDES, le=MAX_SIDES)]

@@ -10,9 +10,10 @@ from balance.core.outcome import Stage, Step
 from balance.systems.stack import fire
 from balance.systems.stack.battle import Battle
 from balance.systems.stack.dice import Firers, aa_dice, limited
-from balance.systems.stack.figures import first_barrages, opening
+from balance.systems.stack.forces import Side
 from balance.systems.stack.lineup import ROLES, Lineup, adjustments, strength_path
 from balance.systems.stack.muster import bombarding, support_tables
+from balance.systems.stack.supports import ORDINARY
 
 _WHO = ("attackers", "defenders")
 _WHERE = {"land": "on land", "sea": "at sea", "air": "in the air"}
@@ -20,7 +21,7 @@ _MOST_RUNS = 24
 
 
 def working(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> tuple[Stage, ...]:
-    facings, stages = opening(battle), []
+    facings, stages = _opening(battle), []
     for side, facing in enumerate(facings):
         title = f"The {_WHO[side]}' strength in round 1, on a d{battle.sides}"
         stages.append(Stage(title, tuple(_strengths(design, lineup, battle, side, facing))))
@@ -32,6 +33,13 @@ def working(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> tup
         Stage("Rules in force", tuple(_rules(design, lineup, battle))),
     ]
     return tuple(stage for stage in stages if stage.steps)
+
+
+def _opening(battle: Battle) -> tuple[fire.Facing, fire.Facing]:
+    attacker, defender = (
+        (army, Side(army, lambda work: None).start) for army in (battle.attacker, battle.defender)
+    )
+    return fire.Facing(*attacker, *defender), fire.Facing(*defender, *attacker)
 
 
 def _rolling(firers: Firers) -> str:
@@ -67,7 +75,7 @@ def _strengths(
 def _support_paths(design: Design, lineup: Lineup, side: int, unit: str) -> Iterator[str]:
     for source, faction in ((side, "allied"), (1 - side, "enemy")):
         for giver in lineup.sides[source]:
-            for table in support_tables(design, giver, [unit], ROLES[source], faction):
+            for table in support_tables(design, giver, [unit], ROLES[source], faction, ORDINARY):
                 yield from (f"{table}.bonus", f"{table}.number")
 
 
@@ -77,9 +85,12 @@ def _guns(
     enemies, counts = list(lineup.sides[1 - side]), facing.enemy_force.counts
     kinds = zip(lineup.sides[side], facing.army.kinds, strict=True)
     guns = {unit: kind.gun for unit, kind in kinds if kind.gun}
-    for barrage in first_barrages(facing):
+    ready = (k for k, kind in enumerate(facing.army.kinds) if kind.gun and kind.gun.fires_in(1))
+    for barrage in fire.anti_air(facing, frozenset(ready)):
         volley, last = barrage.guns[0][0].volley, [gun.rounds for gun, _ in barrage.guns]
-        firing = [unit for unit, gun in guns.items() if gun.volley == volley]
+        firing = [
+            u for u, gun in guns.items() if gun.volley == volley and gun.targets & barrage.targets
+        ]
         paths = tuple(f"{u}.{s}" for u in firing for s in (f"aa{ROLES[side].title()}", "aaShots"))
         names = ", ".join(map(design.name, firing))
         targets = ", ".join(design.name(enemies[kind]) for kind in sorted(barrage.targets))
@@ -153,6 +164,9 @@ def _rules(design: Design, lineup: Lineup, battle: Battle) -> Iterator[Step]:
                 yield Step(f"The {_WHO[side]}' {', '.join(names)} units {what}")
     if battle.defender_strikes_first:
         yield Step("Defenders may strike first too", None, ("combat.defendersStrikeFirst",))
+    if battle.always_strike_first:
+        says = "A destroyer does not delay a first strike, but lets its victims fire back"
+        yield Step(says, None, ("combat.strikeFirstAlways",))
     if battle.helpless_are_lost:
         says = "Defenders that cannot fight are destroyed once they are alone"
         yield Step(says, None, ("combat.transportsLast",))

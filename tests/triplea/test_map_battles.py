@@ -1,0 +1,63 @@
+"""Small maps fought from end to end, with values worked out by hand."""
+
+from fractions import Fraction as F
+
+import pytest
+from triplea_map import imported
+
+NAVY = {
+    "sub": "isSea=true isSub=true attack=6 defense=6",
+    "escort": "isSea=true isDestroyer=true attack=0 defense=0",
+    "cruiser": "isSea=true attack=3 defense=3",
+    "barge": "isSea=true transportCapacity=2",
+    "plane": "isAir=true attack=1 defense=1",
+}
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def one_round(game, attackers, defenders):
+    odds = game.fight(attackers, defenders, turns=1, losses="given")
+    return odds.attacker.units_lost, odds.defender.units_lost
+
+
+@pytest.mark.parametrize(("rules", "lost"), [("Defending Subs Sneak Attack", 0), ("WW2V2", 1)])
+def test_under_ww2v2_a_submarine_fires_early_despite_a_destroyer(rules, lost):
+    game = imported(NAVY, properties={rules: "true"}).game
+    assert one_round(game, "sub, escort", "sub") == (lost, 1)
+    # The cruiser is hit if the submarine gets to fire, and answers all the same.
+    assert one_round(game, "cruiser, sub, escort", "sub, 2 barge") == (lost, F(3, 2))
+
+
+def test_submarines_leave_aircraft_whatever_the_properties_say():
+    rules = ("Air Attack Sub Restricted", "Transport Casualties Restricted")
+    game = imported(NAVY, properties=dict.fromkeys(rules, "true")).game
+    odds = game.fight("plane", "sub, 2 barge")
+    assert (odds.win, odds.defender.units_lost, odds.unmodelled) == (1, 2, ())
+    assert game.fight("sub", "plane").loss == 1
+
+
+def test_a_choice_to_submerge_is_told_for_submarines_alone():
+    game = imported(NAVY, properties={"Submersible Subs": "true"}).game
+    assert "may choose to submerge" in game.fight("cruiser", "sub").unmodelled[0]
+    assert game.fight("cruiser", "cruiser").unmodelled == ()
+
+
+def test_a_suicide_unit_that_holds_its_fire_defends_as_an_ordinary_one():
+    units = {"mine": "isSuicide=true attack=6 defense=6", "tank": "attack=6 defense=6"}
+    rules = ("Defending Suicide and Munition Units Do Not Fire", "Defending Subs Sneak Attack")
+    game = imported(units, properties=dict.fromkeys(rules, "true")).game
+    assert one_round(game, "tank", "2 mine") == (1, 1)
+    assert one_round(game, "mine, tank", "tank") == (1, 1)
+
+
+def test_guns_of_one_type_share_the_limit_of_one_die_to_a_target():
+    gun = "isAA=true attackAA=3 targetsAA="
+    units = {"kite": "isAir=true", "blimp": "isAir=true", "cart": "", "man": ""}
+    units |= {"light": f"{gun}kite", "heavy": f"{gun}kite:blimp", "ditch": f"{gun}cart"}
+    game = imported(units).game
+    assert one_round(game, "kite, blimp, cart", "man, light, heavy") == (1, 0)
+    assert one_round(game, "kite, blimp, cart", "man, light, ditch") == (1, 0)
