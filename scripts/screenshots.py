@@ -33,9 +33,10 @@ def desk(browser, folder: Path) -> None:
 
 
 def odds(browser) -> None:
-    sides = "8 infantry, 3 artillery, fighter", "4 infantry, fort, aagun"
+    sides = "5 infantry, 3 artillery, fighter", "4 infantry, fort, aagun"
     page = browser.new_page(viewport={"width": 960, "height": 900})
     page.set_content(balance.load("another-world").fight(*sides, when="desert")._repr_html_())
+    page.add_style_tag(content=".bal.bal { padding: 16px }")
     page.evaluate("document.querySelectorAll('details').forEach(one => one.open = false)")
     page.locator(".bal").screenshot(path=IMAGES / "odds.png")
 

@@ -89,6 +89,20 @@ def test_a_widget_redraws_in_place_and_resets(game):
     assert "7.71%" in panel.output.value
 
 
+@pytest.mark.parametrize("name", ["every-last-city", "another-world", "grid-wargame"])
+def test_the_fight_widget_starts_on_the_whole_example_and_takes_typed_units(name):
+    game = balance.load(name)
+    panel = game.controls.fight()
+    assert panel.compute().fight == game.example().fight
+    count, _, _, others = panel.children[0].children[1:]
+    count.value, others.value = 0, f"2 {game.units[2]}@1"
+    assert [tuple(vars(one).values()) for one in panel.compute().fight.attackers] == [
+        (game.units[2], 1)
+    ] * 2
+    others.value = "dragon"
+    assert "no unit &quot;dragon&quot;" in panel.output.value
+
+
 def test_a_widget_shows_a_refusal_in_place(game):
     panel = game.controls.fight("infantry", "infantry")
     panel.stats.slider.value = 0

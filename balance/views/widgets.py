@@ -1,7 +1,7 @@
 """Notebook widgets. Each wraps a plain function of the game, and never changes the game."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import ipywidgets as widgets
 
@@ -11,17 +11,15 @@ from balance.claims.fights import named_fight
 from balance.claims.verdict import judge
 from balance.core.design import Design
 from balance.core.errors import Lacking
-from balance.core.fight import Words, read_conditions, read_fight
-from balance.core.odds import Odds, odds
+from balance.core.fight import Fight, Words, read_conditions, read_fight
 from balance.core.result import Result
 from balance.laws.build_time import multipliers
 from balance.laws.power import power
 from balance.tuning.matchups import matchups, spotlight
 from balance.tuning.roster import Roster
 from balance.tuning.tornado import PERCENT, claim_named, tornado
-from balance.views.panel import Conditions, Panel, StatSlider, caption, counter, row, unit_menu
-
-_MOST_UNITS = 6
+from balance.views.fight_panel import fight_panel, needed_panel
+from balance.views.panel import Conditions, Panel, StatSlider, caption, row
 
 
 @dataclass(frozen=True)
@@ -34,43 +32,14 @@ class Controls:
     def fight(
         self, attacker: str | None = None, defender: str | None = None, *, when: Words = ()
     ) -> Panel:
-        """Pick two sides, tick conditions, add guns and drag a stat, and see the odds."""
-        design, pair = self.design, self._pair(attacker, defender, when)
-        many, facing = counter(1, 1, _MOST_UNITS), counter(1, 1, _MOST_UNITS)
-        guns, turns = counter(0, 0, _MOST_UNITS), counter(1, 1, 10)
-        supporters = design.system.supporters(design)
-        gun = unit_menu(design, None, among=supporters or design.units[:1])
-
-        def compute() -> Odds:
-            return pair.odds(
-                many.value,
-                facing.value,
-                support=[gun.value] * guns.value,
-                turns=turns.value if turns.value > 1 else None,
-            )
-
-        rows = [
-            row("Fight", many, pair.attacker, caption("against"), facing, pair.defender),
-            row("Support", guns, gun, caption("Turns"), turns)
-            if supporters
-            else row("Turns", turns),
-            pair.conditions.row,
-        ]
-        return Panel(compute, rows, [*pair.inputs, many, facing, guns, gun, turns], pair.stats)
+        """Pick two armies, tick conditions, add support and drag a stat, and see the odds."""
+        return fight_panel(self.design, self._start(attacker, defender, when))
 
     def needed(
         self, attacker: str | None = None, defender: str | None = None, *, when: Words = ()
     ) -> Panel:
-        """Pick a duel and a target win chance, and see the share and the attack that reach it."""
-        pair = self._pair(attacker, defender, when)
-        target = widgets.IntSlider(50, min=1, max=99, layout={"width": "300px"})
-        rows = [
-            row("Fight", pair.attacker, caption("against"), pair.defender),
-            pair.conditions.row,
-            row("Target, %", target),
-        ]
-        inputs = [*pair.inputs, target]
-        return Panel(lambda: pair.odds().needed(f"{target.value}%"), rows, inputs, pair.stats)
+        """Pick a duel and a target win chance, and see what reaches it."""
+        return needed_panel(self.design, self._start(attacker, defender, when))
 
     def matchups(self, *, when: Words = (), drag: str | None = None) -> Panel:
         """Tick conditions and drag a stat, and see every pairing."""
@@ -169,37 +138,16 @@ class Controls:
             slider,
         )
 
-    def _pair(self, attacker: str | None, defender: str | None, when: Words) -> "_Pair":
+    def _start(self, attacker: str | None, defender: str | None, when: Words) -> Fight:
         """With no units named, the controls start on the first fight that the claims name."""
+        design = self.design
         if attacker is None and defender is None:
-            fight = named_fight(self.design, self.book.subjects, None)
-            attacker, defender = fight.attackers[0].unit, fight.defenders[0].unit
-            when = when or fight.when
-        return _Pair(self.design, attacker, defender, when)
+            fight = named_fight(design, self.book.subjects, None)
+            return replace(fight, when=read_conditions(design, when) or fight.when)
+        return read_fight(
+            design, attacker or design.units[:1], defender or design.units[:1], when=when
+        )
 
     def _dragging(self, ask: Callable[[Design], Result], drag: str | None, *stats: str) -> Panel:
         slider = StatSlider(self.design, drag, stats)
         return Panel(lambda: ask(slider.edited()), [], [], slider)
-
-
-class _Pair:
-    """Menus for an attacker and a defender, with conditions and a stat slider."""
-
-    def __init__(
-        self, design: Design, attacker: str | None, defender: str | None, when: Words
-    ) -> None:
-        self.attacker, self.defender = (
-            unit_menu(design, name and design.unit(name)) for name in (attacker, defender)
-        )
-        self.conditions = Conditions(design, read_conditions(design, when))
-        path = design.system.attack_path(design, self.attacker.value, self.defender.value)
-        self.stats = StatSlider(design, path)
-        self.inputs = [self.attacker, self.defender, *self.conditions.boxes.values()]
-
-    def odds(
-        self, many: int = 1, facing: int = 1, *, support: Words = (), turns: int | None = None
-    ) -> Odds:
-        design = self.stats.edited()
-        sides = [self.attacker.value] * many, [self.defender.value] * facing
-        when = self.conditions.ticked
-        return odds(design, read_fight(design, *sides, when=when, support=support, turns=turns))

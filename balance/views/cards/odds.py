@@ -47,7 +47,7 @@ def _(odds: Odds) -> Card:
         if lost.units_lost == lost.hits_lost != 0:
             tiles.append((f"Units the {side} loses", mean))
             continue
-        units = f"and {number(lost.units_lost)} units, on average"
+        units = f"and {number(lost.units_lost, 2)} units, on average"
         tiles.append((f"{terms.hits.capitalize()} the {side} loses", replace(mean, detail=units)))
     armies = len(odds.fight.attackers) + len(odds.fight.defenders) > 2
     left = Figure(f"{terms.hits.capitalize()} left on each side", partial(_hits_left, odds), 2.3)

@@ -166,6 +166,8 @@ class _ErrorWatch:
         elif reply["ename"] == "NameError" and self.unanswered:
             cell.outputs = [output for output in cell.outputs if output.output_type != "error"]
         else:
-            cause = f"{reply['ename']}: {reply['evalue']}".removeprefix("BadInput: ").rstrip(".")
+            # A fault in drawing a result is told in the cell's output, and not in the reply.
+            told = next((one for one in cell.outputs if one.output_type == "error"), reply)
+            cause = f"{told['ename']}: {told['evalue']}".removeprefix("BadInput: ").rstrip(".")
             where = f"{self.place}, cell {cell_index + 1}"
             raise bad_input(where, cause, "Run the notebook in JupyterLab to mend it.")
