@@ -9,6 +9,8 @@ import matplotlib.pyplot as plt
 import pytest
 from bs4 import BeautifulSoup
 
+import balance
+
 mpl.use("agg")
 
 NAMES = ["<script>x</script>", "a$b$_c", r"[bold]$\oops$", "歩兵"]
