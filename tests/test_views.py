@@ -1,6 +1,7 @@
 """Results draw themselves, and users' text stays text."""
 
 import base64
+from fractions import Fraction
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -103,6 +104,16 @@ def test_the_fight_widget_starts_on_the_whole_example_and_takes_typed_units(name
     ] * 2
     others.value = "dragon"
     assert "no unit &quot;dragon&quot;" in panel.output.value
+
+
+def test_a_long_ratio_is_broken_into_lines_and_has_curves():
+    game = balance.load("grid-wargame")
+    odds = game.fight("riflemen@2", "militia@2")
+    formula = odds.formula()
+    assert formula.curve("q", [formula.letters[1].value, Fraction(0)]) == [odds.win, 1]
+    page = formula._repr_html_()
+    assert 'aria-label="win = N/D"' in page
+    assert "<img" in page
 
 
 def test_a_widget_shows_a_refusal_in_place(game):

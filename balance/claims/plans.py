@@ -5,9 +5,9 @@ from typing import Any
 
 from balance.claims.subjects import SubjectKind
 from balance.core.design import Design
-from balance.core.errors import NoAnswer
+from balance.core.errors import NoAnswer, whole
 from balance.core.system import Quantity
-from balance.economy.items import read_item, whole
+from balance.economy.items import read_item
 from balance.economy.schedule import LONGEST, Completion, PlanTable, Schedule, Script, read_script
 
 

@@ -8,10 +8,11 @@ from typing import Any
 from balance.claims.plans import PLAN
 from balance.claims.subjects import SubjectKind
 from balance.core.design import Design
+from balance.core.errors import whole
 from balance.core.system import Quantity
 from balance.economy import endurance, ladder, loading, payback, repair, strike
 from balance.economy.capture import CaptureTable, capture
-from balance.economy.items import named, read_unit, whole
+from balance.economy.items import named, read_unit
 
 _OF_A_CAPTURE = {
     "industry": Quantity("the last holder's Industry", lambda _, found: found.industry),

@@ -6,8 +6,8 @@ from typing import Any
 from balance.claims.subjects import SubjectKind
 from balance.core.arithmetic import Arithmetic
 from balance.core.design import Design
+from balance.core.errors import whole
 from balance.core.system import Quantity
-from balance.economy.items import whole
 from balance.economy.structures import bombing, levels, merchants, shipyard
 from balance.economy.structures.rules import need
 

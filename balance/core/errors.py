@@ -68,6 +68,14 @@ def quote(value: object) -> str:
     return f'"{text}"' if len(text) <= 80 else f'"{text[:77]}..."'
 
 
+def whole(place: str, value: object, least: int, most: int) -> int:
+    """A count that a user gave, once it is known to be one."""
+    if type(value) is not int or not least <= value <= most:
+        wanted = f"Use a whole number from {least:,} to {most:,}."
+        raise bad_input(place, f"{quote(value)[1:-1]} is out of range", wanted)
+    return value
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The nearest known word, or else what there is to choose from.
 

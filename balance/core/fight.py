@@ -44,9 +44,9 @@ class Fight:
         return self.attackers if side == "attacker" else self.defenders
 
     def title(self, design: Design) -> str:
-        title = f"{_side_name(design, self.attackers)} against {_side_name(design, self.defenders)}"
+        title = f"{side_name(design, self.attackers)} against {side_name(design, self.defenders)}"
         title += f" ({', '.join(self.when)})" if self.when else ""
-        title += f", supported by {_side_name(design, self.support)}" if self.support else ""
+        title += f", supported by {side_name(design, self.support)}" if self.support else ""
         turn = design.system.terms.turn
         return title + (f", over {plural(self.turns, turn)}" if self.turns else "")
 
@@ -160,7 +160,7 @@ def _hits(design: Design, count: int) -> str:
     return plural(count, word.removesuffix("s"), word)
 
 
-def _side_name(design: Design, side: tuple[Fighter, ...]) -> str:
+def side_name(design: Design, side: tuple[Fighter, ...]) -> str:
     parts = []
     for fighter, group in groupby(side):
         count = len(list(group))

@@ -10,13 +10,18 @@ Provenance = Literal["stated", "derived", "assumed", "edited"]
 
 @dataclass(frozen=True)
 class Source:
-    """One value's origin. `least` and `most` are the bounds that the documents put on it."""
+    """One value's origin. `least` and `most` are the bounds that the documents put on it.
+
+    `others` lists the only other readings that they allow: values, or items to add to a list or
+    take from it.
+    """
 
     provenance: Provenance
     reference: str = ""
     note: str = ""
     least: int | None = None
     most: int | None = None
+    others: tuple[int | str, ...] = ()
 
 
 UNRECORDED = Source("assumed", "no source recorded")

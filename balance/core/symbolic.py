@@ -1,6 +1,6 @@
 """A win chance as a formula, with today's value of each symbol."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -61,6 +61,31 @@ class WinFormula(Result):
         for powers, coefficient in self.terms.items():
             line[powers[chosen]] += coefficient * prod(map(pow, held, powers))
         return line
+
+    @property
+    def has_curves(self) -> bool:
+        """Whether every letter is a chance, and so can be plotted from 0 to 1."""
+        return bool(self.terms or (self.letters and all(0 < one.value < 1 for one in self.letters)))
+
+    def curve(self, name: str, chances: Sequence[Fraction]) -> list[Fraction | None]:
+        """The win chance as one letter takes these values; None where the formula has none."""
+        top, bottom = (self.along(name), [Fraction(1)]) if self.terms else self._ratio_along(name)
+        return [
+            evaluate(top, chance) / below if (below := evaluate(bottom, chance)) else None
+            for chance in chances
+        ]
+
+    def _ratio_along(self, name: str) -> list[list[Fraction]]:
+        import sympy
+
+        held = {
+            sympy.Symbol(o.name): sympy.Rational(o.value) for o in self.letters if o.name != name
+        }
+        parts = self.expression.xreplace(held).as_numer_denom()
+        return [
+            [Fraction(c.p, c.q) for c in sympy.Poly(part, sympy.Symbol(name)).all_coeffs()[::-1]]
+            for part in parts
+        ]
 
     @cached_property
     def slopes(self) -> dict[str, Fraction]:

@@ -47,13 +47,6 @@ def named(kind: str, text: object, known: Iterable[str], place: str = "") -> str
     raise unknown(kind, str(text), names.values(), place)
 
 
-def whole(place: str, value: object, least: int, most: int) -> int:
-    if type(value) is not int or not least <= value <= most:
-        wanted = f"Use a whole number from {least:,} to {most:,}."
-        raise bad_input(place, f"{quote(value)[1:-1]} is out of range", wanted)
-    return value
-
-
 def texts(words: object) -> list[str]:
     """Text, or a list of texts, as a list."""
     listed = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]

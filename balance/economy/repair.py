@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from balance.core.design import Design
-from balance.core.errors import Lacking
+from balance.core.errors import Lacking, whole
 from balance.core.numbers import ceil_div
 from balance.core.provenance import Basis
 from balance.core.result import Result
 from balance.economy import loading
-from balance.economy.items import need, need_stat, whole
+from balance.economy.items import need, need_stat
 
 _RATES = ("repairAdjacent", "repairEmbarked")
 

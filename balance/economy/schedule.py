@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from balance.core.design import Design
-from balance.core.errors import TooLarge, at, bad_input
+from balance.core.errors import TooLarge, at, bad_input, whole
 from balance.core.fight import MAX_TURNS
 from balance.economy.events import Event, happen, read_events
-from balance.economy.items import Item, read_items, whole
+from balance.economy.items import Item, read_items
 from balance.economy.queue import City, Order
 from balance.economy.site import Site, SiteTable, read_site
 

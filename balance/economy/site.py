@@ -6,12 +6,12 @@ from typing import Any, TypedDict
 from pydantic import Field
 
 from balance.core.design import Design
-from balance.core.errors import at, bad_input
+from balance.core.errors import at, bad_input, whole
 from balance.core.fight import Words
 from balance.core.numbers import PER_MILLE, scale
 from balance.core.schema import Permille, Record
 from balance.economy import ladder
-from balance.economy.items import named, need, read_units, split, whole
+from balance.economy.items import named, need, read_units, split
 
 MAX_MANPOWER = 10**9
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from balance.core.errors import Faults, bad_input
 from balance.core.provenance import Provenance, Source
@@ -23,6 +23,7 @@ class Entry(Record):
     note: str = ""
     least: int | None = None
     most: int | None = None
+    others: list[int | Line] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _has_one_provenance(self) -> "Entry":
@@ -63,7 +64,8 @@ def read_sources(tables: Mapping[str, Any], place: str) -> dict[str, Vouched]:
                 raise bad_input("", "it is not an entry", 'Write { stated = "US-1820" }.')
             entry = validated(Entry, table)
             kind = next(kind for kind in KINDS if getattr(entry, kind))
-            source = Source(kind, getattr(entry, kind), entry.note, entry.least, entry.most)
+            bounds = entry.least, entry.most, tuple(entry.others)
+            source = Source(kind, getattr(entry, kind), entry.note, *bounds)
             found[path] = Vouched(source, entry.value)
     faults.raise_any()
     return found

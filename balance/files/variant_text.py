@@ -169,6 +169,7 @@ def _sources(own: Design, design: Design) -> Iterator[_Line]:
             "note": source.note or None,
             "least": source.least,
             "most": source.most,
+            "others": list(source.others) or None,
         }
         given = {key: one for key, one in entry.items() if one is not None}
         yield _Line(("sources",), tuple(path.split(".")), given)

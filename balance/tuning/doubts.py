@@ -88,7 +88,7 @@ def _doubt(design: Design, book: Book, verdict: Verdict, path: str) -> Doubt:
         except BadInput:
             return False  # The game's own formulas rule that value out.
 
-    if type(value) is not int:
+    if type(value) is not int or design.source(path).others:
         choices = tuple(_alternatives(design, path))
         return Doubt(path, value, (value, *choices), tuple(filter(flipped, choices)))
     least, most = stated_range(design, path)
@@ -123,10 +123,10 @@ def first_flip(way: range, flipped: Callable[[int], bool]) -> int | None:
 
 
 def _alternatives(design: Design, path: str) -> Iterator[Any]:
-    """Each other legal choice; for a list, the list with one item added or taken away."""
+    """Each other choice left open; for a list, the list with one item added or taken away."""
     value = design.values[path]
-    for choice in legal_range(design, path).choices:
-        other = tuple(sorted({*value} ^ {choice})) if isinstance(value, tuple) else choice
+    for choice in design.source(path).others or legal_range(design, path).choices:
+        other = tuple(sorted({*value} ^ {choice}, key=str)) if isinstance(value, tuple) else choice
         try:
             design.edit({path: other})
         except BadInput:

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 import ipywidgets as widgets
 
 from balance.core.design import Design
+from balance.core.errors import whole
 from balance.core.fight import MAX_TURNS
 from balance.core.result import Result
 from balance.economy import ladder
-from balance.economy.items import need, whole
+from balance.economy.items import need
 from balance.economy.plan import compare, plan
 from balance.economy.schedule import PlanTable
 from balance.views.panel import Panel, StatSlider, caption, counter, row

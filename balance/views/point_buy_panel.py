@@ -17,8 +17,11 @@ def point_buy_panel(design: Design, unit: str | None) -> Panel:
     stats.slider.continuous_update = False
     opponents = [("The whole roster", ""), *((design.name(one), one) for one in design.units)]
     against = widgets.Dropdown(options=opponents, layout={"width": "180px"})
-    distances = [("No condition", ""), *((one, one) for one in design.system.conditions(design))]
-    when = widgets.Dropdown(options=distances, layout={"width": "140px"})
+    distances = [
+        ("The usual distance", ""),
+        *((one, one) for one in design.system.conditions(design)),
+    ]
+    when = widgets.Dropdown(options=distances, layout={"width": "170px"})
 
     def compute() -> Result:
         return worth(stats.edited(), [stats.unit.value], against=against.value, when=when.value)

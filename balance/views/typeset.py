@@ -48,6 +48,17 @@ def equation(name: str, expression: Any) -> Maths:
     return Maths(lines, text)
 
 
+def in_pieces(name: str, expression: Any) -> tuple[tuple[str, Any], ...]:
+    """A ratio too long for one line becomes N / D, whose parts can be broken between terms."""
+    import sympy
+
+    top, bottom = sympy.fraction(expression)
+    if bottom == 1 or max(_ink(sympy.latex(part)) for part in (top, bottom)) <= _LINE_INK:
+        return ((name, expression),)
+    ratio = sympy.Symbol("N") / sympy.Symbol("D")
+    return (name, ratio), ("N", top.expand()), ("D", bottom.expand())
+
+
 def _ink(latex: str) -> int:
     """Roughly how many characters wide some LaTeX is."""
     return len(re.sub(r"\\[a-z]+|[{}^_ ]", "", latex)) + latex.count("+") + latex.count("-")

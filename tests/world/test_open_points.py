@@ -17,5 +17,13 @@ def test_each_option_changes_an_assumed_value():
         assert GAME.edit({path: value})[path] != GAME[path], path
 
 
+def test_doubts_try_only_the_readings_that_the_manual_leaves_open():
+    found = GAME.doubts("anti-air-against-2", "forts-hold")
+    assert found["anti-air-against-2"].firm
+    tried = {doubt.path: doubt.tried for doubt in found["anti-air-against-2"].doubts}
+    assert tried["aagun.aaRounds"] == (1, -1)
+    assert "fort.flags gains infrastructure" in found._repr_html_()
+
+
 def test_each_variant_is_named():
     assert [name for name in GAME.workspace.variants(GAME.name) if f"`{name}`" not in PAGE] == []

@@ -6,13 +6,13 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from balance.core.design import Design, as_id
-from balance.core.errors import Fault, Misfit, NoAnswer, at, bad_input, unknown
+from balance.core.errors import Fault, Misfit, NoAnswer, at, bad_input, unknown, whole
 from balance.core.fight import Words
 from balance.core.numbers import ratio
 from balance.core.provenance import Basis
 from balance.core.result import Result
 from balance.core.schema import Record
-from balance.economy.items import read_units, whole
+from balance.economy.items import read_units
 from balance.economy.structures import bombs, levels, shipyard
 from balance.economy.structures.rules import need
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from balance.core.design import Design, as_id
-from balance.core.errors import Lacking, TooLarge, bad_input, quote, unknown
+from balance.core.errors import Lacking, TooLarge, bad_input, quote, unknown, whole
 from balance.core.fight import MAX_TURNS, Words
 from balance.core.numbers import plain, scale
 from balance.core.provenance import Basis
@@ -96,8 +96,7 @@ def yield_of(design: Design, counts: Mapping[str, int], turns: int = 1) -> Yield
 
 def income(design: Design, buildings: Words = (), turns: int = 1) -> Income:
     """Each building alone; or for "2 farm, market", the total of each resource."""
-    if type(turns) is not int or not 1 <= turns <= MAX_TURNS:
-        raise bad_input("turns", f"{turns!r} is out of range", f"Use 1 to {MAX_TURNS:,}.")
+    whole("turns", turns, 1, MAX_TURNS)
     reading, groups = design.recording(), dict[str, Counter[str]]()
     text = buildings if isinstance(buildings, str) else ",".join(map(str, buildings))
     for entry in filter(None, map(str.strip, text.split(","))):

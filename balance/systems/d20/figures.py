@@ -6,7 +6,7 @@ from typing import Any
 
 from balance.core.arithmetic import Arithmetic
 from balance.core.design import Design
-from balance.core.errors import NoAnswer, bad_input, quote
+from balance.core.errors import NoAnswer, whole
 from balance.core.fight import Fight, starting_hits
 from balance.core.outcome import SIDES, Side
 from balance.core.system import Quantity
@@ -94,10 +94,7 @@ UNIT_WORDS = {
 
 
 def _count(value: Any, most: int, least: int = 1) -> int:
-    if type(value) is not int or not least <= value <= most:
-        advice = f"Use a whole number from {least} to {most:,}."
-        raise bad_input("", f"{quote(value)} is out of range", advice)
-    return value
+    return whole("", value, least, most)
 
 
 def _shots_in_turn(design: Design, strength: Any, rate: Any) -> int:

@@ -9,7 +9,7 @@ from math import ceil, isfinite
 from typing import Any, Literal
 
 from balance.core.design import Design, as_id
-from balance.core.errors import NoAnswer, TooLarge, bad_input, quote, unknown
+from balance.core.errors import NoAnswer, TooLarge, bad_input, quote, unknown, whole
 from balance.core.fight import Words
 from balance.core.numbers import amount, plain
 from balance.core.provenance import Basis
@@ -191,10 +191,10 @@ class _Search:
     def run(self, shapes: list[Build]) -> tuple[Build, bool]:
         """The best design, and whether it is proven."""
         designs = list(islice(self.every(self.floor, list(self.prices)), self.tries + 1))
-        whole = False
+        complete = False
         with suppress(_Spent):
             if len(designs) <= self.tries:
-                whole = min(map(self.score, designs)) >= 0
+                complete = min(map(self.score, designs)) >= 0
             else:
                 self.score(self.floor)
                 for start in self.starts(shapes):
@@ -207,7 +207,7 @@ class _Search:
             raise TooLarge("The fights are too large to search. Try smaller opponents.")
         # Of equals, the cheapest.
         score, best = max(fitting, key=lambda one: (one[0], self.spare(one[1])))
-        return best, whole or score == 1
+        return best, complete or score == 1
 
 
 def _varied(field: Field, words: Words) -> list[str]:
@@ -239,8 +239,7 @@ def strongest(
     when: Words = (),
     tries: int = TRIES,
 ) -> Strongest:
-    if type(tries) is not int or not 1 <= tries <= MOST_TRIES:
-        raise bad_input("tries", f"{quote(tries)} is out of range", f"Use 1 to {MOST_TRIES:,}.")
+    whole("tries", tries, 1, MOST_TRIES)
     field, base = Field(design, when, against), design.unit(base) if base else None
     varied, shapes = _varied(field, vary), {u: field.build_of(u) for u in named_units(design, ())}
     held = field.build_of(base) if base else {s: r.start for s, r in field.stats.items()}

@@ -8,14 +8,13 @@ from itertools import combinations_with_replacement, islice
 from typing import Any, NamedTuple
 
 from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
+from balance.core.errors import NoAnswer, TooLarge, whole
 from balance.core.fight import Fighter, Words, read_conditions
 from balance.core.numbers import Chance, Number, amount, plain
 from balance.core.outcome import Method
 from balance.core.provenance import Basis
 from balance.core.result import Result
 from balance.core.system import MOST_PRICE
-from balance.economy.items import whole
 from balance.tuning.purchases.buys import MOST_OFFERS
 from balance.tuning.purchases.trial import (
     MOST_UNITS,

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from balance.core.design import Design
-from balance.core.errors import BadInput, Lacking, NoAnswer, TooLarge
+from balance.core.errors import BadInput, Lacking, NoAnswer, TooLarge, whole
 from balance.core.fight import Fight, Fighter, Words, read_fight
 from balance.core.numbers import Chance, Number
 from balance.core.outcome import Method
 from balance.economy import ladder
-from balance.economy.items import whole
 from balance.tuning.metagame.theatres import AIR
 
 Army = tuple[Fighter, ...]
@@ -34,13 +33,6 @@ def read_army(design: Design, words: Words, place: str) -> Army:
     if len(army) > MOST_UNITS:
         raise TooLarge(f"Purchases are searched for armies of up to {MOST_UNITS} units.")
     return army
-
-
-def army_name(design: Design, army: Army) -> str:
-    return ", ".join(
-        f"{count} × " * (count > 1) + design.name(one.unit) + f"@{one.hits}" * bool(one.hits)
-        for one, count in Counter(army).items()
-    )
 
 
 def counts(army: Army) -> dict[str, int]:

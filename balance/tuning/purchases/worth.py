@@ -8,7 +8,7 @@ from typing import Any
 
 from balance.core.design import Design
 from balance.core.errors import NoAnswer, bad_input, quote
-from balance.core.fight import Fighter, Words, read_conditions
+from balance.core.fight import Fighter, Words, read_conditions, side_name
 from balance.core.numbers import Chance, Number, plain
 from balance.core.outcome import Method
 from balance.core.provenance import Basis
@@ -18,7 +18,6 @@ from balance.tuning.purchases.trial import (
     Army,
     Effort,
     Trial,
-    army_name,
     attacks,
     counts,
     first_size,
@@ -114,7 +113,7 @@ def yardstick(
     Only its units that have an attack march, so there is none to measure if it has none.
     """
     if not price_of(design, army):
-        raise NoAnswer(f"{army_name(design, army)} has no price to measure by.")
+        raise NoAnswer(f"{side_name(design, army)} has no price to measure by.")
     marching = tuple(one for one in army if attacks(design, one.unit, enemy or army))
     if not marching and not (defending and enemy):
         return None
@@ -179,7 +178,7 @@ def worth(
     refusals: list[NoAnswer | None] = []
     for army in [read_army(design, words, "army") for words in armies]:
         if price and added not in on_offer(design, army + (enemy or ()), None):
-            raise NoAnswer(f"{design.name(added)} does not fight beside {army_name(design, army)}.")
+            raise NoAnswer(f"{design.name(added)} does not fight beside {side_name(design, army)}.")
         for defending in (False, True):
             if stick := yardstick(reading, army, enemy, conditions, defending, effort):
                 gain = stick.gain(added)

@@ -5,10 +5,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from balance.core.design import Design
-from balance.core.fight import Fighter
+from balance.core.fight import Fighter, side_name
 from balance.core.numbers import fixed, number, percent, plural
 from balance.economy.structures.bombing import Raid, Raids
-from balance.tuning.purchases.trial import army_name
 from balance.views import palette
 from balance.views.blocks import Card, Cell, Figure, Fold, Table, Text, Tiles, card
 from balance.views.cards.common import legend_above, listing, marked, percent_axis, rests_on
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def _bombers(design: Design, units: tuple[str, ...]) -> str:
-    return army_name(design, tuple(map(Fighter, units)))
+    return side_name(design, tuple(map(Fighter, units)))
 
 
 @card.register
@@ -36,7 +35,7 @@ def _(raid: Raid) -> Card:
         ("Bombers lost", marked(number(raid.bombers_lost, 2), basis, worth)),
     ]
     fire = (
-        f"The target first rolls {plural(raid.flak.dice, 'die', 'dice')}, each hitting "
+        f"The target first rolls {plural(raid.flak.dice, 'die', 'dice')}. A die hits "
         f"{raid.flak.chance} of the time, and a bomber that is shot down drops nothing."
         if raid.flak.dice
         else "The target has no anti-air."
@@ -93,8 +92,14 @@ def _(result: Raids) -> Card:
         names = listing(one.target.name for one in (first, *rest))
         lines.append([names, str(first.target.destroyed_at)])
         lines[-1] += [marked(figure, first.basis) for figure in figures]
-    columns = [">Destroyed at", ">Destroyed", ">Out of action", ">Damage", ">Price lost"]
-    note = "Each row is one raid on one undamaged target. Damage and price lost are means."
+    columns = [
+        ">Destroyed at",
+        ">Destroyed",
+        ">Out of action",
+        ">Damage",
+        ">Bombers lost, in price",
+    ]
+    note = "Each row is one raid on one undamaged target. Damage and losses are means."
     return Card(
         f"What {_bombers(result.design, result.bombers)} can destroy in one raid",
         [

@@ -4,18 +4,24 @@ from functools import partial
 from math import log2
 from typing import TYPE_CHECKING
 
-from balance.core.numbers import amount, fixed
+from balance.core.fight import side_name
+from balance.core.numbers import amount, fixed, plural
 from balance.tuning.purchases.buys import BestByLevel, Buys, FightingPrices, Offer, Outclassed, Seat
-from balance.tuning.purchases.trial import army_name
 from balance.views import palette
-from balance.views.blocks import Card, Cell, Figure, HeatMap, Shade, Table, Text, card
-from balance.views.cards.common import beside, legend_above, listing, name_rows, rests_on, short
-from balance.views.cards.purchases import WORTH, worth_text
+from balance.views.blocks import Card, Cell, Figure, Fold, HeatMap, Shade, Table, Text, card
+from balance.views.cards.common import (
+    Row,
+    beside,
+    legend_above,
+    listing,
+    name_rows,
+    rests_on,
+    short,
+)
+from balance.views.cards.purchases import NEAR, WORTH, worth_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-Row = list[Cell | str]
 
 
 def _ground(seat: Seat) -> str:
@@ -23,17 +29,33 @@ def _ground(seat: Seat) -> str:
 
 
 def _army(buys: Buys) -> str:
-    return army_name(buys.design, buys.army)
+    return side_name(buys.design, buys.army)
 
 
 def _shade(buys: Buys, one: Offer, seat: Seat) -> Shade:
     if seat not in one.gains:
         return Shade(tip="It has no attack, or the fight is too one-sided to tell.")
     gain, value = one.gains[seat], one.value(seat)
-    enemy = army_name(buys.design, gain.enemy)
+    enemy = side_name(buys.design, gain.enemy)
     tip = f"Worth {worth_text(gain, places=1)} for a price of {amount(one.price)}, against {enemy}"
     level = min(1, max(0, 0.5 + log2(value) / 3)) if value else None
     return Shade(worth_text(gain, float(one.price) / 100), level, tip)
+
+
+def _best_buys(buys: Buys) -> Text | None:
+    lines = []
+    for defending, role in enumerate(("attack", "defence")):
+        grounds: dict[str, list[str]] = {}
+        for seat in (seat for seat in buys.enemies if seat.defending == defending):
+            for one in buys.ranked(seat, buys.tiers[-1])[:1]:
+                grounds.setdefault(buys.design.name(one.id), []).append(_ground(seat))
+        if len(grounds) == 1:
+            everywhere = " in every terrain" * any(seat.terrain for seat in buys.enemies)
+            lines.append(f"The best buy for {role} is {next(iter(grounds))}{everywhere}.")
+        elif grounds:
+            each = "; ".join(f"{name} ({listing(on)})" for name, on in grounds.items())
+            lines.append(f"The best buys for {role} are {each}.")
+    return Text(" ".join(lines), "good") if lines else None
 
 
 @card.register
@@ -54,6 +76,7 @@ def _(buys: Buys) -> Card:
     return Card(
         f"What each unit is worth to {_army(buys)}, in percent of its price",
         [
+            _best_buys(buys),
             heat if offers else None,
             Text(note + f" No help in these fights: {listing(idle)}." * bool(idle), "note"),
             rests_on(buys.basis),
@@ -80,29 +103,48 @@ def _(result: BestByLevel) -> Card:
     grounds = [name.capitalize() for name in dict.fromkeys(map(_ground, buys.enemies))]
     note = (
         "Each cell has the best of the units that a level unlocks, with its worth in percent of "
-        "its price. A highlighted one beats all from lower levels too. Elsewhere, the best buy "
-        "is still the highest figure above it."
+        "its price. A highlighted one beats all from lower levels too; otherwise the best buy "
+        "is still the last one highlighted above it."
+    )
+    leading = {
+        tier
+        for tier in buys.tiers
+        for seat in buys.enemies
+        for one in buys.ranked(seat, tier)[:1]
+        if one.tier == tier
+    }
+    idle = [str(tier) for tier in buys.tiers[1:] if tier not in leading]
+    answer = (
+        Text(f"Levels that unlock no better buy in any of these fights: {listing(idle)}.", "bad")
+        if idle
+        else Text("Every level unlocks a better buy for some fight.", "good")
     )
     return Card(
         f"The best unit to add to {_army(buys)}, by level and terrain",
-        [Table(["Level", *grounds], lines), Text(note, "note"), rests_on(result.basis)],
+        [answer, Table(["Level", *grounds], lines), Text(note, "note"), rests_on(result.basis)],
     )
 
 
 @card.register
 def _(result: Outclassed) -> Card:
     buys, design = result.buys, result.buys.design
-    lines: list[Row | str] = []
-    for heading, units in {
-        "Dominated in these fights, with no battle rule to make up for it": result.dominated,
-        "A poor buy here, but other fights may use its supports or special rules": [
-            unit for unit in result.by if result.special[unit]
-        ],
-    }.items():
-        lines += [heading] * bool(units)
+
+    def table(units: list[str]) -> Table:
+        lines: list[Row] = []
         for unit in units:
             role = Cell(design.values.get(f"{unit}.role") or "", tip=listing(result.special[unit]))
-            lines.append([design.name(unit), listing(map(design.name, result.by[unit]), 1), role])
+            betters = [design.name(one) for one in result.by[unit]]
+            lines.append([design.name(unit), Cell(betters[0], tip=listing(betters, 40)), role])
+        return Table(["Unit", "Always a better buy", "What it is for"], lines)
+
+    spared = [unit for unit in result.by if result.special[unit]]
+    more = (
+        f"{len(spared)} more outclassed here, whose supports or special rules may count elsewhere"
+    )
+    dominated = (
+        f"{plural(len(result.dominated), 'unit is', 'units are')} dominated: outclassed in every "
+        "fight, with no battle rule to make up for it."
+    )
     safe = [design.name(one.id) for one in buys.offers if one.helps and one.id not in result.by]
     note = (
         "A unit is outclassed if another, unlocked no later, is at least as good a buy in every "
@@ -114,8 +156,10 @@ def _(result: Outclassed) -> Card:
     return Card(
         f"Units outclassed as additions to {_army(buys)}",
         [
-            Text(f"Not outclassed: {listing(safe, 40)}.", "good") if safe else None,
-            Table(["Unit", "Always a better buy", "What it is for"], lines) if lines else None,
+            Text(dominated, "bad") if result.dominated else Text("No unit is dominated.", "good"),
+            table(result.dominated) if result.dominated else None,
+            Fold(more, [table(spared)]) if spared else None,
+            Text(f"Not outclassed: {listing(safe, 40)}.") if safe else None,
             Text(note, "note"),
             rests_on(result.basis),
         ],
@@ -131,13 +175,29 @@ def _(result: FightingPrices) -> Card:
         for one in offers
     )
     note = (
-        "At its worth, a unit is as good a buy as more of the army. The mean weighs each terrain "
-        "and seat alike. What it costs beyond that is what the game charges for all but fighting."
+        "At its worth, a unit is as good a buy as more of the army. The mean weighs attack, "
+        "defence and each terrain alike. Any price beyond it pays for something else."
+    )
+    cheap = [one for one in offers if _ends(one)[0] > one.price * (1 + NEAR)]
+    dear = [
+        one
+        for one in offers
+        if _ends(one)[1] < one.price * (1 - NEAR)
+        and not any(g.at_least for g in one.gains.values())
+    ]
+    answer = "\n".join(
+        f"{verdict}: {listing((buys.design.name(one.id) for one in found), 12)}."
+        for verdict, found in (
+            ("Too cheap in every fight", cheap),
+            ("Too dear in every fight", dear),
+        )
+        if found
     )
     draw, height = partial(_draw_prices, buys, offers), 1 + 0.22 * len(offers)
     return Card(
         f"What each unit should cost for its fighting alone, beside {_army(buys)}",
         [
+            Text(answer, "bad") if answer else None,
             Figure("Each unit's price and worth", draw, height, text=text) if offers else None,
             Text(note, "note"),
             rests_on(result.basis),
@@ -167,7 +227,7 @@ def _draw_prices(buys: Buys, offers: list[Offer], ax: "Axes") -> None:
         label = f"costs {amount(one.price)}, worth {_range(one)}"
         beside(ax, label, max(prices[place], most[place]), place, palette.GREY)
     name_rows(ax, [buys.design.name(one.id) for one in offers])
-    ax.set_xlim(0, 1.3 * max(*prices, *most))
+    ax.set_xlim(0, 1.4 * max(*prices, *most))
     ax.set_xlabel("Price" + " († rests on assumed values)" * bool(buys.basis.assumed))
     ax.grid(axis="x")
     legend_above(ax)

@@ -12,6 +12,8 @@ from balance.views.blocks import SIGNS, Cell, Text
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+Row = list[Cell | str]
+
 MARK_LABELS = {"": "from the documents", "assumed": "rests on assumed values", "edited": "edited"}
 
 
@@ -23,6 +25,11 @@ def listing(items: Iterable[str], most: int = 8) -> str:
     items = list(items)
     rest = f" and {len(items) - most} more" if len(items) > most else ""
     return ", ".join(items[:most]) + rest
+
+
+def where(when: Sequence[str]) -> str:
+    """A fight's conditions, to end a title with."""
+    return f" ({', '.join(when)})" if when else ""
 
 
 def rests_on(basis: Basis) -> Text:

@@ -58,14 +58,20 @@ def _nearest(doubted: Doubted) -> float:
     return min(_distance(doubt) for doubt in doubted.doubts if doubt.flips)
 
 
+def _flip(doubt: Doubt) -> str:
+    if not isinstance(doubt.value, tuple):
+        return f"{doubt.path} {spelled(doubt.value)} → {' or '.join(map(spelled, doubt.flips))}"
+    items = (item for flip in doubt.flips for item in {*flip} ^ {*doubt.value})
+    changes = (f"{'loses' if item in doubt.value else 'gains'} {item}" for item in items)
+    return f"{doubt.path} {' or '.join(changes)}"
+
+
 def _table(claims: Sequence[Doubted]) -> Table:
     lines = []
     for one in claims:
         verdict = one.verdict
         flipping = sorted((doubt for doubt in one.doubts if doubt.flips), key=_distance)
-        flips = [
-            f"{d.path} {spelled(d.value)} → {' or '.join(map(spelled, d.flips))}" for d in flipping
-        ]
+        flips = list(map(_flip, flipping))
         tried = f"Not by {listing((doubt.path for doubt in one.doubts), 3)}"
         lines.append(
             [

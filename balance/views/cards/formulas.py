@@ -2,15 +2,16 @@
 
 from fractions import Fraction
 from functools import partial
+from math import nan
 from typing import TYPE_CHECKING, Any
 
 from balance.core.numbers import PER_MILLE, fixed, number, percent, plain
-from balance.core.symbolic import WinFormula, evaluate
+from balance.core.symbolic import WinFormula
 from balance.core.target import Lever, Target
 from balance.views import palette
 from balance.views.blocks import Card, Cell, Figure, Table, Text, Tiles, card, rows
 from balance.views.cards.common import legend_above, marked, percent_axis, rests_on
-from balance.views.typeset import equation
+from balance.views.typeset import equation, in_pieces
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,6 +22,8 @@ _POINTS = 100
 @card.register
 def _(formula: WinFormula) -> Card:
     pieces = formula.compact or (("win", formula.expression),)
+    if formula.has_curves and not formula.compact:
+        pieces = in_pieces(*pieces[0])
     polynomial = formula.terms is not None
     letters = [
         [Cell(one.name), Cell(one.says), marked(number(one.value), formula.basis)]
@@ -33,7 +36,7 @@ def _(formula: WinFormula) -> Card:
         [
             *(equation(name, expression) for name, expression in pieces),
             Table(["Symbol", "Meaning", ">Today", *[">Slope"] * polynomial], letters),
-            _curves(formula, None) if formula.terms else None,
+            _curves(formula, None) if formula.has_curves else None,
             Text(formula.note + slope * polynomial, "note"),
             rests_on(formula.basis),
         ],
@@ -94,18 +97,20 @@ def _curves(formula: WinFormula, target: Fraction | None) -> Figure:
 
 def _draw(formula: WinFormula, target: Fraction | None, ax: "Axes") -> None:
     shares = [Fraction(step, _POINTS) for step in range(_POINTS + 1)]
+    scale = PER_MILLE if formula.terms else 1
     dashes = ("-", "--", "-.", ":")
     for letter, colour, dash in zip(formula.letters, palette.SERIES, dashes, strict=False):
-        line = formula.along(letter.name)
-        wins = [float(evaluate(line, share)) for share in shares]
+        curve = formula.curve(letter.name, [letter.value, *shares])
+        now, *wins = (nan if win is None else float(win) for win in curve)
         label = f"as {letter.name} varies" + "†" * bool(formula.basis.assumed)
-        ax.plot([float(s) * PER_MILLE for s in shares], wins, dash, color=colour, label=label)
-        today = float(letter.value) * PER_MILLE, float(evaluate(line, letter.value))
+        ax.plot([float(s) * scale for s in shares], wins, dash, color=colour, label=label)
+        today = float(letter.value) * scale, now
         ax.plot(*today, "o", color=colour, markeredgecolor="white", markersize=8, zorder=3)
     ax.plot([], [], "o", color=palette.GREY, label="today")
     if target is not None:
         ax.axhline(float(target), color=palette.INK, linewidth=0.9, linestyle=":", label="target")
-    ax.set(xlabel="Share, per mille", ylabel="Win chance", xlim=(0, PER_MILLE), ylim=(-0.03, 1.03))
+    across = "Share, per mille" if formula.terms else "The chance that the letter stands for"
+    ax.set(xlabel=across, ylabel="Win chance", xlim=(0, scale), ylim=(-0.03, 1.03))
     percent_axis(ax.yaxis)
     ax.grid()
     legend_above(ax)

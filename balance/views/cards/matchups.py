@@ -10,7 +10,7 @@ from balance.core.numbers import percent, plural
 from balance.tuning.matchups import MOST_SHOWN, Matchup, Matchups, spotlight
 from balance.views import palette
 from balance.views.blocks import Card, Figure, HeatMap, Shade, Text, card, chart, rows
-from balance.views.cards.common import listing, name_rows, part_of, short
+from balance.views.cards.common import listing, name_rows, part_of, short, where
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,7 +23,7 @@ CORNER = "Defender →\nAttacker ↓"
 def _(matchups: Matchups) -> Card:
     terms = matchups.design.system.terms
     title = "Attacker's chance to win, one on one, in percent"
-    title += f" ({', '.join(matchups.when)})" if matchups.when else ""
+    title += where(matchups.when)
     title += f", over {plural(matchups.turns, terms.turn)}" if matchups.turns else ""
     units = _shown(matchups)
     shown = [matchups.cells[a, d] for a in units for d in units]
@@ -38,6 +38,8 @@ def _(matchups: Matchups) -> Card:
     caveat = (
         f"{assumed} of these {len(fought)} figures rest on assumed values. "
         "Any that do not are underlined or unmarked."
+        if assumed < len(fought)
+        else "Every figure rests on assumed values."
     )
     return Card(
         title,

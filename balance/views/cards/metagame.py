@@ -22,7 +22,15 @@ from balance.views.blocks import (
     chart,
     rows,
 )
-from balance.views.cards.common import damage_rule, listing, marked, price_cell, rests_on, short
+from balance.views.cards.common import (
+    damage_rule,
+    listing,
+    marked,
+    price_cell,
+    rests_on,
+    short,
+    where,
+)
 from balance.views.cards.fair_prices import fair_price_figure
 
 _BADGES = {"dominant": "fails", "needed": "holds", "optional": "erratum", "unopposed": "unchecked"}
@@ -36,7 +44,7 @@ def _(result: Equilibria) -> Card:
     contests, name = result.contests, result.design.name
     one_level = len({contest.industry for contest in contests}) == 1
     title = "What is worth building" + (f": {contests[0].title}" if len(contests) == 1 else "")
-    title += f" ({', '.join(result.when)})" if result.when else ""
+    title += where(result.when)
     title += f", without {listing(map(name, result.banned))}" if result.banned else ""
     body = (
         [b for one in contests for b in _in_full(result, one)] if one_level else _overview(result)

@@ -5,12 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 from balance.core.design import Design
 from balance.core.numbers import amount, fixed, number, percent, plural
+from balance.tuning.point_buy.immunity import Immunity
 from balance.tuning.point_buy.repricing import Repricing
 from balance.tuning.point_buy.strongest import Strongest
 from balance.tuning.point_buy.worth import UNFAIR, StatWorth, Worth
 from balance.views import palette
 from balance.views.blocks import Card, Cell, Figure, Fold, Table, Text, Tiles, card
-from balance.views.cards.common import legend_above, listing, marked, name_rows, rests_on
+from balance.views.cards.common import (
+    Row,
+    legend_above,
+    listing,
+    marked,
+    name_rows,
+    rests_on,
+    where,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,10 +38,6 @@ def _points(gain: float) -> str:
     return f"{'+' if gain > 0 else '−'}{fixed(abs(gain) * 100, 1)}"
 
 
-def _where(when: tuple[str, ...]) -> str:
-    return f" ({', '.join(when)})" if when else ""
-
-
 def _measure(design: Design, opponents: tuple[str, ...]) -> str:
     whole = len(opponents) == len(design.units)
     against = "each unit of the roster" if whole else listing(map(design.name, opponents))
@@ -45,7 +50,7 @@ def _measure(design: Design, opponents: tuple[str, ...]) -> str:
 @card.register
 def _(result: Worth) -> Card:
     design, basis = result.design, result.basis
-    table: list[list[Cell | str]] = [
+    table: list[Row] = [
         [
             _label(design, one.stat).capitalize(),
             marked(_points(one.gain), basis),
@@ -68,7 +73,7 @@ def _(result: Worth) -> Card:
     who = design.name(result.units[0]) if len(result.units) == 1 else "the average unit"
     height = 1.1 + 0.27 * len(result.stats)
     return Card(
-        f"What one more point buys {who}{_where(result.when)}",
+        f"What one more point buys {who}{where(result.when)}",
         [
             *_findings(result),
             Figure("The win chance that one point buys", partial(_gains, result), height),
@@ -91,33 +96,39 @@ def _verdict(one: StatWorth) -> Cell:
 
 
 def _findings(result: Worth) -> list[Text]:
-    def reasons(one: StatWorth) -> str:
-        found = []
-        if one.verdict == "overpowered" and one.fair_price:
-            times = fixed(one.fair_price / one.price, 1) if one.price else ""
-            found.append(f"a point buys {times} times the average" if times else "it is free")
-        if (wall := one.immunity) and one.immunity_is_affordable:
-            count, cost = len(result.opponents), amount(wall.value * one.price)
-            who = (
-                "no opponent can"
-                if wall.foiled == count
-                else f"{wall.foiled} of {count} opponents cannot"
-            )
-            later = f", and at {wall.complete} none can" * (wall.complete not in (None, wall.value))
-            found.append(
-                f"at {wall.value} ({cost} of a usual {amount(result.budget)} points), {who} beat "
-                f"a unit in {' or '.join(wall.seats)}{later}"
-            )
-        return ", and ".join(found)
-
-    return [
-        Text(
-            f"{_label(result.design, one.stat).capitalize()} breaks the game: {reasons(one)}.",
-            "bad",
-        )
+    bargains = [_bargain(result, one) for one in result.stats if one.verdict == "overpowered"]
+    walls = [
+        _wall(result, one, one.immunity)
         for one in result.stats
-        if one.breaks
+        if one.immunity and one.immunity_is_affordable
+    ]
+    usual = f"a usual budget of {amount(result.budget)} points"
+    groups = {
+        "The prices are not fair. These stats break the game by being too cheap:": bargains,
+        f"These break the game by making a unit unbeatable within {usual}:": walls,
+    }
+    return [
+        Text("\n".join((heading, *lines)), "bad") for heading, lines in groups.items() if lines
     ] or [Text("No stat breaks the game in these fights.", "good")]
+
+
+def _bargain(result: Worth, one: StatWorth) -> str:
+    name = _label(result.design, one.stat).capitalize()
+    if not (one.price and one.fair_price):
+        return f"• {name} is free."
+    return (
+        f"• {name} buys {fixed(one.fair_price / one.price, 1)} times what the average point does."
+    )
+
+
+def _wall(result: Worth, one: StatWorth, wall: Immunity) -> str:
+    count, name = len(result.opponents), _label(result.design, one.stat).capitalize()
+    who = (
+        "no opponent can" if wall.foiled == count else f"{wall.foiled} of {count} opponents cannot"
+    )
+    cost = f", for {amount(wall.value * one.price)} points" * (one.price != 1)
+    later = f", and at {wall.complete} none can" * (wall.complete not in (None, wall.value))
+    return f"• {name} {wall.value}{cost}: {who} beat it in {' or '.join(wall.seats)}{later}."
 
 
 def _gains(result: Worth, ax: "Axes") -> None:
@@ -166,7 +177,7 @@ def _(result: Strongest) -> Card:
         for stat, value in result.stats.items()
         if value
     ]
-    wins: list[list[Cell | str]] = [
+    wins: list[Row] = [
         [design.name(unit), *(marked(percent(win, 1), basis) for win in both)]
         for unit, both in result.wins.items()
     ]
@@ -176,7 +187,7 @@ def _(result: Strongest) -> Card:
         + skipped * bool(result.passed_over)
     )
     return Card(
-        f"The strongest unit for {amount(result.budget)} points{_where(result.when)}",
+        f"The strongest unit for {amount(result.budget)} points{where(result.when)}",
         [
             Tiles(tiles),
             Table(["Stat", ">Value", ">Points"], stats),
@@ -191,7 +202,7 @@ def _(result: Strongest) -> Card:
 def _(result: Repricing[Any]) -> Card:
     design, basis, (before, after) = result.worth.design, result.basis, result.spread
     purse = plural(result.purse, "point")
-    prices: list[list[Cell | str]] = [
+    prices: list[Row] = [
         [
             _label(design, one.stat).capitalize(),
             amount(one.old),
@@ -200,7 +211,7 @@ def _(result: Repricing[Any]) -> Card:
         ]
         for one in result.prices
     ]
-    units: list[list[Cell | str]] = [
+    units: list[Row] = [
         [design.name(unit), *(marked(amount(price), basis) for price in both)]
         for unit, both in result.unit_prices.items()
     ]
@@ -226,7 +237,7 @@ def _(result: Repricing[Any]) -> Card:
     )
     columns = ["Stat", ">Price", ">Proposed", f">{purse} buy today", ">Would buy"]
     return Card(
-        f"Proposed prices{_where(result.worth.when)}",
+        f"Proposed prices{where(result.worth.when)}",
         [
             Text(verdict, "good" if after < before else "plain"),
             Figure(f"What {purse} buy", partial(_evened, result), 1.1 + 0.27 * len(prices)),
@@ -243,7 +254,7 @@ def _evened(result: Repricing[Any], ax: "Axes") -> None:
     places = range(len(result.prices))
     old, new = [p.old_gain * 100 for p in result.prices], [p.new_gain * 100 for p in result.prices]
     ax.hlines(places, old, new, color=palette.RULE, linewidth=2, zorder=1)
-    ax.plot(old, places, "x", color=palette.VERMILION, mew=1.8, label="at today's prices")
+    ax.plot(old, places, "x", color=palette.VERMILION, mew=1.8, ms=9, label="at today's prices")
     ax.plot(new, places, "o", color=palette.BLUE, label="at the proposed prices")
     name_rows(ax, [_label(result.worth.design, one.stat).capitalize() for one in result.prices])
     ax.set_xlim(left=min(0, *old, *new))

@@ -9,9 +9,7 @@ from balance.economy.structures.levels import Level, Structures
 from balance.economy.structures.merchants import MerchantIncome, Trade
 from balance.economy.structures.shipyard import Shipyard
 from balance.views.blocks import Card, Cell, Fold, Table, Text, card
-from balance.views.cards.common import marked, rests_on
-
-Row = list[Cell | str]
+from balance.views.cards.common import Row, marked, rests_on
 
 _WORTHS = {"sold": "sale", "bought": "purchase"}
 
@@ -94,7 +92,7 @@ def _(result: Structures) -> Card:
         [
             _costs(result),
             _paybacks(result),
-            Fold("What each needs, unlocks and repairs", [_unlocks(result)], open=True),
+            Fold("What each needs, unlocks and repairs", [_unlocks(result)]),
             Text(note, "note"),
             rests_on(result.basis),
         ],
