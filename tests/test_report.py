@@ -14,7 +14,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from balance.files.workspace import Workspace, bundled
 
 NOTEBOOKS = Workspace(None).notebooks()
-OWN_NOTEBOOKS = bundled().glob("notebooks/*/1[2-9]-*.ipynb")
+OWN_NOTEBOOKS = [
+    *bundled().glob("notebooks/*/1[2-9]-*.ipynb"),
+    *bundled().glob("notebooks/grid-wargame/02-*.ipynb"),
+]
 NAME = "<script>x</script> a$b$_c"
 
 

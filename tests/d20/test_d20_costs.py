@@ -89,3 +89,10 @@ def test_each_command_prints_text_and_json(cli, words, key):
 def test_another_system_has_no_point_buy(cli):
     done = cli("points")
     assert (done.exit_code, "not bought stat by stat" in done.stderr) == (1, True)
+
+
+def test_the_example_has_mixed_stacks_and_its_duel_a_formula():
+    assert len(set(shipped().example().fight.attackers)) > 1
+    duel = shipped().example(duel=True)
+    formula = duel.formula()
+    assert formula.curve("p", [formula.letters[0].value]) == [duel.win]

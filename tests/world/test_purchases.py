@@ -152,3 +152,15 @@ def test_an_army_that_cannot_win_is_not_given_a_size():
 def test_a_question_without_an_answer_says_why(ask, error, words):
     with pytest.raises(error, match=words):
         ask()
+
+
+def test_each_card_opens_with_its_answer():
+    found = GAME.buys("3 infantry", terrains=(), ban=all_but("infantry", "artillery", "cavalry"))
+    assert "The best buy for attack is Artillery. The best buy for defence is Infantry." in (
+        found._repr_html_()
+    )
+    assert "no better buy in any of these fights: 2." in found.by_level()._repr_html_()
+    assert "Too dear in every fight: Cavalry." in found.prices()._repr_html_()
+    assert "to none of" in GAME.worth("cavalry", "2 infantry", "3 infantry")._repr_html_()
+    least = GAME.least_army("infantry", "armour", "infantry", chance="60%")
+    assert "To beat Infantry: 2 × Infantry, for 12." in least._repr_html_()
