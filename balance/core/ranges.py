@@ -32,12 +32,13 @@ def legal_range(design: Design, path: str) -> Range:
 
 
 def dials(design: Design, *sections: str) -> tuple[str, ...]:
-    """The numbers and formulas in some sections of the rules."""
+    """The numbers and formulas in some sections of the rules, and the switches of `[combat]`."""
 
     def is_tuned(path: str) -> bool:
         if isinstance(design.values[path], str):
             return not path.endswith(".says") and not legal_range(design, path).choices
-        return type(design.values[path]) is int
+        kind = type(design.values[path])
+        return kind is int or (kind is bool and path.startswith("combat."))
 
     return tuple(p for p in design.rule_paths if p.partition(".")[0] in sections and is_tuned(p))
 

@@ -42,9 +42,10 @@ class _Side:
         return [*[self.unit.value] * self.count.value, self.others.value]
 
 
-def _slider(design: Design, start: Fight) -> StatSlider:
-    leaders = start.attackers[0].unit, start.defenders[0].unit
-    return StatSlider(design, design.system.attack_path(design, *leaders, start.when))
+def leading_stat(design: Design, fight: Fight) -> str:
+    """The path of the first attacker's attack on the first defender."""
+    leaders = fight.attackers[0].unit, fight.defenders[0].unit
+    return design.system.attack_path(design, *leaders, fight.when)
 
 
 def fight_panel(design: Design, start: Fight) -> Panel:
@@ -62,7 +63,8 @@ def fight_panel(design: Design, start: Fight) -> Panel:
     in_order = widgets.Checkbox(
         start.losses_given, description="lose units in the order typed", indent=False
     )
-    conditions, stats = Conditions(design, start.when), _slider(design, start)
+    conditions = Conditions(design, start.when)
+    stats = StatSlider(design, leading_stat(design, start))
 
     def compute() -> Odds:
         attackers, defenders, *support = (army.words for army in armies.values())
@@ -87,7 +89,8 @@ def fight_panel(design: Design, start: Fight) -> Panel:
 
 def needed_panel(design: Design, start: Fight) -> Panel:
     attacker, defender = (unit_menu(design, s[0].unit) for s in (start.attackers, start.defenders))
-    conditions, stats = Conditions(design, start.when), _slider(design, start)
+    conditions = Conditions(design, start.when)
+    stats = StatSlider(design, leading_stat(design, start))
     target = widgets.IntSlider(50, min=1, max=99, layout={"width": "300px"})
 
     def compute() -> Target:

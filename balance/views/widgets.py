@@ -18,7 +18,7 @@ from balance.laws.power import power
 from balance.tuning.matchups import matchups, spotlight
 from balance.tuning.roster import Roster
 from balance.tuning.tornado import PERCENT, claim_named, tornado
-from balance.views.fight_panel import fight_panel, needed_panel
+from balance.views.fight_panel import fight_panel, leading_stat, needed_panel
 from balance.views.panel import Conditions, Panel, StatSlider, caption, row
 
 
@@ -44,7 +44,7 @@ class Controls:
     def matchups(self, *, when: Words = (), drag: str | None = None) -> Panel:
         """Tick conditions and drag a stat, and see every pairing."""
         conditions = Conditions(self.design, read_conditions(self.design, when))
-        stats = StatSlider(self.design, drag)
+        stats = self._slider(drag)
         return Panel(
             lambda: matchups(stats.edited(), when=conditions.ticked, units=spotlight(self.design)),
             [conditions.row],
@@ -148,6 +148,12 @@ class Controls:
             design, attacker or design.units[:1], defender or design.units[:1], when=when
         )
 
+    def _slider(self, drag: str | None, *stats: str) -> StatSlider:
+        """Unless the game has the unit to `drag`, it starts on one that is known to fight."""
+        if not self.design.find_unit((drag or "").partition(".")[0]):
+            drag = leading_stat(self.design, self._start(None, None, ()))
+        return StatSlider(self.design, drag, stats)
+
     def _dragging(self, ask: Callable[[Design], Result], drag: str | None, *stats: str) -> Panel:
-        slider = StatSlider(self.design, drag, stats)
+        slider = self._slider(drag, *stats)
         return Panel(lambda: ask(slider.edited()), [], [], slider)

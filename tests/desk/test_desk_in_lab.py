@@ -118,3 +118,16 @@ def test_keys_locks_and_names(lab, browser, folder):
     press(desk, "Reset")
     says(desk.locator(".tally"), "Nothing fails")
     page.close()
+
+
+def test_a_switch_of_the_rules_is_ticked_and_undone(lab, browser, folder):
+    _, desk = open_desk(
+        lab, browser, folder, "import balance\nbalance.load('another-world').explore()"
+    )
+    tally, low_luck = desk.locator(".tally"), box(desk, "combat.lowLuck")
+    says(tally, "Nothing fails")
+    low_luck.check()
+    says(tally, "broken")
+    press(desk, "Undo")
+    says(tally, "Nothing fails")
+    expect_soon(low_luck).not_to_be_checked()

@@ -1,5 +1,6 @@
 """Single rules on tiny battles, with values worked out by hand."""
 
+from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
@@ -212,3 +213,12 @@ def test_a_figure_of_round_one_rests_only_on_what_bears_on_it(figure, value, sta
     design = reference().design.recording()
     assert design.system.figures["aa_dice"].compute(design, fight) == 1
     assert not [path for path in design.read() if path.endswith(("Rolls", "attack", "landRounds"))]
+
+
+def test_a_penalty_can_be_retuned():
+    terrains = {"bog": {"says": "Bog", "attack": {"sure": -4}}}
+    game = made_up(UNITS, terrains=terrains)
+    fight = {"attackers": "sure", "defenders": "dummy", "when": "bog", "turns": 1}
+    claims = {"fight": {"wade": fight}, "claim": {"c": {"value": "wade.win", "at_least": "50%"}}}
+    repair = replace(game, book=game.book.adding(claims, "")).retune(vary="terrains.*")
+    assert [(edit.path, edit.after) for edit in repair.edits] == [("terrains.bog.attack.sure", -3)]

@@ -1,6 +1,7 @@
 """Stack battles, as in TripleA: both sides roll for every unit, and choose their own losses."""
 
 from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
 from types import MappingProxyType
 
 from balance.core.design import Design
@@ -23,6 +24,8 @@ from balance.systems.stack.sheet import SHEET
 from balance.systems.stack.solve import solve
 from balance.systems.stack.units import STATS, Unit
 from balance.systems.stack.working import working
+
+_MOST_BONUSES = 30
 
 
 class Stack:
@@ -55,7 +58,8 @@ class Stack:
         roster.vet(design)
 
     def dials(self, design: Design) -> tuple[str, ...]:
-        return dials(design, "combat")
+        bonuses = [path for path in design.rule_paths if fnmatchcase(path, "supports.*.bonus")]
+        return (*dials(design, "combat"), *(bonuses if len(bonuses) <= _MOST_BONUSES else ()))
 
     def price(self, design: Design, unit: str) -> Number:
         return roster.price(design, unit)

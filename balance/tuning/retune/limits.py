@@ -50,7 +50,7 @@ class Limits:
         if value == start:
             return 0
         # A ratio has no logarithm at zero, so zero counts as a half.
-        cost = round((abs(log((value or 0.5) / (start or 0.5))) + self.charge) * SCALE)
+        cost = round((abs(log(abs((value or 0.5) / (start or 0.5)))) + self.charge) * SCALE)
         if self.preferred is not None:
             within = self.preferred.get(path)
             cost += 0 if within and within.least <= value <= within.most else 10 * SCALE
@@ -72,8 +72,10 @@ def tunable(design: Design) -> list[str]:
 
 def span_of(design: Design, path: str, factor: Fraction | int) -> Span:
     start, legal = design.values[path], legal_range(design, path)
-    least = max(ceil(Fraction(start) / factor), legal.least or 0)
-    return Span(start, least, min(floor(start * factor), legal.most or floor(start * factor)))
+    # A penalty stays a penalty, so its ends are the other way round.
+    low, high = sorted((Fraction(start) / factor, Fraction(start) * factor))
+    least = ceil(low if legal.least is None else max(low, legal.least))
+    return Span(start, least, floor(high if legal.most is None else min(high, legal.most)))
 
 
 def vet_factor(factor: float) -> None:

@@ -13,10 +13,10 @@ _MOST_ROWS = 6
 
 @card.register
 def _(summary: Summary) -> Card:
-    return Card(" + ".join((summary.title, *summary.variants)), summary_blocks(summary))
+    return Card(" + ".join((summary.title, *summary.variants)), _blocks(summary))
 
 
-def summary_blocks(summary: Summary) -> list[Block | None]:
+def _blocks(summary: Summary) -> list[Block | None]:
     if summary.diff is None:
         return _standing(summary, summary.edits, _MOST_ROWS)
     told = {one.path for one in summary.diff.values}

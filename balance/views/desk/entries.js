@@ -15,7 +15,7 @@ function make(spec, props = {}, ...children) {
 
 // One value in a box. `desk.order` returns a turn, and `desk.heard` is the last one answered.
 class Entry {
-  constructor(desk, path, label, { formula = false, unit = null, reasons }) {
+  constructor(desk, path, label, { formula = false, tick = false, unit = null, reasons }) {
     Object.assign(this, { desk, path, label, unit, reasons, typing: false, turn: 0 });
     this.input = make("input", {
       type: "text", spellcheck: false, autocomplete: "off", inputMode: formula ? "text" : "numeric",
@@ -25,6 +25,7 @@ class Entry {
       onblur: () => this.commit(),
       onkeydown: (event) => this.press(event),
     });
+    if (tick) Object.assign(this.input, { type: "checkbox", onchange: () => this.commit() });
     this.sign = make("span.sign");
     this.proposed = make("span.proposed");
     this.reason = make("div.reason", { role: "alert", "data-for": path });
@@ -39,7 +40,8 @@ class Entry {
   commit(again = false) {
     if (!this.typing && !(again && this.part?.refused)) return;
     this.typing = false;
-    this.turn = this.desk.order({ do: "enter", path: this.path, text: this.input.value });
+    const text = this.input.type === "checkbox" ? String(this.input.checked) : this.input.value;
+    this.turn = this.desk.order({ do: "enter", path: this.path, text });
   }
 
   press(event) {
@@ -70,7 +72,9 @@ class Entry {
     const { part, input } = this;
     if (!part) return;
     // What is being typed, or is on its way to the kernel, is never written over.
-    if (!this.typing && this.turn <= this.desk.heard && input.value !== part.text) {
+    const settled = !this.typing && this.turn <= this.desk.heard;
+    if (settled && input.type === "checkbox") input.checked = part.text === "True";
+    else if (settled && input.value !== part.text) {
       input.value = part.text;
       if (this.unit && document.activeElement === input) input.select();
     }
@@ -105,10 +109,10 @@ function rulesPane(desk) {
 
   function fields(rules) {
     const reasons = make("div.reasons");
-    const labelled = rules.map(({ path, label, formula }) => {
-      const entry = new Entry(desk, path, label, { formula, reasons });
+    const labelled = rules.map(({ path, label, formula, tick }) => {
+      const entry = new Entry(desk, path, label, { formula, tick, reasons });
       entries.push(entry);
-      return make(`label.${formula ? "formula" : "number"}`, {}, make("span.name", {}, label), entry.node);
+      return make(`label.${formula ? "formula" : tick ? "tick" : "number"}`, {}, make("span.name", {}, label), entry.node);
     });
     return [make("div.fields", {}, ...labelled), reasons];
   }

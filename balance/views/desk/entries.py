@@ -31,6 +31,7 @@ def entries(draft: Draft, proposed: Mapping[str, int]) -> Parts:
                 "path": path,
                 "label": label(path),
                 "formula": isinstance(design.values[path], str),
+                "tick": isinstance(design.values[path], bool),
                 "modifier": path.count(".") > 1,
             }
             for path in draft.rules

@@ -1,15 +1,14 @@
 """Setting a summary and finished notebooks as one page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from balance.tuning.summary import Summary
-from balance.views.blocks import Card
-from balance.views.cards.summary import summary_blocks
+from balance.views.blocks import whole_card
 from balance.views.markup import card_html, stylesheet
 from balance.views.report.cells import notebook_html
 from balance.views.report.run import Notebook
@@ -38,7 +37,7 @@ def page(
     )
     return templates.get_template("page.html").render(
         summary=summary,
-        summary_html=card_html(Card("", summary_blocks(summary)), styled=False),
+        summary_html=card_html(replace(whole_card(summary), title=""), styled=False),
         sections=[_section(number, one) for number, one in enumerate(notebooks, 1)],
         lacks=lacks,
         results_css=stylesheet(),
