@@ -127,7 +127,6 @@ def test_a_switch_of_the_rules_is_ticked_and_undone(lab, browser, folder):
     tally, low_luck = desk.locator(".tally"), box(desk, "combat.lowLuck")
     says(tally, "Nothing fails")
     low_luck.check()
-    says(tally, "broken")
+    says(desk.locator(".claims"), "was ")
     press(desk, "Undo")
-    says(tally, "Nothing fails")
     expect_soon(low_luck).not_to_be_checked()

@@ -74,8 +74,8 @@ def span_of(design: Design, path: str, factor: Fraction | int) -> Span:
     start, legal = design.values[path], legal_range(design, path)
     # A penalty stays a penalty, so its ends are the other way round.
     low, high = sorted((Fraction(start) / factor, Fraction(start) * factor))
-    least = ceil(low if legal.least is None else max(low, legal.least))
-    return Span(start, least, floor(high if legal.most is None else min(high, legal.most)))
+    least = ceil(low) if legal.least is None else max(ceil(low), legal.least)
+    return Span(start, least, floor(high) if legal.most is None else min(floor(high), legal.most))
 
 
 def vet_factor(factor: float) -> None:

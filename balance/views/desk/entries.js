@@ -166,9 +166,12 @@ function rosterPane(desk) {
       body.append(make("tr", {}, make("th", { title: name }, lock, name), ...cells), make("tr", {}, reasons));
       return { lock, entries };
     });
-    const head = make("tr", {}, make("th", {}, "Unit"), ...stats.map(([, label]) => make("th", {}, label)));
-    const table = make("table", {}, make("thead", {}, head), body);
-    table.style.minWidth = `${120 + 42 * stats.length}px`;
+    const labels = stats.map(([, label]) => make("th", {}, make("span", {}, label)));
+    const head = make("tr", {}, make("th", {}, "Unit"), ...labels);
+    // Many labels fit only on their sides.
+    const crowded = stats.length > 9;
+    const table = make(crowded ? "table.crowded" : "table", {}, make("thead", {}, head), body);
+    table.style.minWidth = `${120 + (crowded ? 31 : 42) * stats.length}px`;
     grid.replaceChildren(units.length ? table : make("p.note", {}, "No unit matches the filter."));
   }
 

@@ -13,11 +13,14 @@ Parts = dict[str, Any]
 
 def label(path: str) -> str:
     """
-    >>> label("conditions.city.keptWhenSuppressed"), label("combat.low")
-    ('city kept when suppressed', 'low')
+    >>> label("conditions.city.keptWhenSuppressed"), label("combat.chooseAACasualties")
+    ('city kept when suppressed', 'choose aa casualties')
+    >>> label("prices.rateOfFire")
+    'prices: rate of fire'
     """
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[._]", " ", path.partition(".")[2] or path)
-    return words.lower()
+    section, _, rest = path.partition(".")
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[._]", " ", rest).lower()
+    return words if section == "combat" or "." in rest else f"{section}: {words}"
 
 
 def entries(draft: Draft, proposed: Mapping[str, int]) -> Parts:
@@ -32,7 +35,7 @@ def entries(draft: Draft, proposed: Mapping[str, int]) -> Parts:
                 "label": label(path),
                 "formula": isinstance(design.values[path], str),
                 "tick": isinstance(design.values[path], bool),
-                "modifier": path.count(".") > 1,
+                "modifier": not path.startswith("combat."),
             }
             for path in draft.rules
         ],
