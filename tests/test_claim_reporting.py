@@ -61,7 +61,10 @@ def test_circular_verdicts_are_in_the_headlines(game):
     assert f"{count} hold because we fitted those" in repr(game.summary())
 
 
-@pytest.mark.parametrize("section", [s for s in OPTIONAL if s not in ("roster", "stats")])
+SHIPPED = {path.partition(".")[0] for path in balance.load().design.rule_paths}
+
+
+@pytest.mark.parametrize("section", [section for section in OPTIONAL if section in SHIPPED])
 def test_a_missing_section_leaves_its_claims_unchecked(workspace, game, section):
     text = workspace.rules.read_text(encoding="utf-8")
     less = re.sub(rf"(?ms)^\[{section}[.\]].*?(?=^\[|\Z)", "", text)

@@ -114,3 +114,8 @@ def test_the_nearest_workspace_wins(ask, workspace, monkeypatch):
     workspace.replace(workspace.rules, "defence = 1500", "defence = 800")
     monkeypatch.chdir(workspace / "notebooks")
     assert ask("odds", "infantry", "infantry", "--when", "city")["win"] == 0.5
+
+
+def test_an_unknown_unit_hints_at_the_game_only_in_the_default_one(cli):
+    assert "add --game NAME" in cli("odds", "riflemen", "riflemen").stderr
+    assert "--game" not in cli("odds", "dragon", "dragon", "--game", "grid-wargame").stderr

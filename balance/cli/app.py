@@ -165,6 +165,9 @@ def command(
 def _report(error: BalanceError, run: Run) -> int:
     print(error, file=sys.stderr)
     faults = error.faults if isinstance(error, BadInput) else ()
+    lost = any(one.cause.startswith(("no unit", "no condition")) for one in faults)
+    if lost and run.name == DEFAULT_GAME:
+        print(f"The game is {DEFAULT_GAME}. For another, add --game NAME.", file=sys.stderr)
     if run.as_json:
         told = [
             {"place": one.place, "cause": one.cause, "suggestion": one.suggestion, **one.about}

@@ -73,9 +73,9 @@ def test_a_claim_mended_by_rewriting_it_says_so(workspace):
 
 
 def test_a_report_leads_with_the_diff_only_when_there_is_one(game):
-    html = page(game.variant("double-damage").summary(), [], "", "")
+    html = page(game.variant("double-damage").summary(), [], [], "", "")
     assert html.index("combat.damage") < html.index("Claims that hold")
-    assert "What the change does" not in page(game.summary(), [], "", "")
+    assert "What the change does" not in page(game.summary(), [], [], "", "")
 
 
 def test_a_name_is_not_a_draft(game):

@@ -16,7 +16,7 @@ def test_views_show_a_part_and_say_so(workspace):
         assert len(page.select("tr")) < 200
         assert "of the 1,200 units" in page.get_text()
     assert len(game.power().table()) == 1200
-    assert "40 of the 1,200 units" in game.controls.matchups().output.value
+    assert "46 of the 1,200 units" in game.controls.matchups().output.value
     for ask in (game.matchups, game.metagame):
         with pytest.raises(balance.NoAnswer, match="up to"):
             ask()

@@ -44,7 +44,6 @@ class Demand:
     answers: dict[tuple[str, ...], dict[tuple[int, ...], Shortfall | None]] = field(
         default_factory=dict
     )
-    evaluations: int = 0
 
     def at(self, point: Point) -> Shortfall | None:
         """None where the demand is met."""
@@ -58,7 +57,6 @@ class Demand:
             answer = self.test(reading)
         except (BadInput, NoAnswer):
             answer = NO_VALUE
-        self.evaluations += 1
         self.all_reads |= dict.fromkeys(reading.read())
         # Keyed on all that was ever read, there are few tables to look through.
         self.reads |= {path: None for path in reading.read() if path in self.limits.spans}
