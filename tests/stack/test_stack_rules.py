@@ -8,6 +8,10 @@ from stack.stack_game import made_up, reference
 
 from balance import BadInput, NoAnswer
 from balance.core.errors import TooLarge
+from balance.core.fight import read_fight
+from balance.systems.stack.lineup import line_up
+from balance.systems.stack.muster import muster
+from balance.systems.stack.solve import in_floats
 
 UNITS = {
     "dummy": {"cost": 1},
@@ -222,3 +226,20 @@ def test_a_penalty_can_be_retuned():
     claims = {"fight": {"wade": fight}, "claim": {"c": {"value": "wade.win", "at_least": "50%"}}}
     repair = replace(game, book=game.book.adding(claims, "")).retune(vary="terrains.*")
     assert [(edit.path, edit.after) for edit in repair.edits] == [("terrains.bog.attack.sure", -3)]
+
+
+def test_a_formula_has_no_double_negative():
+    formula = reference().fight("infantry", "infantry").symbolic()
+    assert str(formula) == "p_1*(1 - p_2)/(-p_1*p_2 + p_1 + p_2)"
+
+
+def test_random_victims_among_many_types_use_up_the_budget():
+    units = {f"plane{n}": {"domain": "air"} for n in range(40)}
+    game = made_up(units | {"gun": {"aaDefense": 3}})
+    fight = read_fight(game.design, list(units), "gun")
+    with pytest.raises(TooLarge):
+        in_floats(muster(game.design, fight, line_up(game.design, fight)), 50_000)
+
+
+def test_a_unit_with_no_price_has_no_fighting_value():
+    assert [one.id for one in made_up(UNITS).fighting_value().units if one.id == "best"] == []

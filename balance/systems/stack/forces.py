@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from balance.systems.stack.battle import Army, Kinds
+
+if TYPE_CHECKING:
+    from balance.systems.stack.fire import Salvo
 
 Places = frozenset[int]
 NOBODY: Places = frozenset()
@@ -43,7 +46,7 @@ class Force:
     look: Look
     sight: int
     progress: tuple[int, int]
-    salvos: dict[Any, Any] = field(default_factory=dict)
+    salvos: "dict[object, Salvo]" = field(default_factory=dict)
 
 
 class Side:
@@ -64,7 +67,7 @@ class Side:
         return self._known[key]
 
     def _new(self, hits: tuple[int, ...], doomed: Places, gone: Places) -> Force:
-        self._charge(10 + len(hits) / 10)
+        self._charge(10 + len(hits) / 10 + len(self.army.kinds))
         order, counts = self.army.order, [0] * len(self.army.kinds)
         for kind, left in zip(order, hits, strict=True):
             if left:

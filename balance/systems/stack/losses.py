@@ -1,7 +1,8 @@
 """The order in which a side gives up its units."""
 
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from balance.core.design import Design
 from balance.core.numbers import Number
@@ -11,8 +12,8 @@ from balance.systems.stack.lineup import ROLES
 from balance.systems.stack.roster import price
 from balance.systems.stack.supports import Supply
 
-# Past this many units times types, the order is worked out several units at a time.
-_MOST_TRIES = 2_000
+# Past this work, in units of about a microsecond, several units are given up at a time.
+_MOST_WORK = 300_000
 
 
 def in_order_of_loss(
@@ -35,6 +36,16 @@ def in_order_of_loss(
 def _counts(army: Army) -> list[int]:
     counted = Counter(army.order)
     return [counted[kind] for kind in range(len(army.kinds))]
+
+
+def _stride(army: Army, enemy: Army) -> int:
+    """How many units to give up before weighing the rest again. Only supports change a weight."""
+    if not (army.helps or army.hinders or enemy.hinders):
+        return len(army.order)
+    weighing = len(army.kinds) * (10 + len(army.helps) + len(enemy.hinders))
+    weighing += len(enemy.kinds) * (10 + len(enemy.helps) + len(army.hinders)) * bool(army.hinders)
+    passes = max(1, 3 * _MOST_WORK // (weighing * len(army.kinds)))
+    return -(-len(army.order) // passes)
 
 
 def _weakest_first(design: Design, battle: Battle, units: Sequence[str], side: int) -> list[int]:
@@ -60,15 +71,18 @@ def _weakest_first(design: Design, battle: Battle, units: Sequence[str], side: i
         other_role = design[f"{unit}.{ROLES[1 - side]}"]
         return price(design, unit), other_role, special, design[f"{unit}.hits"] > 1, one.air
 
+    def ranked(choices: Sequence[int]) -> Iterator[int]:
+        leads = {kind: left_without(kind) for kind in choices}
+        for most in sorted(set(leads.values()), reverse=True):
+            tied = [kind for kind in choices if leads[kind] == most]
+            yield from sorted(tied, key=tie_break) if len(tied) > 1 else tied
+
     order: list[int] = []
-    supported = army.helps or army.hinders or enemy.hinders
-    stride = 1 + len(army.order) * len(units) ** 2 // (10 * _MOST_TRIES)
+    stride = _stride(army, enemy)
     # Infrastructure is no casualty, so its support lasts.
     while choices := [k for k, kind in enumerate(army.kinds) if counts[k] and kind.holds]:
-        leads = {kind: left_without(kind) for kind in choices}
-        best = [kind for kind in choices if leads[kind] == max(leads.values())]
-        weakest = min(best, key=tie_break) if len(best) > 1 else best[0]
-        taken = min(counts[weakest], stride) if supported else counts[weakest]
-        order += [weakest] * taken
-        counts[weakest] -= taken
+        taken = islice((kind for kind in ranked(choices) for _ in range(counts[kind])), stride)
+        for kind in list(taken):
+            order.append(kind)
+            counts[kind] -= 1
     return order + [kind for kind, count in enumerate(counts) for _ in range(count)]

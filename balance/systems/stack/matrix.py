@@ -7,113 +7,24 @@ moves among the defenders' states by one linear solve, and all that leaves is on
 import heapq
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.systems.stack.dice import Die, Roll
-from balance.systems.stack.fire import Salvo, Volley
-from balance.systems.stack.forces import Aim, Force, Side
-from balance.systems.stack.outcomes import EveryWay, Outcomes
-from balance.systems.stack.rounds import OPENING, Rounds, Stage
+from balance.systems.stack.fire import Salvo
+from balance.systems.stack.forces import Aim, Force
+from balance.systems.stack.outcomes import Outcomes
+from balance.systems.stack.rounds import OPENING, Exchange, Plan, Rounds, Stage
+from balance.systems.stack.strikes import Floats, Indexes, InFloats, Strikes, grown
 
 # Mass below this is dropped. All such drops together stay under 1e-15.
 NEGLIGIBLE = 1e-22
 
-Floats = NDArray[np.float64]
-Indexes = NDArray[np.intp]
-
-
-@lru_cache(maxsize=4096)
-def _binomial(die: Die, count: int) -> Floats:
-    if count == 1:
-        chance = die.chance(die.strength / die.sides)
-        return np.array([(1 - die.strength / die.sides) ** die.tries, chance])
-    return np.convolve(_binomial(die, count // 2), _binomial(die, count - count // 2))
-
-
-def _hit_chances(roll: Roll) -> Floats:
-    line = np.ones(1)
-    for die, count in roll.dice:
-        line = np.convolve(line, _binomial(die, count))
-    return np.concatenate([np.zeros(roll.sure), line]) if roll.sure else line
-
-
-class _Floats(EveryWay):
-    def hits(self, roll: Roll, side: int) -> list[tuple[int, Any]]:
-        return [(scored, p) for scored, p in enumerate(_hit_chances(roll).tolist()) if p]
-
-    def share(self, part: int, whole: int) -> float:
-        return part / whole
-
-
-def _grown(table: NDArray[Any], *least: int, fill: int = 0) -> NDArray[Any]:
-    if all(size >= need for size, need in zip(table.shape, least, strict=True)):
-        return table
-    sizes = [have if have >= n else n + n // 2 for have, n in zip(table.shape, least, strict=True)]
-    larger = np.full(sizes, fill, table.dtype)
-    larger[: table.shape[0], : table.shape[1]] = table
-    return larger
-
-
-class _Paths:
-    """For each aim, the force that each number of hits leaves of each of a side's forces."""
-
-    def __init__(self, side: Side, rounds: Rounds) -> None:
-        self.side, self.length, self._charge = side, sum(side.army.hits) + 1, rounds.charge
-        self._tables: dict[Aim, Indexes] = defaultdict(lambda: np.zeros((0, self.length), np.intp))
-
-    def chances(self, salvo: Salvo) -> tuple[tuple[Aim, ...], list[Floats]]:
-        """Each volley's aim and its chance of each number of hits, up to all that can be taken."""
-        if salvo.memo is None:
-            volleys, lines = cast(Sequence[Volley], salvo.shots), []
-            for volley in volleys:
-                self._charge(20 + volley.roll.most**2 / 5_000)
-                found, line = _hit_chances(volley.roll), np.zeros(self.length)
-                line[: len(found)] = found[: self.length]
-                line[-1] += found[self.length :].sum()
-                lines.append(line)
-            salvo.memo = tuple(volley.aim for volley in volleys), lines
-        return cast("tuple[tuple[Aim, ...], list[Floats]]", salvo.memo)
-
-    def after(self, aim: Aim, forces: Indexes, most: int) -> tuple[Indexes, Indexes]:
-        """The forces that under `most` hits can leave, and which of them each number leaves."""
-        table = self._tables[aim] = _grown(self._tables[aim], len(self.side.forces), 0, fill=-1)
-        for index in forces[table[forces, 0] < 0].tolist():
-            self._walk(aim, self.side.forces[index])
-        reached = self._tables[aim][forces, :most]
-        met = np.zeros(len(self.side.forces), bool)
-        met[reached] = True
-        return met.nonzero()[0], (met.cumsum() - 1)[reached]
-
-    def _walk(self, aim: Aim, force: Force) -> None:
-        table, path = self._tables[aim], list[int]()
-        while force.index >= len(table) or table[force.index, 0] < 0:
-            self._charge(5 + self.length / 10)
-            path.append(force.index)
-            if (struck := self.side.take(force, aim, 1)) is force:
-                break
-            force = struck
-        table = self._tables[aim] = _grown(table, len(self.side.forces), 0, fill=-1)
-        following = force.index
-        for index in reversed(path):
-            table[index, 0] = index
-            table[index, 1:] = index if following == index else table[following, :-1]
-            following = index
-
-
-def _summed(columns: Indexes, weights: Floats, width: int) -> Floats:
-    """Each row's weights, added up by column."""
-    rows = len(weights)
-    places = columns + np.arange(0, rows * width, width)[:, None]
-    totals = np.bincount(places.ravel(), weights.ravel(), rows * width)
-    return cast(Floats, totals).reshape(rows, width)
-
-
-def _width(lines: Floats) -> int:
-    return int(lines.nonzero()[0][-1]) + 1
+Node = tuple[Stage, Force]
+Manner = tuple[Plan, tuple[Aim, ...]]
+# A node's place in its row, its defenders, and the chances of their hits.
+Member = tuple[int, int, list[Floats]]
 
 
 class _Block(NamedTuple):
@@ -127,15 +38,26 @@ class _Block(NamedTuple):
     defenders_left: Floats
 
 
+class _Reply(NamedTuple):
+    """The defenders' fire at a node, which is the same for all attackers that look alike."""
+
+    manner: Manner
+    lines: list[Floats]
+
+
 class _Row:
-    """The nodes of one state of the attackers, by stage and defenders, and sorted by move."""
+    """The nodes of one state of the attackers, by stage and defenders, and sorted by move.
+
+    `by_manner` is a short cut to the lists in `alike`.
+    """
 
     def __init__(self, attacker: Force) -> None:
         self.attacker = attacker
-        self.nodes: list[tuple[Stage, Force]] = []
+        self.nodes: list[Node] = []
         self.places: dict[Stage, dict[int, int]] = defaultdict(dict)
         self.ended: list[int] = []
-        self.alike: dict[tuple[Stage, Salvo, tuple[Aim, ...]], list[Any]] = defaultdict(list)
+        self.alike: dict[tuple[Stage, Salvo, tuple[Aim, ...]], list[Member]] = defaultdict(list)
+        self.by_manner: dict[Manner, list[Member]] = {}
         self.branches: list[tuple[int, Stage, Force, Force, float]] = []
 
 
@@ -144,10 +66,11 @@ class Flow:
 
     def __init__(self, rounds: Rounds) -> None:
         self.rounds, self.trimmed = rounds, False
-        self.attackers, self.defenders = (_Paths(side, rounds) for side in rounds.sides)
-        self.outcomes = Outcomes(rounds, _Floats(1.0, lambda die, _: die.strength / die.sides))
+        self.attackers, self.defenders = (Strikes(side, rounds) for side in rounds.sides)
+        self.outcomes = Outcomes(rounds, InFloats(1.0, lambda die, _: die.strength / die.sides))
         self.final: dict[tuple[Force, Force], float] = defaultdict(float)
         self._mass: dict[int, dict[Stage, Floats]] = defaultdict(dict)
+        self._replies: dict[int, dict[Node, _Reply]] = defaultdict(dict)
         self._queue: list[tuple[int, tuple[int, int], int]] = []
         self._queued: dict[int, set[int]] = defaultdict(set)
 
@@ -168,7 +91,7 @@ class Flow:
         if sizes[0] > len(old) or sizes[1] > old.shape[1]:
             # The charge keeps memory within bounds too.
             self.rounds.charge(sizes[0] * sizes[1] / 30)
-            tables[stage] = _grown(old, *sizes)
+            tables[stage] = grown(old, *sizes)
         return tables[stage]
 
     def _wake(self, stage: Stage, attackers: Sequence[int]) -> None:
@@ -192,23 +115,37 @@ class Flow:
 
     def _sort(self, number: int, row: _Row) -> None:
         """Find each node's move. The nodes grow to hold the rest of a round in which all miss."""
-        attacker, nodes, find = row.attacker, row.nodes, self.rounds.move
-        for place, (stage, defender) in enumerate(nodes):
-            if (move := find(stage, attacker, defender)) is None:
-                row.ended.append(place)
-                continue
-            attack, defence, then = move
-            if then.round == number and defender.index not in (places := row.places[then]):
-                places[defender.index] = len(nodes)
-                nodes.append((then, defender))
-            if isinstance(attack, Salvo) and isinstance(defence, Salvo):  # noqa: SIM102
-                if attack.plain and defence.plain:
-                    aims, lines = defence.memo or self.attackers.chances(defence)
-                    row.alike[then, attack, aims].append((place, defender.index, lines))
-                    continue
+        replies, nodes, by_manner = self._replies[row.attacker.sight], row.nodes, row.by_manner
+        for place, node in enumerate(nodes):
+            index, then = node[1].index, None
+            if (reply := replies.get(node)) and (alike := by_manner.get(reply.manner)):
+                alike.append((place, index, reply.lines))
+                then = reply.manner[0].then
+            then = then or self._enter(row, place)
+            if then and then.round == number and index not in (places := row.places[then]):
+                places[index] = len(nodes)
+                nodes.append((then, node[1]))
+
+    def _enter(self, row: _Row, place: int) -> Stage | None:
+        """Work out a node's move, and return the stage that follows it."""
+        attacker, (stage, defender) = row.attacker, row.nodes[place]
+        if (move := self.rounds.move(stage, attacker, defender)) is None:
+            row.ended.append(place)
+            return None
+        if isinstance(move, Exchange) and move.attack.plain and move.defence.plain:
+            aims, lines = self.attackers.chances(move.defence)
+            alike = row.alike[move.then, move.attack, aims]
+            alike.append((place, defender.index, lines))
+            plan = self.rounds.plan(stage, attacker, defender)
+            # Whether a step in which the defenders hold fire is skipped depends on the attackers.
+            if aims and plan and plan.then == move.then:
+                self._replies[attacker.sight][stage, defender] = _Reply((plan, aims), lines)
+                row.by_manner[plan, aims] = alike
+        else:
             for left, struck, chance in self.outcomes.of(move, attacker, defender):
-                self.rounds.charge(3)
-                row.branches.append((place, then, left, struck, chance))
+                self.rounds.charge(5)
+                row.branches.append((place, move.then, left, struck, chance))
+        return move.then
 
     def _row(self, number: int, attacker: Force) -> None:
         row, arriving = self._collect(number, attacker)
@@ -246,28 +183,11 @@ class Flow:
         then: Stage,
         attack: Salvo,
         aims: Sequence[Aim],
-        members: Sequence[tuple[int, int, list[Floats]]],
+        members: Sequence[Member],
     ) -> _Block:
         places, indexes, answers = zip(*members, strict=True)
-        defenders, defenders_left = np.array(indexes), None
-        for aim, line in zip(*self.defenders.chances(attack), strict=True):
-            count, most = len(defenders), _width(line)
-            defenders, columns = self.defenders.after(aim, defenders, most)
-            step = _summed(columns, np.broadcast_to(line[:most], (count, most)), len(defenders))
-            defenders_left = step if defenders_left is None else defenders_left @ step
-            self.rounds.charge(40 + (columns.size + step.size) / 100)
-        if defenders_left is None:
-            defenders, columns = np.unique(defenders, return_inverse=True)
-            defenders_left = np.eye(len(defenders))[columns]
-        attackers, attackers_left = np.array([attacker.index]), np.ones((len(places), 1))
-        for turn, aim in enumerate(aims):
-            lines = np.array([answer[turn] for answer in answers])
-            most = _width(lines.max(axis=0))
-            self.rounds.charge(40 + attackers_left.size * most / 100)
-            attackers, columns = self.attackers.after(aim, attackers, most)
-            weights = attackers_left[:, :, None] * lines[:, None, :most]
-            weights = weights.reshape(len(places), -1)
-            attackers_left = _summed(columns.reshape(1, -1), weights, len(attackers))
+        defenders, defenders_left = self.defenders.of_many(attack, np.array(indexes))
+        attackers, attackers_left = self.attackers.by_many(aims, answers, attacker)
         self.rounds.charge(60 + len(attackers) * len(defenders) * (1 + len(places) / 150) / 100)
         return _Block(np.array(places), then, attackers, attackers_left, defenders, defenders_left)
 

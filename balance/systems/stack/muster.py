@@ -170,10 +170,11 @@ def support_tables(
     effects: Collection[str],
 ) -> Iterator[str]:
     """The paths of a giver's supports that have one of these effects on any of these units."""
-    wanted = {"side": [role], "faction": [faction], "to": recipients, "dice": effects}
+    wanted: dict[str, set[str]] = {"side": {role}, "faction": {faction}}
+    wanted |= {"to": set(recipients), "dice": set(effects)}
     for name in design.tables(f"supports.{giver}"):
         table = f"supports.{giver}.{name}"
-        if all(set(one).intersection(design[f"{table}.{key}"]) for key, one in wanted.items()):
+        if all(one.intersection(design[f"{table}.{key}"]) for key, one in wanted.items()):
             yield table
 
 

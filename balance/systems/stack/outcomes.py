@@ -134,6 +134,7 @@ class Outcomes:
         sure = [len(group) // batch if batch else 0 for group in groups]
         spare = [len(group) - count * batch for group, count in zip(groups, sure, strict=True)]
         for split, share in self.luck.picks(spare, min(scored, len(places)) - sum(sure)):
+            self.rounds.charge(4 * len(groups))
             taken = zip(groups, sure, split, strict=True)
             victims = [place for group, first, more in taken for place in group[: first + more]]
             yield enemy.strike(force, victims, outright=shot.outright), share

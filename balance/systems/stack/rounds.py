@@ -101,22 +101,26 @@ class Rounds:
     def move(self, stage: Stage, attacker: Force, defender: Force) -> Exchange | Change | None:
         """None when the battle is over, or when a whole round would pass with nothing to roll."""
         for _ in range(2 * len(_ROLLED)):
-            key = stage, attacker.sight, defender.sight
-            if (plan := self._plans.get(key)) is None:
-                if key not in self._plans:
-                    plan = self._plans[key] = self._plan(stage, (attacker.look, defender.look))
-                if plan is None:
-                    break
+            if (plan := self.plan(stage, attacker, defender)) is None:
+                break
             if plan.step not in _ROLLED:
                 return Change(*self._changed(plan, (attacker, defender)), plan.then)
-            attack = attacker.salvos.get(plan) or self._salvo(plan, 0, attacker, defender)
-            defence = defender.salvos.get(plan) or self._salvo(plan, 1, defender, attacker)
+            attack = self.salvo(plan, 0, attacker, defender)
+            defence = self.salvo(plan, 1, defender, attacker)
             if attack.shots or defence.shots:
                 return Exchange(attack, defence, plan.then)
             stage = plan.then
         return None
 
-    def _salvo(self, plan: Plan, side: int, own: Force, enemy: Force) -> fire.Salvo:
+    def plan(self, stage: Stage, attacker: Force, defender: Force) -> Plan | None:
+        """The next step that concerns anyone. It depends only on how the two sides look."""
+        if (key := (stage, attacker.sight, defender.sight)) not in self._plans:
+            self._plans[key] = self._plan(stage, (attacker.look, defender.look))
+        return self._plans[key]
+
+    def salvo(self, plan: Plan, side: int, own: Force, enemy: Force) -> fire.Salvo:
+        if salvo := own.salvos.get(plan):
+            return salvo
         # Where everyone may hit the same units, it does not matter which of them are left.
         blind = self._alike[side] and plan.step == Step.FIRE
         targets, standing = self.armies[side].kinds[0].targets, enemy.look.standing
@@ -124,12 +128,12 @@ class Rounds:
         key = plan.step, plan.kinds[side], seen, enemy.look.hindering, plan.answered(side)
         if key not in own.salvos:
             own.salvos[key] = self._new_salvo(plan, side, own, enemy)
-        salvo: fire.Salvo = own.salvos.setdefault(plan, own.salvos[key])
-        return salvo
+        return own.salvos.setdefault(plan, own.salvos[key])
 
     def _new_salvo(self, plan: Plan, side: int, own: Force, enemy: Force) -> fire.Salvo:
         army = self.armies[side]
-        self.charge(10 + 6 * len(army.kinds) + 3 * len(army.helps))
+        kinds, rules = len(own.look.firing), len(army.helps) + len(self.armies[1 - side].hinders)
+        self.charge(10 + 6 * len(army.kinds) + rules * (2 + kinds / 3))
         facing = fire.Facing(army, own, self.armies[1 - side], enemy)
         shots: tuple[fire.Volley | fire.Barrage, ...]
         if plan.step == Step.ANTI_AIR:
@@ -152,7 +156,7 @@ class Rounds:
         return attacker, defender
 
     def _plan(self, stage: Stage, looks: tuple[Look, Look]) -> Plan | None:
-        self.charge(60)
+        self.charge(50 + 2 * sum(len(look.firing) for look in looks))
         number, step, sneaks = stage
         while True:
             fighting = all(map(holding, self.armies, (look.firing for look in looks)))

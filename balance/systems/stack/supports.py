@@ -1,6 +1,6 @@
 """Sharing out supports and penalties among the units that are present."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -42,13 +42,15 @@ def supported(
 
     def serve(rank: Rank) -> Iterator[Rank]:
         waiting = rank.units
+        offers = [at for at, (rule, *_) in enumerate(rules) if left[at] and rank.kind in rule.to]
         while waiting:
             taken: dict[int, int] = {}
-            held: Counter[tuple[int, str]] = Counter()
-            for index, (rule, givers, label) in enumerate(rules):
+            held: dict[tuple[int, str], int] = defaultdict(int)
+            for index in offers:
+                rule, givers, label = rules[index]
                 room = givers if rule.limit < 0 else rule.limit - held[label]
                 # One giver helps one recipient once.
-                if rank.kind in rule.to and (bonuses := min(room, givers, left[index])) > 0:
+                if room > 0 and (bonuses := min(room, givers, left[index])):
                     taken[index] = bonuses
                     held[label] += bonuses
             alike = min([waiting, *(left[index] // bonuses for index, bonuses in taken.items())])

@@ -1,6 +1,7 @@
 """The win chance of a small battle as a ratio of polynomials in its dice."""
 
 from fractions import Fraction
+from math import prod
 from typing import Any
 
 import sympy
@@ -93,4 +94,15 @@ def _win(battle: Battle, faces: list[tuple[int, int]], names: list[str]) -> Any:
         if endings.of(attacker, defender).result == "win":
             budget.charge(_terms(win) * _terms(chance))
             win += chance
-    return sympy.factor(win.numer.as_expr()) / sympy.factor(win.denom.as_expr())
+    today = {sympy.Symbol(n): sympy.Rational(*face) for n, face in zip(names, faces, strict=False)}
+    (above, sign), (below, other) = (_factored(p.as_expr(), today) for p in (win.numer, win.denom))
+    return above / below * (sign / other)
+
+
+def _factored(polynomial: Any, today: dict[Any, Any]) -> tuple[Any, Any]:
+    """A product and its coefficient. Each factor is positive today: 1 - p, and not p - 1."""
+    coefficient, factors = sympy.factor_list(polynomial)
+    signs = [-1 if factor.subs(today).is_negative else 1 for factor, _ in factors]
+    powers = [(sign, *one) for sign, one in zip(signs, factors, strict=True)]
+    product = sympy.Mul(*((sign * factor) ** power for sign, factor, power in powers))
+    return product, coefficient * prod(sign**power for sign, _, power in powers)

@@ -66,7 +66,7 @@ def _strengths(
             paths += _support_paths(design, lineup, side, unit)
         sum_up = f": {' '.join([str(design.values[base]), *added])}" if added else ""
         says = f"{rank.units} × {design.name(unit)}{sum_up}{_rolling(fire.firers(army, rank))}"
-        says += "" if kind.holds else " (infrastructure: never a casualty or a survivor)"
+        says += "" if kind.holds else " (infrastructure: no target, and never a survivor)"
         yield Step(says, limited(rank.strength, battle.sides), tuple(paths))
     total = fire.power(army, facing.force.counts, facing.supplies(), battle.sides)
     yield Step("Power, the sum of strength times dice", total)
@@ -122,7 +122,8 @@ def _shelling(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> I
 def _losses(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> Iterator[Step]:
     armies, shown = (battle.attacker, battle.defender), False
     for who, units, army in zip(_WHO, map(list, lineup.sides), armies, strict=True):
-        order = groupby(kind for kind in army.order if army.kinds[kind].holds)
+        exposed = {k for k, kind in enumerate(army.kinds) if kind.holds and not kind.suicide}
+        order = groupby(kind for kind in army.order if kind in exposed)
         runs = [f"{len(list(run))} × {design.name(units[kind])}" for kind, run in order]
         if len(runs) > 1:
             more = f", and {len(runs) - _MOST_RUNS} more runs" * (len(runs) > _MOST_RUNS)
