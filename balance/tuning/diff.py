@@ -1,6 +1,6 @@
 """What a change did: to the values, the claims, the laws and every matchup."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,7 +13,7 @@ from balance.core.fight import Words, read_conditions
 from balance.core.numbers import Chance, plain
 from balance.core.result import Result
 from balance.laws.breaches import Breach, breaches
-from balance.tuning.matchups import Matchup, matchups
+from balance.tuning.matchups import MOST_SHOWN, Matchup, matchups, spotlight
 
 MOST_UNITS = 100
 
@@ -152,7 +152,7 @@ class Diff(Result):
     """`values`, `claims`, `laws` and `matchups` hold only what moved.
 
     `grids` has every pairing, under each set of conditions that was compared. `skipped` says why
-    any could not be.
+    any could not be, and `left_out` names the units of a very large roster that were not paired.
     """
 
     before: Design
@@ -163,6 +163,7 @@ class Diff(Result):
     grids: Mapping[tuple[str, ...], Grid]
     turns: int | None = None
     skipped: str = ""
+    left_out: tuple[str, ...] = ()
 
     @property
     def added_units(self) -> tuple[str, ...]:
@@ -211,6 +212,7 @@ class Diff(Result):
             "laws": [one.as_json() for one in self.laws],
             "matchups": [one.as_json() for one in self.matchups],
             "skipped": self.skipped or None,
+            "left_out": list(self.left_out),
         }
 
 
@@ -225,13 +227,15 @@ def diff(old: Check, new: Check, *, when: Words | None = None, turns: int | None
     else:
         read_conditions(before, when)
         settings = [tuple(read_conditions(after, when))]
+    units = _compared(before, after, values)
     for setting in settings:
         try:
-            grids[setting] = _grid(before, after, setting, turns)
+            grids[setting] = _grid(before, after, units, setting, turns)
         except TooLarge as error:
             skipped = str(error)
     claims, laws = tuple(_claims(old, new)), tuple(_laws(before, after))
-    return Diff(before, after, values, claims, laws, grids, turns, skipped)
+    left_out = tuple(unit for unit in after.units if unit not in units)
+    return Diff(before, after, values, claims, laws, grids, turns, skipped, left_out)
 
 
 def _values(before: Design, after: Design) -> Iterator[ValueChange]:
@@ -264,10 +268,24 @@ def _laws(before: Design, after: Design) -> Iterator[LawChange]:
             yield LawChange(first, second)
 
 
-def _grid(before: Design, after: Design, when: tuple[str, ...], turns: int | None) -> Grid:
-    if max(len(before.units), len(after.units)) > MOST_UNITS:
-        raise TooLarge(f"Matchups are compared for rosters of up to {MOST_UNITS} units.")
-    was, now = (matchups(side, when=when, turns=turns).cells for side in (before, after))
+def _compared(before: Design, after: Design, values: Sequence[ValueChange]) -> set[str]:
+    """Every unit, or of a very large roster those that changed and a spread of the rest."""
+    units = dict.fromkeys((*after.units, *before.units))
+    if max(len(before.units), len(after.units)) <= MOST_UNITS:
+        return set(units)
+    named = {part for one in values for part in one.path.split(".")}
+    named |= set(before.units) ^ set(after.units)
+    return {*[unit for unit in units if unit in named][:MOST_SHOWN], *spotlight(after)}
+
+
+def _grid(
+    before: Design, after: Design, units: set[str], when: tuple[str, ...], turns: int | None
+) -> Grid:
+    def cells(side: Design) -> Mapping[tuple[str, str], Matchup]:
+        own = [unit for unit in side.units if unit in units]
+        return matchups(side, when=when, turns=turns, units=own).cells if own else {}
+
+    was, now = cells(before), cells(after)
     return {
         pair: MatchupChange(*pair, when, was.get(pair), now.get(pair)) for pair in {**now, **was}
     }

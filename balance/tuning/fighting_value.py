@@ -61,7 +61,8 @@ def _rate(exchanges: Sequence[tuple[Chance, Chance]]) -> float | None:
 
 def fighting_value(design: Design) -> FightingValue:
     reading = design.recording()
-    duels = trades(reading, chosen := spotlight(design))
+    priced = [unit for unit in design.units if design.system.price(reading, unit)]
+    duels = trades(reading, chosen := spotlight(design, among=priced))
     # Running down unarmed transports says little about a unit's worth in a fight.
     armed = dict.fromkeys(pair[0] for pair, duel in duels.items() if duel.destroyed)
     units = []

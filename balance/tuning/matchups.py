@@ -83,14 +83,40 @@ class Matchups(Result):
         return told | {"assumes": list(self.basis.assumed)}
 
 
+def unlike(design: Design, units: Sequence[str]) -> list[str]:
+    """The first of each set of units with the same numbers, as a map's nations often have."""
+    numbers: dict[str, list[tuple[str, int]]] = {unit: [] for unit in units}
+    for path in design.rule_paths:
+        *table, key = path.split(".")
+        if type(value := design.values[path]) is int:
+            # A rule may be a unit's line in a table, or a line in a table of the unit's own.
+            numbers.get(key, []).append((".".join(table), value))
+            for owner in table:
+                numbers.get(owner, []).append((key, value))
+    first: dict[tuple[Any, ...], str] = {}
+    for unit in units:
+        own = ((name, design.values[f"{unit}.{name}"]) for name in design.schema.fields)
+        stats = (one for one in own if isinstance(one[1], int) or one[0] in ("domain", "flags"))
+        first.setdefault((design.system.price(design, unit), *stats, *sorted(numbers[unit])), unit)
+    return list(first.values())
+
+
 def spotlight(design: Design, most: int = MOST_SHOWN, among: Sequence[str] = ()) -> tuple[str, ...]:
     """The whole roster, or of a large one as many units as fit a page, spread evenly by price."""
     units = tuple(among or design.units)
     if len(units) <= most:
         return units
-    by_price = sorted(units, key=lambda unit: design.system.price(design, unit))
+    varied = unlike(design, units)
+    pool = list(dict.fromkeys((*varied, *units)))[: max(most, len(varied))]
+    by_price = sorted(pool, key=lambda unit: design.system.price(design, unit))
     chosen = {by_price[index * (len(by_price) - 1) // (most - 1)] for index in range(most)}
     return tuple(unit for unit in units if unit in chosen)
+
+
+def shortlist(design: Design, units: Sequence[str], most: int) -> tuple[list[str], tuple[str, ...]]:
+    """The units that a costly question takes, and those that it leaves out, repeats first."""
+    kept = units if len(units) <= most else spotlight(design, most, unlike(design, units))
+    return list(kept), tuple(unit for unit in units if unit not in kept)
 
 
 def matchup(design: Design, fight: Fight) -> Matchup:

@@ -131,7 +131,9 @@ def _heat_map(heat: HeatMap) -> str:
     ramp = f"background:linear-gradient(90deg,{','.join(map(palette.heat, (0, 0.5, 1)))})"
     low, high = map(escape, heat.scale)
     key = f'<p class="note">{low}<span class="ramp" style="{ramp}"></span>{high}</p>'
-    return "".join(map(_heat_table, heat.strips(_MOST_COLUMNS))) + key
+    # Long row names take the room of some columns.
+    columns = _MOST_COLUMNS - min(8, max(0, max(map(len, heat.rows), default=0) - 16) // 2)
+    return "".join(map(_heat_table, heat.strips(columns))) + key
 
 
 def _heat_table(heat: HeatMap) -> str:

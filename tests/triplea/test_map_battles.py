@@ -61,3 +61,16 @@ def test_guns_of_one_type_share_the_limit_of_one_die_to_a_target():
     game = imported(units).game
     assert one_round(game, "kite, blimp, cart", "man, light, heavy") == (1, 0)
     assert one_round(game, "kite, blimp, cart", "man, light, ditch") == (1, 0)
+
+
+def test_a_map_that_repeats_its_units_for_each_nation_is_not_too_large():
+    kinds = {"foot": "attack=1 defense=2", "tank": "attack=3 defense=3"}
+    game = imported({f"{kind}{n}": its for n in range(61) for kind, its in kinds.items()}).game
+    (contest,) = game.metagame().contests
+    assert (list(contest.picks), len(contest.left_out)) == (["foot0", "tank0"], 120)
+    buys = game.buys("2 foot0")
+    assert [one.id for one in buys.offers] == ["foot0", "tank0"]
+    assert "120 are left out" in repr(buys)
+    assert "†" not in repr(buys)
+    moved = game.diff(game.edit({"tank60.attack": 4})).matchups
+    assert {one.attacker for one in moved} == {"tank60"}

@@ -6,17 +6,18 @@ from itertools import combinations
 from typing import Any, Literal
 
 from balance.core.design import Design
-from balance.core.errors import BadInput, NoAnswer, TooLarge, bad_input, quote
+from balance.core.errors import BadInput, NoAnswer, bad_input, quote
 from balance.core.fight import Words, read_conditions, read_fight
 from balance.core.numbers import Number, plain
 from balance.core.outcome import Method
 from balance.core.provenance import Basis
 from balance.core.result import Result
+from balance.tuning.matchups import shortlist
 from balance.tuning.metagame import prices, theatres
 from balance.tuning.metagame.armies import Arena
 from balance.tuning.metagame.zero_sum import ZeroSum
 
-MOST_UNITS = 60
+MOST_UNITS = 80
 SIZE = 3
 MOST_SIZE = 30
 SOLVER = "float linear program"
@@ -55,7 +56,10 @@ class Pick:
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    """One level and theatre. `payoffs[a][b]` is the share of the budget that `a` gains on `b`."""
+    """One level and theatre. `payoffs[a][b]` is the share of the budget that `a` gains on `b`.
+
+    `left_out` are the units of a very large roster that there was no room for.
+    """
 
     industry: int | None
     theatre: str
@@ -65,6 +69,7 @@ class Contest:
     methods: tuple[Method, ...]
     basis: Basis
     level_name: str = "Industry"
+    left_out: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:
@@ -78,6 +83,7 @@ class Contest:
             "theatre": self.theatre,
             "units": [pick.as_json() for pick in self.picks.values()],
             "unarmed": list(self.unarmed),
+            "left_out": list(self.left_out),
             "payoffs": {unit: dict(row) for unit, row in self.payoffs.items()},
             "methods": list(self.methods),
             "assumes": list(self.basis.assumed),
@@ -135,13 +141,12 @@ def metagame(
         for name in names:
             there = theatres.conditions(design, name, shared.when)
             arena = replace(shared, design=design.recording(), when=there, reads={}, methods=set())
-            offered = [one for one in theatres.on_offer(arena.design, level) if one not in banned]
-            if len(offered) > MOST_UNITS:
-                cause = f"The metagame takes up to {MOST_UNITS} units, not {len(offered):,}."
-                raise TooLarge(f"{cause} Ban some, or import a part of the roster.")
+            offered = [u for u in theatres.on_offer(arena.design, level, name) if u not in banned]
+            offered, left_out = shortlist(design, offered, MOST_UNITS)
             armed, unarmed = theatres.line_up(arena, offered, name)
             if armed:
-                contests.append(_contest(arena, level, name, armed, unarmed))
+                contest = _contest(arena, level, name, armed, unarmed)
+                contests.append(replace(contest, left_out=left_out))
     if not contests:
         raise NoAnswer("No unit on offer there can attack. Try another level or theatre.")
     basis = design.basis(path for contest in contests for path in contest.basis.reads)

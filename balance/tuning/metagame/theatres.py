@@ -45,12 +45,13 @@ def conditions(design: Design, theatre: str, when: tuple[str, ...]) -> tuple[str
     return (*when, own) if own in design.system.conditions(design) and own not in when else when
 
 
-def on_offer(design: Design, industry: int | None) -> list[str]:
-    """The units that have a price and are unlocked."""
+def on_offer(design: Design, industry: int | None, theatre: str = EVERYWHERE) -> list[str]:
+    """The units that have a price, are unlocked, and can be in a theatre."""
     return [
         unit
         for unit in design.units
-        if design.system.price(design, unit)
+        if (theatre == EVERYWHERE or design.get(f"{unit}.domain") in (theatre, AIR))
+        and design.system.price(design, unit)
         and (industry is None or ladder.tier(design, unit) <= industry)
     ]
 

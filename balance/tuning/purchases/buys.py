@@ -6,13 +6,14 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
+from balance.core.errors import NoAnswer
 from balance.core.fight import Words, read_conditions
 from balance.core.numbers import Number, plain
 from balance.core.outcome import Method
 from balance.core.provenance import Basis
 from balance.core.result import Result
 from balance.economy import ladder
+from balance.tuning.matchups import shortlist
 from balance.tuning.purchases.trial import Army, Effort, counts, on_offer, read_army
 from balance.tuning.purchases.worth import Gain, yardstick
 
@@ -65,6 +66,7 @@ class Buys(Result):
     offers: tuple[Offer, ...]
     method: Method
     basis: Basis
+    left_out: tuple[str, ...] = ()
 
     def __getitem__(self, unit: str) -> Offer:
         wanted = self.design.unit(unit)
@@ -111,6 +113,7 @@ class Buys(Result):
         ]
         fights = [_told(seat) | {"enemy": counts(foe)} for seat, foe in self.enemies.items()]
         about = {"army": counts(self.army), "fights": fights, "method": self.method}
+        about["left_out"] = list(self.left_out)
         return {"worths": worths, **about, "assumes": list(self.basis.assumed)}
 
 
@@ -222,8 +225,7 @@ def buys(
     units = on_offer(reading, own + (enemy or ()), industry, ban)
     if not units:
         raise NoAnswer("No unit that fights beside this army is on offer.")
-    if len(units) > MOST_OFFERS:
-        raise TooLarge(f"Up to {MOST_OFFERS} units are compared. Ban some, or lower industry.")
+    units, left_out = shortlist(design, units, MOST_OFFERS)
     enemies, gains = dict[Seat, Army](), dict[Seat, dict[str, Gain | None]]()
     for seat in (Seat(one, defending) for defending in (False, True) for one in (OPEN, *grounds)):
         when = (seat.terrain,) if seat.terrain else ()
@@ -244,4 +246,4 @@ def buys(
         for unit in units
     ]
     offers.sort(key=lambda one: (one.tier, one.price))
-    return Buys(design, own, enemies, tuple(offers), effort.method, reading.basis())
+    return Buys(design, own, enemies, tuple(offers), effort.method, reading.basis(), left_out)

@@ -12,6 +12,7 @@ from balance.views.blocks import Card, Cell, Figure, Fold, HeatMap, Shade, Table
 from balance.views.cards.common import (
     Row,
     beside,
+    left_out,
     legend_above,
     listing,
     name_rows,
@@ -39,7 +40,7 @@ def _shade(buys: Buys, one: Offer, seat: Seat) -> Shade:
     enemy = side_name(buys.design, gain.enemy)
     tip = f"Worth {worth_text(gain, places=1)} for a price of {amount(one.price)}, against {enemy}"
     level = min(1, max(0, 0.5 + log2(value) / 3)) if value else None
-    return Shade(worth_text(gain, float(one.price) / 100), level, tip)
+    return Shade(worth_text(gain, float(one.price) / 100), level, tip, not buys.basis.assumed)
 
 
 def _best_buys(buys: Buys) -> Text | None:
@@ -77,6 +78,7 @@ def _(buys: Buys) -> Card:
         f"What each unit is worth to {_army(buys)}, in percent of its price",
         [
             _best_buys(buys),
+            left_out(buys.design, buys.left_out),
             heat if offers else None,
             Text(note + f" No help in these fights: {listing(idle)}." * bool(idle), "note"),
             rests_on(buys.basis),

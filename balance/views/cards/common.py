@@ -58,6 +58,15 @@ def part_of(shown: int, design: Design, how: str = "spread evenly by price") -> 
     return Text(f"This shows {shown} of the {len(design.units):,} units, {how}.", "assumed")
 
 
+def left_out(design: Design, units: Sequence[str]) -> Text | None:
+    """Says which units of a very large roster a question had no room for."""
+    says = (
+        f"There are too many units to compare, so {len(units):,} are left out, first those that "
+        f"repeat another's numbers: {listing(map(design.name, units), 4)}."
+    )
+    return Text(says, "assumed") if units else None
+
+
 def marked(text: str, basis: Basis, detail: str = "") -> Cell:
     tip = f"Assumed: {listing(basis.assumed)}" if basis.assumed else ""
     return Cell(text, basis.mark, tip=tip, detail=detail)

@@ -50,7 +50,7 @@ def _(value: FightingValue) -> Card:
                 "Every unit", [Table(["Unit", ">Power index", ">Attacking", ">Defending"], lines)]
             ),
             Text(f"{_METHOD} {damage_rule(value.design)}", "note"),
-            part_of(len(value.units), value.design),
+            part_of(len(value.units), value.design, "spread evenly over those with a price"),
             rests_on(value.basis),
         ],
     )

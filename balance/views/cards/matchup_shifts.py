@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from balance.core.numbers import fixed, number, percent, plural
 from balance.tuning.diff import Diff, Grid, MatchupChange
 from balance.views.blocks import Block, HeatMap, Shade, Text
-from balance.views.cards.common import listing, short
+from balance.views.cards.common import left_out, listing, short
 from balance.views.cards.matchups import CORNER, draw_heat_map, grouped
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ def shift_blocks(diff: Diff) -> list[Block | None]:
             f"Method: {' and '.join(sorted(methods))}.",
         )
         blocks.append(Text(" ".join(key), "note"))
+    blocks.append(left_out(diff.after, diff.left_out))
     if diff.skipped:
         blocks.append(Text(f"Matchups could not be compared. {diff.skipped}", "bad"))
     return blocks

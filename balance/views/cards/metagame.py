@@ -24,6 +24,7 @@ from balance.views.blocks import (
 )
 from balance.views.cards.common import (
     damage_rule,
+    left_out,
     listing,
     marked,
     price_cell,
@@ -58,6 +59,7 @@ def _(result: Equilibria) -> Card:
         title,
         [
             Text(sampled, "bad") if "sampled" in result.methods else None,
+            left_out(result.design, list(dict.fromkeys(u for c in contests for u in c.left_out))),
             *body,
             Text(f"{LEAVES_OUT} {method}", "note"),
             Fold("How the armies are compared", [Text(line, "note") for line in _model(result)]),

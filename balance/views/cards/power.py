@@ -4,9 +4,10 @@ from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from balance.core.numbers import number
+from balance.core.numbers import Number, number
 from balance.economy import ladder
 from balance.laws.power import Power, UnitPower
+from balance.tuning.matchups import unlike
 from balance.views import palette
 from balance.views.blocks import SIGNS, Card, Cell, Figure, Fold, Table, Text, card
 from balance.views.cards.common import (
@@ -45,7 +46,7 @@ def _(power: Power) -> Card:
             Fold(
                 "Headroom, unit by unit" if capped else "Unit by unit", [_headroom(power)], capped
             ),
-            part_of(_MOST_ROWS, power.design, "those with the highest index for their tier"),
+            part_of(_MOST_ROWS, power.design, "the highest for their tier first, and repeats last"),
             Text(method, "note"),
             rests_on(power.basis),
         ],
@@ -53,7 +54,13 @@ def _(power: Power) -> Card:
 
 
 def _strongest(power: Power) -> list[UnitPower]:
-    return sorted(power.units, key=lambda unit: (unit.ceiling or 0) - unit.index)[:_MOST_ROWS]
+    varied = set(unlike(power.design, power.design.units))
+
+    def rank(unit: UnitPower) -> tuple[bool, Number]:
+        repeats = len(power.units) > _MOST_ROWS and unit.id not in varied
+        return repeats, (unit.ceiling or 0) - unit.index
+
+    return sorted(power.units, key=rank)[:_MOST_ROWS]
 
 
 def power_figure(power: Power) -> Figure:
