@@ -14,6 +14,7 @@ def worth_panel(design: Design, unit: str | None, army: str | None, size: int) -
     stats = StatSlider(design, f"{added.value}.{design.system.cost_stat}")
     # Every step means a search over many fights, too slow to follow a drag.
     stats.slider.continuous_update = False
+    added.observe(lambda change: setattr(stats.unit, "value", change["new"]), "value")
 
     def compute() -> Result:
         armies = [[kind.value] * many.value]

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from balance.core.design import Design
 from balance.core.fight import Fight
-from balance.core.numbers import plural
+from balance.core.numbers import number, plural
 from balance.core.outcome import SIDES, Side, Stage, Step
 from balance.systems.d20.battle import Battle
 from balance.systems.d20.muster import (
@@ -45,35 +45,36 @@ def working(design: Design, fight: Fight, battle: Battle) -> tuple[Stage, ...]:
     stages = [Stage("The first turn", tuple(opening))]
     for side in SIDES:
         pairs = [(a, b) for a in ground.kinds(side) for b in ground.kinds(OTHER[side])]
-        stages += [_fire(ground, *pair, side) for pair in pairs[:_MOST_PAIRS_SHOWN]]
+        steps = [_fire(ground, *pair, side) for pair in pairs[:_MOST_PAIRS_SHOWN]]
         if rest := pairs[_MOST_PAIRS_SHOWN:]:
-            stages.append(Stage(f"{plural(len(rest), 'more pair')} not shown", ()))
+            steps.append(Step(f"{plural(len(rest), 'more pair')} not shown"))
+        stages.append(Stage(f"The chance that a shot of the {side}s kills, %", tuple(steps)))
     return tuple(stages)
 
 
-def _fire(ground: Ground, unit: str, target: str, side: Side) -> Stage:
+def _fire(ground: Ground, unit: str, target: str, side: Side) -> Step:
     design = ground.design
-    role = "attacking" if side == "attacker" else "defending"
-    title = f"{design.name(unit)} ({role}) at {design.name(target)}"
+    pair, die = f"{design.name(unit)} at {design.name(target)}", design["combat.die"]
     if not ground.reaches(unit):
-        return Stage(title, (Step("Out of range, so it does not shoot", None, (f"{unit}.range",)),))
+        return Step(f"{pair}: out of range, so it does not shoot", None, (f"{unit}.range",))
     if not ground.rate(unit, side):
-        return Stage(title, (Step("No shots", None, (ground.stat(unit, "rateOfFire", side),)),))
+        return Step(f"{pair}: no shots", None, (ground.stat(unit, "rateOfFire", side),))
 
-    def chance(faces: int) -> Fraction:
-        return Fraction(100 * faces, design["combat.die"])
+    def chance(faces: int) -> str:
+        return f"{number(Fraction(100 * faces, die), 1)}%"
 
     aim = ground.stat(unit, "accuracy", side), f"{target}.{TACTICS[OTHER[side]]}"
-    needed = ground.to_hit(unit, target, side)
-    sums = f"Accuracy {design[aim[0]]} less tactics {design[aim[1]]} and range {ground.penalty()}"
-    steps = [
-        Step(sums, needed, aim),
-        Step("A shot hits, %", chance(ground.faces_under(needed)), aim),
-    ]
-    if ground.faces_under(needed):
-        blow = ground.stat(unit, "pierce", side), f"{target}.toughness"
-        kills, passes = ground.wound(unit, target, side)
-        against = f"pierce {design[blow[0]]}, toughness {design[blow[1]]}"
-        steps.append(Step(f"A hit kills, % ({against})", chance(kills), blow))
-        steps += [Step("A kill passes through, %", chance(passes), blow)] * bool(passes)
-    return Stage(title, tuple(steps))
+    hits = ground.faces_under(ground.to_hit(unit, target, side))
+    says = (
+        f"{pair}: {chance(hits)} hit (accuracy {design[aim[0]]} less tactics {design[aim[1]]} "
+        f"and range {ground.penalty()})"
+    )
+    if not hits:
+        return Step(says, 0, aim)
+    blow = ground.stat(unit, "pierce", side), f"{target}.toughness"
+    kills, passes = ground.wound(unit, target, side)
+    says += (
+        f", {chance(kills)} of hits kill (pierce {design[blow[0]]}, toughness {design[blow[1]]})"
+    )
+    says += f", and {chance(passes)} of kills pass through" * bool(passes)
+    return Step(says, Fraction(100 * hits * kills, die * die), (*aim, *blow))

@@ -15,7 +15,7 @@ from balance.views.cards.common import listing, marked, name_rows
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SHOWN_OPEN = 30
+_SHOWN_OPEN = 20
 _MOST_BREACHES = 40
 _IDS_SHOWN = 8
 _UNCHECKED = Cell("unchecked", badge="unchecked")

@@ -91,7 +91,7 @@ def _(result: Worth) -> Card:
 
 def _verdict(one: StatWorth) -> Cell:
     wall = one.immunity if one.immunity_is_affordable else None
-    text, detail = _VERDICTS.get(one.verdict, one.verdict), wall and f"but breaks at {wall.value}"
+    text, detail = _VERDICTS.get(one.verdict, one.verdict), wall and f"unbeatable at {wall.value}"
     return Cell(text, badge=_BADGES[one.verdict], detail=detail or "")
 
 
