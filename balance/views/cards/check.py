@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SHOWN_OPEN = 20
+_ERRATA_SHOWN = 8
 _MOST_BREACHES = 40
 _IDS_SHOWN = 8
 _UNCHECKED = Cell("unchecked", badge="unchecked")
@@ -40,7 +41,12 @@ def _(check: Check) -> Card:
         blocks.append(claims_table(ordered) if ordered else None)
     else:
         wrong = [claim for claim in ordered if claim.verdict in ("fails", "erratum")]
-        blocks.append(claims_table(wrong) if wrong else None)
+        # Every failure shows, but a long run of errata would bury what follows.
+        shown = max(check.counts["fails"], _ERRATA_SHOWN)
+        blocks.append(claims_table(wrong[:shown]) if wrong else None)
+        if rest := wrong[shown:]:
+            more = plural(len(rest), "more erratum", "more errata")
+            blocks.append(Fold(more, [claims_table(rest)]))
         for word, label, table in (
             ("unchecked", "Not checked", _reasons_table),
             ("holds", "Holding", partial(claims_table, by_topic=True)),
