@@ -243,3 +243,14 @@ def test_random_victims_among_many_types_use_up_the_budget():
 
 def test_a_unit_with_no_price_has_no_fighting_value():
     assert [one.id for one in made_up(UNITS).fighting_value().units if one.id == "best"] == []
+
+
+def test_a_rule_is_read_when_it_can_matter_and_not_otherwise():
+    def rules(game, *sides):
+        return {path.removeprefix("combat.") for path in game.fight(*sides).basis.reads}
+
+    assert not {"submerge", "strikeFirstAlways"} & rules(reference(), "submarine", "cruiser")
+    assert {"submerge", "strikeFirstAlways"} < rules(reference(), "submarine", "destroyer, bomber")
+    rule = {"to": ["half"], "side": ["attack"], "dice": ["roll"], "bonus": 1, "label": "aid"}
+    game = made_up(UNITS, supports={"dummy": {"aid": rule}})
+    assert "bestDie" in rules(game, "half, dummy", "sure") - rules(game, "half", "sure")

@@ -1,8 +1,9 @@
 """Turns values and a fight into a battle. Every read happens on the way here."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from balance.core.design import Design
 from balance.core.errors import NoAnswer
@@ -20,9 +21,14 @@ def muster(design: Design, fight: Fight, lineup: Lineup) -> Battle:
     """Each rule is read only if it bears on these units, so that no result lists it idly."""
     sides = design["combat.sides"]
     attacker, defender = (_army(design, fight, lineup, side, sides) for side in (0, 1))
-    kinds = (*attacker.kinds, *defender.kinds)
-    guns = any(kind.gun for kind in kinds)
+    guns = any(kind.gun for kind in (*attacker.kinds, *defender.kinds))
     cap, low_luck = design[f"combat.{lineup.place}Rounds"], design["combat.lowLuck"]
+    strikers, destroyers = (
+        [any(getattr(kind, trait) for kind in army.kinds) for army in (attacker, defender)]
+        for trait in ("first_strike", "destroyer")
+    )
+    defender_first = strikers[1] and design["combat.defendersStrikeFirst"]
+    foiled = destroyers[1], destroyers[0] or not defender_first
     battle = Battle(
         attacker,
         defender,
@@ -30,9 +36,8 @@ def muster(design: Design, fight: Fight, lineup: Lineup) -> Battle:
         rounds=min(cap or fight.turns, fight.turns) if fight.turns else cap,
         shelling=_shelling(design, fight, lineup),
         shelled_answer=bool(fight.support) and design["combat.bombardReturnFire"],
-        defender_strikes_first=any(kind.first_strike for kind in defender.kinds)
-        and design["combat.defendersStrikeFirst"],
-        always_strike_first=any(kind.first_strike for kind in kinds)
+        defender_strikes_first=defender_first,
+        always_strike_first=any(strikers[side] and foiled[side] for side in (0, 1))
         and design["combat.strikeFirstAlways"],
         low_luck=low_luck,
         low_luck_aa=guns and (low_luck or design["combat.lowLuckAA"]),
@@ -74,7 +79,8 @@ def firers(design: Design, lineup: Lineup, unit: str, side: int, sides: int) -> 
     role, dice = ROLES[side], design[f"{unit}.{ROLES[side]}Rolls"]
     strength = limited(design[strength_path(design, unit, role, lineup.place)], sides)
     strength += sum(design[path] for path in adjustments(design, lineup, unit, role))
-    return Firers(strength, dice, _best_die(design, unit, dice), lineup.sides[side][unit])
+    best_die = _best_die(design, unit, dice, chain(*lineup.sides))
+    return Firers(strength, dice, best_die, lineup.sides[side][unit])
 
 
 def _kind(design: Design, lineup: Lineup, unit: str, side: int, sides: int, gives: bool) -> Kind:
@@ -108,10 +114,14 @@ def _kind(design: Design, lineup: Lineup, unit: str, side: int, sides: int, give
     )
 
 
-def _best_die(design: Design, unit: str, dice: int) -> bool:
-    """For one die the rule matters only when it is on, as a support may add a second."""
-    matters = dice > 1 or design.values["combat.bestDie"]
-    return "bestDie" in design[f"{unit}.flags"] or bool(matters and design["combat.bestDie"])
+def _best_die(design: Design, unit: str, dice: int, givers: Iterable[str] = ()) -> bool:
+    """For one die the rule matters only if a support can add a second."""
+    tables = (
+        f"supports.{one}.{name}" for one in givers for name in design.tables(f"supports.{one}")
+    )
+    adding = (table for table in tables if "roll" in design.values[f"{table}.dice"])
+    matters = dice > 1 or any(unit in design.values[f"{table}.to"] for table in adding)
+    return "bestDie" in design[f"{unit}.flags"] or (matters and design["combat.bestDie"])
 
 
 def _targets(design: Design, unit: str, enemies: Sequence[str], role: Role) -> tuple[Kinds, Kinds]:

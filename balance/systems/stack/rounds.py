@@ -43,6 +43,10 @@ class Plan:
     kinds: tuple[Kinds, Kinds]
     then: Stage
 
+    def later(self, rounds: int) -> "Plan":
+        number, step, sneaks = self.then
+        return Plan(self.step, self.kinds, Stage(number + rounds, step, sneaks))
+
     def answered(self, side: int) -> bool:
         """Whether this is a first strike whose victims still fire."""
         return self.step == Step.FIRST_STRIKE and not self.then.sneaks[side]
@@ -84,8 +88,9 @@ class Rounds:
         self.armies = battle.attacker, battle.defender
         self.sides = Side(battle.attacker, charge), Side(battle.defender, charge)
         guns = (kind.gun for army in self.armies for kind in army.kinds if kind.gun)
-        # Past this round all are alike, so an uncapped battle stops counting.
-        self.last_round = 1 + (battle.rounds or max([1, *(gun.rounds for gun in guns)]))
+        # From this round on all are alike, so an uncapped battle stops counting.
+        self._steady_round = 1 + max([1, *(gun.rounds for gun in guns)])
+        self.last_round = 1 + battle.rounds if battle.rounds else self._steady_round
         self._plans: dict[tuple[Stage, int, int], Plan | None] = {}
         self._salvos: dict[tuple[object, ...], fire.Salvo] = {}
         self._strikers_die = any(
@@ -115,7 +120,12 @@ class Rounds:
     def plan(self, stage: Stage, attacker: Force, defender: Force) -> Plan | None:
         """The next step that concerns anyone. It depends only on how the two sides look."""
         if (key := (stage, attacker.sight, defender.sight)) not in self._plans:
-            self._plans[key] = self._plan(stage, (attacker.look, defender.look))
+            if self._steady_round < stage.round < self.last_round:
+                self.charge(5)
+                plan = self.plan(stage._replace(round=self._steady_round), attacker, defender)
+                self._plans[key] = plan and plan.later(stage.round - self._steady_round)
+            else:
+                self._plans[key] = self._plan(stage, (attacker.look, defender.look))
         return self._plans[key]
 
     def salvo(self, plan: Plan, side: int, own: Force, enemy: Force) -> fire.Salvo:
