@@ -1,5 +1,6 @@
 """Every unit against every other, one on one."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -108,8 +109,13 @@ def spotlight(design: Design, most: int = MOST_SHOWN, among: Sequence[str] = ())
         return units
     varied = unlike(design, units)
     pool = list(dict.fromkeys((*varied, *units)))[: max(most, len(varied))]
-    by_price = sorted(pool, key=lambda unit: design.system.price(design, unit))
-    chosen = {by_price[index * (len(by_price) - 1) // (most - 1)] for index in range(most)}
+    price = {unit: design.system.price(design, unit) for unit in pool}
+    prices = sorted(price.values())
+    wanted = Counter(prices[index * (len(prices) - 1) // (most - 1)] for index in range(most))
+    chosen: set[str] = set()
+    # Of one price the first are taken, so that a map shows mostly one nation.
+    for cost, count in wanted.items():
+        chosen.update([unit for unit in pool if price[unit] == cost][:count])
     return tuple(unit for unit in units if unit in chosen)
 
 

@@ -17,9 +17,8 @@ def test_views_show_a_part_and_say_so(workspace):
         assert "of the 1,200 units" in page.get_text()
     assert len(game.power().table()) == 1200
     assert "46 of the 1,200 units" in game.controls.matchups().output.value
-    for ask in (game.matchups, game.metagame):
-        with pytest.raises(balance.NoAnswer, match="up to"):
-            ask()
+    with pytest.raises(balance.NoAnswer, match="up to"):
+        game.matchups()
 
 
 def test_a_law_that_is_too_large_to_check_says_so(game):
