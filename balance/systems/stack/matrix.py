@@ -27,6 +27,17 @@ Manner = tuple[Plan, tuple[Aim, ...]]
 Member = tuple[int, int, list[Floats]]
 
 
+def _cells(rows: Indexes, columns: Indexes) -> tuple[Any, Any]:
+    """An index for a block of a table. Most are unbroken runs, and a slice is far quicker."""
+
+    def run(of: Indexes) -> slice | None:
+        unbroken = len(of) > 0 and (of == np.arange(of[0], of[0] + len(of))).all()
+        return slice(of[0], of[-1] + 1) if unbroken else None
+
+    across = run(columns)
+    return (run(rows) or rows, across) if across else (rows[:, None], columns)
+
+
 class _Block(NamedTuple):
     """Nodes that fire alike: each one's chance of each state of the attackers and defenders."""
 
@@ -198,11 +209,11 @@ class Flow:
         inside = (where[block.defenders] >= 0).nonzero()[0]
         unhurt = block.attackers_left[:, np.searchsorted(block.attackers, row.attacker.index)]
         targets = where[block.defenders[inside]]
-        system[targets[:, None], block.nodes] -= block.defenders_left.T[inside] * unhurt
+        system[_cells(targets, block.nodes)] -= block.defenders_left.T[inside] * unhurt
         return inside
 
     def _leave(self, block: _Block, attacker: Force, visits: Floats, inside: Indexes) -> None:
         flow = (block.attackers_left.T * visits[block.nodes]) @ block.defenders_left
         flow[np.searchsorted(block.attackers, attacker.index), inside] = 0
-        self._held(block.then)[block.attackers[:, None], block.defenders] += flow
+        self._held(block.then)[_cells(block.attackers, block.defenders)] += flow
         self._wake(block.then, block.attackers[flow.any(axis=1)].tolist())
