@@ -119,3 +119,19 @@ def test_the_nearest_workspace_wins(ask, workspace, monkeypatch):
 def test_an_unknown_unit_hints_at_the_game_only_in_the_default_one(cli):
     assert "add --game NAME" in cli("odds", "riflemen", "riflemen").stderr
     assert "--game" not in cli("odds", "dragon", "dragon", "--game", "grid-wargame").stderr
+
+
+@pytest.mark.parametrize("name", ["another-world", "grid-wargame"])
+def test_lab_fits_the_shared_notebooks_to_a_game_and_keeps_its_own(
+    cli, workspace, monkeypatch, name
+):
+    started, folder = [], workspace / f"notebooks/{name}"
+    monkeypatch.setattr("os.execve", lambda python, words, environment: started.extend(words))
+    own = {file: file.read_bytes() for file in folder.iterdir()}
+    assert cli("lab", "--game", name).exit_code == 0
+    assert f"--LabApp.default_url=/lab/tree/notebooks/{name}/00-start.ipynb" in started
+    odds = (folder / "01-odds.ipynb").read_text(encoding="utf-8")
+    assert name in odds
+    assert "field_gun" not in odds
+    assert not (folder / "07-economy.ipynb").exists()
+    assert all(file.read_bytes() == before for file, before in own.items())

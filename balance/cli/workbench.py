@@ -28,6 +28,15 @@ def _features(game: Game) -> set[str]:
     return features(game.design.rule_paths, showcase=showcase)
 
 
+def _fit_notebooks(game: Game, root: Path) -> None:
+    """The shared notebooks use the default game's units, so any other gets copies, once."""
+    folder = root / "notebooks" / game.name
+    if not any(folder.glob("00-*.ipynb")):
+        workspace.init(root, [f"notebooks/{game.name}"])
+        for name, text in for_new_game(game.name, _features(game)).items():
+            write_new(folder / name, text)
+
+
 @command(reads_game=False)
 def init(
     run: Run, folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put it.")]
@@ -56,12 +65,9 @@ def lab(run: Run, context: typer.Context) -> None:
         print(f"Working in {display(root)}", file=sys.stderr)
     if not any(root.glob("notebooks/*.ipynb")):
         workspace.init(root, ["notebooks"])
-    # The shared notebooks use the default game's units, so any other game gets fitted copies.
     folders = (root / "notebooks" / run.game.name, root / "notebooks")
-    if run.game.name != DEFAULT_GAME and not any(folders[0].glob("0*.ipynb")):
-        workspace.init(root, [f"notebooks/{run.game.name}"])
-        for name, text in for_new_game(run.game.name, _features(run.game)).items():
-            write_new(folders[0] / name, text)
+    if run.game.name != DEFAULT_GAME:
+        _fit_notebooks(run.game, root)
     found = (path for folder in folders for path in sorted(folder.glob("*.ipynb")))
     start = [quote(path.relative_to(root).as_posix()) for path in found]
     options = [

@@ -1,5 +1,7 @@
 """A game's combat rules: how a fight goes, its settings, and what modifies it."""
 
+from dataclasses import replace
+
 from balance.core.numbers import plural
 from balance.core.outcome import Stage
 from balance.tuning.rulebook import Rulebook
@@ -12,10 +14,14 @@ _SHOWN_OPEN, _MOST_LINES = 10, 150
 
 @card.register
 def _(book: Rulebook) -> Card:
-    count = len(book.settings.paths)
-    settings = Fold(plural(count, "setting"), [sources_table(book.settings)], count <= _SHOWN_OPEN)
+    settings = []
+    for section, noun in (("combat.", "setting"), ("rulings.", "ruling")):
+        if paths := tuple(path for path in book.settings.paths if path.startswith(section)):
+            table = sources_table(replace(book.settings, paths=paths))
+            opened = noun == "setting" and len(paths) <= _SHOWN_OPEN
+            settings.append(Fold(plural(len(paths), noun), [table], opened))
     effects = (_effects(book, stage) for stage in book.effects)
-    return Card("How a fight goes", [Text(book.design.system.terms.says), settings, *effects])
+    return Card("How a fight goes", [Text(book.design.system.terms.says), *settings, *effects])
 
 
 def _effects(book: Rulebook, stage: Stage) -> Block:
