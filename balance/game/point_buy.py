@@ -9,7 +9,7 @@ from balance.game.base import GameBase
 from balance.tuning.point_buy.field import point_priced
 from balance.tuning.point_buy.repricing import Repricing, reprice
 from balance.tuning.point_buy.strongest import TRIES, Strongest, strongest
-from balance.tuning.point_buy.worth import Worth, worth
+from balance.tuning.point_buy.worth import PointWorth, worth
 
 
 class PointBuy(GameBase):
@@ -21,7 +21,7 @@ class PointBuy(GameBase):
         """The distribution of each building's income, or of the total of "2 farm, market"."""
         return point_priced(self.design).income(self.design, buildings, turns)
 
-    def points(self, units: Words = (), *, against: Words = (), when: Words = ()) -> Worth:
+    def points(self, units: Words = (), *, against: Words = (), when: Words = ()) -> PointWorth:
         """The win chance that one more point of each stat buys these units; by default, all."""
         return worth(self.design, units, against=against, when=when)
 

@@ -36,7 +36,7 @@ class UploadPanel(widgets.VBox):  # type: ignore[misc]
         self.sheet = widgets.Text(placeholder="every sheet", layout={"width": "150px"})
         self.player = widgets.Text(placeholder="the first who can buy", layout={"width": "180px"})
         self.system = widgets.Dropdown(
-            options=[("as suits the file", None), *((name, name) for name in SYSTEMS)],
+            options=[("as suits the file", ""), *((name, name) for name in SYSTEMS)],
             layout={"width": "150px"},
         )
         self.name = widgets.Text(placeholder="my-numbers", layout={"width": "180px"})
@@ -72,7 +72,9 @@ class UploadPanel(widgets.VBox):  # type: ignore[misc]
 
     def _start(self, _: Any) -> None:
         player = self.player.value.strip() or None
-        self._run(self._start_game, name=self.name.value, player=player, system=self.system.value)
+        self._run(
+            self._start_game, name=self.name.value, player=player, system=self.system.value or None
+        )
 
     def _chosen(self, _: Any) -> None:
         if self.file.value:

@@ -15,7 +15,7 @@ from balance.core.provenance import Basis
 from balance.core.ranges import legal_range
 from balance.core.result import Result
 from balance.tuning.point_buy.field import Field
-from balance.tuning.point_buy.worth import StatWorth, Worth, gain, worth
+from balance.tuning.point_buy.worth import PointWorth, StatWorth, gain, worth
 
 G = TypeVar("G")
 
@@ -46,7 +46,7 @@ class Repricing(Result, Generic[G]):
     """
 
     game: G
-    worth: Worth
+    worth: PointWorth
     prices: tuple[NewPrice, ...]
     purse: int
     unit_prices: Mapping[str, tuple[Number, Number]]

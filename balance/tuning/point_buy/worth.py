@@ -55,7 +55,7 @@ class StatWorth:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Worth(Result):
+class PointWorth(Result):
     """`rate` is what the average point that the units have bought gains, and `budget` what the
     middle unit spends. `unread` are the stats that play no part in these fights.
     """
@@ -105,7 +105,9 @@ def gain(field: Field, build: Build, stat: str, points: int) -> float:
     return change if abs(change) > NOTHING else 0.0
 
 
-def worth(design: Design, units: Words = (), *, against: Words = (), when: Words = ()) -> Worth:
+def worth(
+    design: Design, units: Words = (), *, against: Words = (), when: Words = ()
+) -> PointWorth:
     field, chosen = Field(design, when, against), named_units(design, units)
     builds = {unit: field.build_of(unit) for unit in chosen}
     gains = {
@@ -133,6 +135,6 @@ def worth(design: Design, units: Words = (), *, against: Words = (), when: Words
         for stat in sorted(field.stats, key=lambda stat: -means[stat])
     ]
     unread = tuple(stat for stat in design.system.stats if stat not in field.stats)
-    return Worth(
+    return PointWorth(
         design, chosen, field.opponents, field.when, tuple(stats), unread, rate, budget, field.basis
     )

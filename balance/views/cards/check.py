@@ -15,7 +15,7 @@ from balance.views.cards.common import listing, marked, name_rows
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SHOWN_OPEN = 20
+_SHOWN_OPEN, _SHOWN_IF_ASKED_FOR = 20, 30
 _ERRATA_SHOWN = 8
 _MOST_BREACHES = 40
 _IDS_SHOWN = 8
@@ -37,7 +37,7 @@ _KEY = (
 def _(check: Check) -> Card:
     blocks: list[Block | None] = [headline(check), *laws(check)]
     ordered = check.worst_first()
-    if len(ordered) <= _SHOWN_OPEN:
+    if len(ordered) <= (_SHOWN_IF_ASKED_FOR if check.about else _SHOWN_OPEN):
         blocks.append(claims_table(ordered) if ordered else None)
     else:
         wrong = [claim for claim in ordered if claim.verdict in ("fails", "erratum")]

@@ -8,7 +8,7 @@ from balance.core.numbers import amount, fixed, number, percent, plural
 from balance.tuning.point_buy.immunity import Immunity
 from balance.tuning.point_buy.repricing import Repricing
 from balance.tuning.point_buy.strongest import Strongest
-from balance.tuning.point_buy.worth import UNFAIR, StatWorth, Worth
+from balance.tuning.point_buy.worth import UNFAIR, PointWorth, StatWorth
 from balance.views import palette
 from balance.views.blocks import Card, Cell, Figure, Fold, Table, Text, Tiles, card
 from balance.views.cards.common import (
@@ -48,7 +48,7 @@ def _measure(design: Design, opponents: tuple[str, ...]) -> str:
 
 
 @card.register
-def _(result: Worth) -> Card:
+def _(result: PointWorth) -> Card:
     design, basis = result.design, result.basis
     table: list[Row] = [
         [
@@ -95,7 +95,7 @@ def _verdict(one: StatWorth) -> Cell:
     return Cell(text, badge=_BADGES[one.verdict], detail=detail or "")
 
 
-def _findings(result: Worth) -> list[Text]:
+def _findings(result: PointWorth) -> list[Text]:
     bargains = [_bargain(result, one) for one in result.stats if one.verdict == "overpowered"]
     walls = [
         _wall(result, one, one.immunity)
@@ -112,7 +112,7 @@ def _findings(result: Worth) -> list[Text]:
     ] or [Text("No stat breaks the game in these fights.", "good")]
 
 
-def _bargain(result: Worth, one: StatWorth) -> str:
+def _bargain(result: PointWorth, one: StatWorth) -> str:
     name = _label(result.design, one.stat).capitalize()
     if not (one.price and one.fair_price):
         return f"• {name} is free."
@@ -121,7 +121,7 @@ def _bargain(result: Worth, one: StatWorth) -> str:
     )
 
 
-def _wall(result: Worth, one: StatWorth, wall: Immunity) -> str:
+def _wall(result: PointWorth, one: StatWorth, wall: Immunity) -> str:
     count, name = len(result.opponents), _label(result.design, one.stat).capitalize()
     who = (
         "no opponent can" if wall.foiled == count else f"{wall.foiled} of {count} opponents cannot"
@@ -131,7 +131,7 @@ def _wall(result: Worth, one: StatWorth, wall: Immunity) -> str:
     return f"• {name} {wall.value}{cost}: {who} beat it in {' or '.join(wall.seats)}{later}."
 
 
-def _gains(result: Worth, ax: "Axes") -> None:
+def _gains(result: PointWorth, ax: "Axes") -> None:
     places = range(len(result.stats))
     colours = [
         palette.VERMILION if one.verdict == "overpowered" else palette.SKY for one in result.stats
