@@ -130,7 +130,7 @@ class Controls:
         """Pick a unit and drag a stat, and see its card."""
         from balance.tuning.unit_cards import unit_cards
 
-        slider = StatSlider(self.design, f"{unit or ''}.{self.design.system.hits_stat}")
+        slider = self._slider(f"{unit or ''}.{self.design.system.hits_stat}")
         return Panel(
             lambda: unit_cards(slider.edited(), self.book, slider.unit.value),
             [],

@@ -14,7 +14,8 @@ from balance.core.fight import Fight
 from balance.core.outcome import RESULTS, SIDES
 from balance.systems.stack.lineup import line_up
 from balance.systems.stack.muster import muster
-from balance.systems.stack.solve import exactly, in_floats, sampled
+from balance.systems.stack.sampling import sampled
+from balance.systems.stack.solve import exactly, in_floats
 
 SEEDS = range(int(os.environ.get("BALANCE_STACK_SEEDS", "45")))
 TRIALS = int(os.environ.get("BALANCE_STACK_TRIALS", "200"))

@@ -1,29 +1,23 @@
 """Solves a battle exactly if it is small, else in floats, else by sampling."""
 
-from collections import Counter
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 from balance.core.chain import Budget, absorb, exact_price
 from balance.core.errors import TooLarge
 from balance.core.numbers import quick
 from balance.core.outcome import Outcome
 from balance.systems.stack.battle import Army, Battle
-from balance.systems.stack.dice import Roll
-from balance.systems.stack.forces import Force
 from balance.systems.stack.outcomes import Endings, EveryWay, Outcomes
-from balance.systems.stack.rounds import OPENING, Rounds
+from balance.systems.stack.rounds import Rounds
+from balance.systems.stack.sampling import sampled
 from balance.systems.stack.sequence import sequence
 
 # Each size is the attackers' hits times the defenders'. One round keeps fractions short.
 EXACT_SIZE, EXACT_SIZE_OF_ONE_ROUND, FLOAT_SIZE = 200, 2_500, 250_000
 EXACT_DICE, FLOAT_DICE = 200, 20_000
 # Work is counted, not timed, in units of about a microsecond.
-EXACT_WORK, FLOAT_WORK, SAMPLING_WORK = 150_000, 5_000_000, 2_000_000
-TRIALS, LEAST_TRIALS, SEED = 10_000, 30, 1
+EXACT_WORK, FLOAT_WORK = 150_000, 5_000_000
 _CACHED_UNITS = 60
 
 
@@ -73,44 +67,3 @@ def in_floats(battle: Battle, work: float = FLOAT_WORK) -> Outcome:
     flow, endings = Flow(rounds), Endings(rounds)
     weights = endings.gathered(flow.run().items())
     return Outcome(endings.start, weights, "float", trimmed=flow.trimmed)
-
-
-class _OneWay:
-    """Real dice, from a seeded generator."""
-
-    one = 1
-
-    def __init__(self) -> None:
-        import numpy as np
-
-        self.rng = np.random.default_rng(SEED)
-
-    def hits(self, roll: Roll, side: int) -> list[tuple[int, int]]:
-        scored = (
-            self.rng.binomial(n, die.chance(die.strength / die.sides)) for die, n in roll.dice
-        )
-        return [(roll.sure + int(sum(scored)), 1)]
-
-    def picks(self, sizes: Sequence[int], count: int) -> list[tuple[Any, int]]:
-        return [(self.rng.multivariate_hypergeometric(sizes, count).tolist() if sizes else [], 1)]
-
-
-def sampled(battle: Battle, work: float = SAMPLING_WORK) -> Outcome:
-    """The largest sample that the budget allows: a wide interval is better than a refusal."""
-    # A trial is never cut short, which would favour the short battles.
-    budget = Budget(2 * work)
-    rounds = Rounds(battle, budget.charge)
-    outcomes = Outcomes(rounds, _OneWay(), remember=False)
-    seen: Counter[tuple[Force, Force]] = Counter()
-    trials = 0
-    while trials < TRIALS and (budget.left > work or trials < LEAST_TRIALS):
-        stage, (attacker, defender) = OPENING, (side.start for side in rounds.sides)
-        while move := rounds.move(stage, attacker, defender):
-            budget.charge(20)
-            ((attacker, defender, _),) = outcomes.of(move, attacker, defender)
-            stage = move.then
-        seen[attacker, defender] += 1
-        trials += 1
-    endings = Endings(rounds)
-    weights = endings.gathered((forces, count / trials) for forces, count in seen.items())
-    return replace(Outcome(endings.start, weights, "sampled"), trials=trials, seed=SEED)

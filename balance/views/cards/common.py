@@ -40,7 +40,7 @@ def rests_on(basis: Basis) -> Text:
     ]
     if not parts:
         return Text(
-            "Every value used is stated in the design documents or derived from them.", "note"
+            "Every value used is the designer's own, or follows from those that are.", "note"
         )
     return Text(" ".join(parts), "assumed" if basis.assumed else "note")
 

@@ -30,8 +30,11 @@ def _(doubts: Doubts) -> Card:
     ]
     first = listing((f"{path} ({count})" for path, count in blamed.most_common(6)), 6)
     rest = shaky[_MOST_ROWS:]
+    title = "Could an assumed value flip a verdict?"
+    if not doubts.claims:
+        return Card(title, [Text("No: no verdict rests on an assumed value.", "good")])
     return Card(
-        "Could an assumed value flip a verdict?",
+        title,
         [
             Tiles(tiles),
             Text(f"Confirm these first, as they can flip the most: {first}.") if first else None,
