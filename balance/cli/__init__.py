@@ -1,5 +1,6 @@
 """The `balance` command. Exit status: 0 fine, 1 a failed check or no answer, 2 bad input."""
 
+import atexit
 import gc
 import io
 import sys
@@ -33,4 +34,6 @@ def main() -> None:
     sys.set_int_max_str_digits(200_000)
     # Solvers make millions of small tuples, and by default the collector goes over them too often.
     gc.set_threshold(100_000)
+    # A last collection at exit frees nothing that matters, and takes a fifth of a short command.
+    atexit.register(gc.freeze)
     app(prog_name="balance")

@@ -1,0 +1,37 @@
+"""The whole report, and so every notebook, on a game of each other system and on a map."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+
+pytestmark = pytest.mark.slow
+
+MAP = Path(__file__).parents[1] / "manual/my_map.xml"
+
+
+def balance(folder, *words):
+    done = subprocess.run(
+        [sys.executable, "-m", "balance", *words], cwd=folder, capture_output=True
+    )
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("game", "phrases"),
+    [
+        ("another-world", ["General", "Bunker", "Swing in price", "Minimal:"]),
+        ("grid-wargame", ["rate of fire", "best found", "Minimal:"]),
+        ("my-map", ["Hvy.Tank: it becomes another unit when damaged", "What is worth building"]),
+    ],
+)
+def test_a_report_answers_every_question_in_the_games_own_words(tmp_path, game, phrases):
+    if game == "my-map":
+        balance(tmp_path, "import", MAP, "--as", game)
+    balance(tmp_path, "report", "--game", game)
+    page = BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser")
+    text = page.header.get_text() + page.main.get_text()
+    assert [phrase for phrase in phrases if phrase not in text] == []
+    assert [word for word in ("Left out: ", "US-1", "Field Gun", "None") if word in text] == []
