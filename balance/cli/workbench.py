@@ -24,8 +24,7 @@ NEW_WORKSPACE = "balance-workspace"
 
 
 def _features(game: Game) -> set[str]:
-    showcase = game.showcase in game.workspace.variants(game.name)
-    return features(game.design.rule_paths, showcase=showcase)
+    return features(game.design.rule_paths, game.workspace.variants(game.name), game.showcase)
 
 
 def _fit_notebooks(game: Game, root: Path) -> None:

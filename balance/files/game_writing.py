@@ -34,7 +34,7 @@ def write_game(
     Any variant or notebook that exists already is left alone.
     """
     files, design = refreshed(root, name, fresh, warn, carried, is_spent)
-    has = notebooks.features(design.rule_paths, showcase=True)
+    has = notebooks.features(design.rule_paths, variants, showcase=next(iter(variants)))
     extras = {
         root / f"rules/{name}/variants/{variant}.toml": f"format = {FORMAT}\n{text}"
         for variant, text in variants.items()

@@ -1,8 +1,8 @@
 """Fitting the shipped notebooks to a game other than the one whose examples they use.
 
-A need is a section or path of the rules, `showcase` for that variant, or `only:GAME`. A cell may be
-tagged `only:GAME` or `needs:NEED`. A notebook's metadata may list its `needs`, each with the words
-for a game that lacks it.
+A need is a section or path of the rules, `variant:NAME`, `showcase` for that variant, or
+`only:GAME`. A cell may be tagged `only:GAME` or `needs:NEED`. A notebook's metadata may list its
+`needs`, each with the words for a game that lacks it.
 """
 
 import json
@@ -35,10 +35,11 @@ def _suits(cell: Mapping[str, Any], game: str, has: Collection[str]) -> bool:
     return (not only or _ONLY + game in only) and all(need in has for need in needs)
 
 
-def features(rule_paths: Collection[str], *, showcase: bool) -> set[str]:
+def features(rule_paths: Collection[str], variants: Collection[str], showcase: str) -> set[str]:
     """The needs that a game meets."""
     sections = (path.partition(".")[0] for path in rule_paths)
-    return {*rule_paths, *sections, *["showcase"] * showcase}
+    named = (f"variant:{name}" for name in variants)
+    return {*rule_paths, *sections, *named, *["showcase"] * (showcase in variants)}
 
 
 def for_new_game(game: str, has: Collection[str]) -> dict[str, str]:

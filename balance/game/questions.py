@@ -9,6 +9,7 @@ from balance.core.odds import Odds, odds
 from balance.game.base import GameBase
 from balance.laws.build_time import Multipliers, multipliers
 from balance.laws.power import Power, power
+from balance.systems import SYSTEMS
 from balance.tuning.counters import CounterWeb, counter_web
 from balance.tuning.doubts import Doubts, doubts
 from balance.tuning.fighting_value import FightingValue, fighting_value
@@ -95,4 +96,8 @@ class Questions(GameBase):
     def sources(self, *patterns: str) -> Sources:
         """Where values come from: a path, a unit, a section or a glob; by default, the rules."""
         design = self.design
-        return Sources(design, design.paths(*patterns) if patterns else design.rule_paths)
+        # A notebook that serves several games may ask for a section that only some systems have.
+        foreign = {name for system in SYSTEMS.values() for name in system.rules.model_fields}
+        foreign -= design.schema.rules.model_fields.keys()
+        known = [one for one in patterns if one.partition(".")[0] not in foreign] or patterns
+        return Sources(design, design.paths(*known) if patterns else design.rule_paths)

@@ -7,6 +7,7 @@ import pytest
 from promises.promised import HERE, offered, promised
 
 import balance
+from balance.files.notebooks import features, lacking
 
 SAVED = json.loads((HERE / "saved.json").read_text(encoding="utf-8"))
 
@@ -47,3 +48,13 @@ def test_a_saved_export_reads_back(saved, file, game):
 def test_a_saved_notebook_runs(saved, cli):
     result = cli("report", "notebooks/skirmish/01-odds.ipynb", "--game", "skirmish")
     assert result.exit_code == 0, result.output
+
+
+def test_a_notebook_may_need_a_variant_by_name_or_ask_for_another_systems_section():
+    notebook = {"metadata": {"balance": {"needs": {"variant:squared": "such variant"}}}}
+    assert lacking(notebook, "mine", features([], ["squared"], "other")) is None
+    assert lacking(notebook, "mine", features([], ["other"], "other")) == "such variant"
+    game = balance.load("another-world")
+    assert game.sources("combat", "conditions.*.defence").paths == game.sources("combat").paths
+    with pytest.raises(balance.BadInput, match="no path"):
+        game.sources("conditions.*.defence")
