@@ -35,14 +35,14 @@ def retune(variant, folder):
 
 def matchups(folder):
     roster = write_roster(folder, 1000, 1)
-    return _cells(command(folder, "matchups", "--json", "--roster", roster, runs=3), 2)
+    return _cells(command(folder, "matchups", "--json", "--roster", roster, runs=5), 2)
 
 
 TABLE = Table(
     "Commands",
     ("Time", "Target", "Met", "Peak memory"),
     {
-        "`balance odds`": partial(timed, "odds infantry infantry", runs=5, seconds=1),
+        "`balance odds`": partial(timed, "odds infantry infantry", runs=15, seconds=1),
         "`balance check`": partial(timed, "check", runs=3, seconds=3),
         "`balance report`": partial(timed, "report", runs=3, seconds=30),
         "`balance matchups --json`, 1,000 units": matchups,

@@ -68,8 +68,8 @@ TABLE = Table(
         "Stack, 10 against 10 in fractions, peer told that 19 rounds suffice": partial(
             icepool, "stack", runs=11, times=10, peers=[19]
         ),
-        "Stack, `land_100v100`": partial(battle, "land_100v100", runs=7, seconds=0.1),
-        "Stack, `sea_20v20`": partial(battle, "sea_20v20", runs=5, seconds=0.5),
+        "Stack, `land_100v100`": partial(battle, "land_100v100", runs=31, seconds=0.1),
+        "Stack, `sea_20v20`": partial(battle, "sea_20v20", runs=11, seconds=0.5),
         "Stack, `sea_hard_40v40`": partial(
             battle, "sea_hard_40v40", runs=3, seconds=5, megabytes=1024
         ),

@@ -135,3 +135,10 @@ def test_lab_fits_the_shared_notebooks_to_a_game_and_keeps_its_own(
     assert "field_gun" not in odds
     assert not (folder / "07-economy.ipynb").exists()
     assert all(file.read_bytes() == before for file, before in own.items())
+
+
+def test_json_is_plain_ascii_whatever_the_names(cli):
+    for name in ("Žižka 戦車", "caf\udce9.json"):
+        printed = cli("odds", "infantry", "infantry", "--roster", name, "--json").stdout
+        assert printed.isascii()
+        assert name in json.loads(printed)["error"]

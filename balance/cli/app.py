@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from pydantic_core import PydanticSerializationError, to_json
 from typer.core import TyperGroup
 
 from balance.core.errors import BadInput, BalanceError, bad_input, quote
@@ -111,20 +112,12 @@ def _edit(text: str) -> tuple[str, str]:
 
 
 def print_json(told: dict[str, Any]) -> None:
-    print(_indented(told, "\n"))
-
-
-def _indented(value: Any, margin: str) -> str:
-    """What `json.dumps` gives with indent=2, which is slow as it passes over the C encoder."""
-    inner = margin + "  "
-    if not isinstance(value, dict) or not value or set(map(type, value)) != {str}:
-        return json.dumps(value, indent=2).replace("\n", margin)
-    if set(map(type, value.values())) <= {str, int, float, bool, type(None)}:
-        items = json.dumps(value, separators=("," + inner, ": "))[1:-1]
-    else:
-        pairs = (f"{json.dumps(key)}: {_indented(one, inner)}" for key, one in value.items())
-        items = f",{inner}".join(pairs)
-    return f"{{{inner}{items}{margin}}}"
+    try:
+        # Many times quicker than `json` on a large table.
+        print(to_json(told, indent=2, ensure_ascii=True).decode())
+    except PydanticSerializationError:
+        # A file's name may hold bytes that are not text.
+        print(json.dumps(told, indent=2))
 
 
 Command = Callable[..., None]

@@ -130,6 +130,15 @@ class Design:
             raise Lacking(f"This roster has no unit {quote(text)}.")
         raise unknown("unit", text, self.units)
 
+    def strangers(self, mentions: Iterable[tuple[str, str]]) -> Faults:
+        """A fault for each pair of a place and an id that is not one of the game's units."""
+        faults, known = Faults(), {*self.units, *self.absent}
+        for place, unit in mentions:
+            if unit not in known:
+                with faults.at(place):
+                    raise unknown("unit", unit, self.units)
+        return faults
+
     def path(self, text: str) -> str:
         """The path that the user means, however they case it or name the unit."""
         if text in self.values:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, model_validator
 
 from balance.core.design import Design
-from balance.core.errors import Faults, Lacking, bad_input, quote, unknown
+from balance.core.errors import Lacking, bad_input, quote, unknown
 from balance.core.numbers import PER_MILLE
 from balance.core.schema import Distinct, Identifier, Line, Record, bad_value
 from balance.core.system import MOST_PRICE
@@ -128,11 +128,7 @@ class StructureRules(Record):
 
 def vet(design: Design) -> None:
     """Every unit that these sections name is one, and every structure has one cost."""
-    faults, known = Faults(), {*design.units, *design.absent}
-    for place, unit in _mentions(design):
-        if unit not in known:
-            with faults.at(place):
-                raise unknown("unit", unit, design.units)
+    faults, known = design.strangers(_mentions(design)), {*design.units, *design.absent}
     for name in design.tables("structures"):
         with faults.at(path := f"structures.{name}.cost"):
             if path in design and name in known:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from balance.core.design import Design
-from balance.core.errors import Faults, bad_input, unknown
+from balance.core.errors import bad_input
 from balance.core.numbers import Number
 from balance.systems.stack.units import NAMING
 
@@ -32,11 +32,7 @@ def price(design: Design, unit: str) -> Number:
 
 
 def vet(design: Design) -> None:
-    faults, known = Faults(), {*design.units, *design.absent}
-    for place, unit in _mentions(design):
-        if unit not in known:
-            with faults.at(place):
-                raise unknown("unit", unit, design.units)
+    faults = design.strangers(_mentions(design))
     for name in CONDITIONS.keys() & design.tables("terrains"):
         with faults.at(f"terrains.{name}"):
             raise bad_input("", "every stack game has a condition of this name", "Rename it.")
