@@ -63,7 +63,7 @@ TABLE = Table(
         "Race, four Bombers over two turns": partial(alone, "raid", runs=5),
         "Matchups of 1,000 units": growth,
         "Stack, 10 against 10 in fractions, peer's chain solver": partial(
-            icepool, "stack", runs=5, times=10, peers=["inf"]
+            icepool, "stack", runs=15, times=10, peers=["inf"]
         ),
         "Stack, 10 against 10 in fractions, peer told that 19 rounds suffice": partial(
             icepool, "stack", runs=11, times=10, peers=[19]

@@ -58,6 +58,7 @@ class Side:
         self._known: dict[tuple[tuple[int, ...], Places, Places], Force] = {}
         self._sights: dict[Look, int] = {}
         self._places: dict[Kinds, list[list[int]]] = {}
+        self._taken: dict[tuple[Force, Aim, int], Force] = {}
         self.start = self.force(army.hits, NOBODY, NOBODY)
 
     def force(self, hits: tuple[int, ...], doomed: Places, gone: Places) -> Force:
@@ -108,8 +109,11 @@ class Side:
 
     def take(self, force: Force, aim: Aim, scored: int) -> Force:
         """Spare hit points go before any death, and hits with no target are lost."""
-        if not scored:
-            return force
+        if (key := (force, aim, scored)) not in self._taken:
+            self._taken[key] = self._take(*key) if scored else force
+        return self._taken[key]
+
+    def _take(self, force: Force, aim: Aim, scored: int) -> Force:
         hits, dead = list(force.hits), list[int]()
         for tier in self.standing(force, aim.targets):
             for place in () if aim.outright else (at for at in tier if hits[at] > 1):

@@ -168,8 +168,8 @@ class Rounds:
     def _plan(self, stage: Stage, looks: tuple[Look, Look]) -> Plan | None:
         self.charge(50 + 2 * sum(len(look.firing) for look in looks))
         number, step, sneaks = stage
+        fighting = all(map(holding, self.armies, (look.firing for look in looks)))
         while True:
-            fighting = all(map(holding, self.armies, (look.firing for look in looks)))
             # Those that fired are cleared away even if the battle is over.
             if not fighting and step not in (Step.FIRST_SUICIDES, Step.CLEAR):
                 return None
@@ -202,8 +202,9 @@ class Rounds:
 
     def _concerned(self, stage: Stage, side: int, looks: tuple[Look, Look]) -> Kinds:
         army, firing, standing = self.armies[side], looks[side].firing, looks[side].standing
-        strikers = _those(army, firing, lambda kind: kind.first_strike)
-        early = strikers if self._fires_early(side, stage) else NONE
+        early = NONE
+        if self._fires_early(side, stage):
+            early = _those(army, firing, lambda kind: kind.first_strike)
         match stage.step:
             case Step.ANTI_AIR:
                 return _those(army, firing, lambda one: one.gun and one.gun.fires_in(stage.round))

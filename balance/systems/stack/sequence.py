@@ -18,26 +18,30 @@ def sequence(outcomes: Outcomes) -> Chain[State]:
     def step(state: State) -> Branches[State]:
         stage, attacker, defender = state
         assert stage is not None
-        branches: list[tuple[State, Any]] = []
-        passed: dict[Stage, tuple[int, Any]] = {}
+        # For each stage on the way: the chance of reaching it unhurt, and the moves on from it.
+        passed: dict[Stage, tuple[Any, list[tuple[State, Any]]]] = {}
         unhurt = outcomes.luck.one
         while unhurt and stage not in passed:
-            passed[stage] = len(branches), unhurt
-            if (move := rounds.move(stage, attacker, defender)) is None:
-                return [*branches, ((None, attacker, defender), unhurt)]
-            arriving, unhurt = unhurt, 0
-            for left, struck, chance in outcomes.of(move, attacker, defender):
-                rounds.charge(1)
-                if (left, struck, move.then.round) == (attacker, defender, stage.round):
-                    unhurt += arriving * chance
-                else:
-                    branches.append(((move.then, left, struck), arriving * chance))
-            stage = move.then
-        if not unhurt:
-            return branches
-        first, entering = passed[stage]
-        laps = entering / (entering - unhurt)
-        return [*branches[:first], *((after, laps * chance) for after, chance in branches[first:])]
+            moves: list[tuple[State, Any]] = []
+            passed[stage], missing = (unhurt, moves), 0
+            if move := rounds.move(stage, attacker, defender):
+                same_round, stage = move.then.round == stage.round, move.then
+                for left, struck, chance in outcomes.of(move, attacker, defender):
+                    rounds.charge(1)
+                    if same_round and left is attacker and struck is defender:
+                        missing += chance
+                    else:
+                        moves.append(((stage, left, struck), chance))
+            else:
+                moves.append(((None, attacker, defender), outcomes.luck.one))
+            unhurt *= missing
+        branches, laps = list[tuple[State, Any]](), outcomes.luck.one
+        for at, (reaching, moves) in passed.items():
+            if unhurt and at == stage:
+                laps = reaching / (reaching - unhurt)
+            weight = reaching * laps
+            branches += [(after, weight * chance) for after, chance in moves]
+        return branches
 
     def progress(state: State) -> Any:
         stage, attacker, defender = state
