@@ -254,3 +254,12 @@ def test_a_rule_is_read_when_it_can_matter_and_not_otherwise():
     rule = {"to": ["half"], "side": ["attack"], "dice": ["roll"], "bonus": 1, "label": "aid"}
     game = made_up(UNITS, supports={"dummy": {"aid": rule}})
     assert "bestDie" in rules(game, "half, dummy", "sure") - rules(game, "half", "sure")
+
+
+@pytest.mark.parametrize(
+    ("when", "stat"), [((), "attack"), ("at_sea", "seaAttack"), ("air_battle", "airAttack")]
+)
+def test_a_target_moves_the_attack_that_is_used_there(when, stat):
+    odds = made_up(UNITS).fight("plane", "heavy@1", when=when, turns=1)
+    lever = odds.needed("50%").attack
+    assert (lever.name, lever.needed) == (f"plane.{stat}", 3)

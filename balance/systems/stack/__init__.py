@@ -16,7 +16,7 @@ from balance.core.system import Quantity, Sortie, Stat, Terms, Works
 from balance.systems.stack import roster
 from balance.systems.stack.effects import effects
 from balance.systems.stack.figures import FIGURES
-from balance.systems.stack.lineup import line_up, strength_path
+from balance.systems.stack.lineup import line_up, place_of, strength_path
 from balance.systems.stack.muster import muster
 from balance.systems.stack.round_robin import round_robin
 from balance.systems.stack.rules import Rules
@@ -78,8 +78,8 @@ class Stack:
     def attack_path(
         self, design: Design, attacker: str, defender: str, when: tuple[str, ...] = ()
     ) -> str:
-        at_sea = "sea" in (design[f"{unit}.domain"] for unit in (attacker, defender))
-        return strength_path(design, attacker, "attack", "sea" if at_sea else "land")
+        domains = [design[f"{unit}.domain"] for unit in (attacker, defender)]
+        return strength_path(design, attacker, "attack", place_of(domains, when))
 
     def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
         lineup = line_up(design, fight)

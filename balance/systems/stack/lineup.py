@@ -1,6 +1,7 @@
 """Where a fight takes place, and who takes part in it."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -28,14 +29,18 @@ class Lineup:
     idle: tuple[str, ...]
 
 
+def place_of(domains: Collection[str], when: Collection[str]) -> Place:
+    if AIR_BATTLE in when:
+        return "air"
+    return "sea" if "sea" in domains or AT_SEA in when else "land"
+
+
 def line_up(design: Design, fight: Fight) -> Lineup:
     named = [Counter(one.unit for one in fight.side(side)) for side in SIDES]
     if max(map(len, named)) > MOST_TYPES:
         raise TooLarge(f"A side may mix up to {MOST_TYPES} types of unit. Try fewer.")
     domains = {unit: design[f"{unit}.domain"] for side in named for unit in side}
-    place: Place = "sea" if "sea" in domains.values() or AT_SEA in fight.when else "land"
-    if AIR_BATTLE in fight.when:
-        place = "air"
+    place = place_of(domains.values(), fight.when)
     idle = tuple(unit for unit, domain in domains.items() if domain not in (place, "air"))
     attackers, defenders = (
         Counter({unit: count for unit, count in side.items() if unit not in idle}) for side in named
