@@ -6,7 +6,7 @@
 Fraction(1, 2)
 """
 
-from balance.core.errors import BadInput, BalanceError, NoAnswer
+from balance.design.errors import BadInput, BalanceError, NoAnswer
 from balance.game import Game, import_game, load
 
 __all__ = ["BadInput", "BalanceError", "Game", "NoAnswer", "import_game", "load"]

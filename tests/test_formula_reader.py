@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from balance import BadInput
-from balance.core.arithmetic import Arithmetic
-from balance.core.errors import unknown
-from balance.core.formula import parse
+from balance.design.arithmetic import Arithmetic
+from balance.design.errors import unknown
+from balance.design.formula import parse
 
 NAMES = {"A": 9000, "D": 1000, "a.def": 5, "b.def": 2, "88mm.hits": 3, "units": ("a", "b")}
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import balance
-from balance.core.provenance import UNRECORDED
+from balance.design.provenance import UNRECORDED
 
 
 def source(game, path):

@@ -10,8 +10,8 @@ from balance.claims import production, structures, supply
 from balance.claims.claim import TESTS, Claim
 from balance.claims.fights import FIGHT
 from balance.claims.subjects import SubjectKind
-from balance.core.errors import Faults, bad_input, quote, suggest, unknown
-from balance.core.schema import Record, validated
+from balance.design.errors import Faults, bad_input, quote, suggest, unknown
+from balance.design.schema import Record, validated
 
 KINDS: dict[str, SubjectKind] = {
     "fight": FIGHT,

@@ -9,11 +9,11 @@ from balance.claims.book import Book
 from balance.claims.sections import prepared
 from balance.claims.typos import typos
 from balance.claims.verdict import NOW_HOLDS, SHIPPED_SET, WORDS, Verdict, judge
-from balance.core.design import Design
-from balance.core.errors import Faults, NoAnswer, unknown
-from balance.core.provenance import merged
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import Faults, NoAnswer, unknown
+from balance.design.provenance import merged
 from balance.laws.breaches import Breach, breaches, unchecked_laws
+from balance.result import Result
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from balance.core.errors import BalanceError, quote
-from balance.core.formula import parse
-from balance.core.schema import FormulaText, Line, Record, bad_value
+from balance.design.errors import BalanceError, quote
+from balance.design.formula import parse
+from balance.design.schema import FormulaText, Line, Record, bad_value
 
 TESTS = ("quoted", "equals", "at_least", "at_most", "above", "below", "between")
 

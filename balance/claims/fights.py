@@ -6,14 +6,14 @@ from functools import partial
 from typing import Any
 
 from balance.claims.subjects import SubjectKind
-from balance.core.casualties import price_lost
-from balance.core.design import Design
-from balance.core.errors import Lacking, NoAnswer, TooLarge, unknown
-from balance.core.fight import Fight, Fighter, read_fight
-from balance.core.numbers import Chance
-from balance.core.outcome import SIDES, Method, Outcome, Side
-from balance.core.schema import Record
-from balance.core.system import Quantity
+from balance.combat.casualties import price_lost
+from balance.combat.fight import Fight, Fighter, read_fight
+from balance.combat.outcome import SIDES, Method, Outcome, Side
+from balance.combat.system import Quantity
+from balance.design.design import Design
+from balance.design.errors import Lacking, NoAnswer, TooLarge, unknown
+from balance.design.numbers import Chance
+from balance.design.schema import Record
 
 
 class FightTable(Record):

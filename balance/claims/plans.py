@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from balance.claims.subjects import SubjectKind
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, whole
-from balance.core.system import Quantity
+from balance.combat.system import Quantity
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, whole
 from balance.economy.items import read_item
 from balance.economy.schedule import LONGEST, Completion, PlanTable, Schedule, Script, read_script
 

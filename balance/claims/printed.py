@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.claims.verdict import Verdict
-from balance.core.result import Result
+from balance.result import Result
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import Any
 
 from balance.claims.plans import PLAN
 from balance.claims.subjects import SubjectKind
-from balance.core.design import Design
-from balance.core.errors import whole
-from balance.core.system import Quantity
+from balance.combat.system import Quantity
+from balance.design.design import Design
+from balance.design.errors import whole
 from balance.economy import endurance, ladder, loading, payback, repair, strike
 from balance.economy.capture import CaptureTable, capture
 from balance.economy.items import named, read_unit

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from balance.claims import vocabulary
 from balance.claims.book import KINDS
-from balance.core.arithmetic import FUNCTIONS
-from balance.core.design import Design
-from balance.core.system import Quantity
+from balance.combat.system import Quantity
+from balance.design.arithmetic import FUNCTIONS
+from balance.design.design import Design
 from balance.systems import SYSTEMS
 
 _INTRODUCTION = """\

@@ -7,7 +7,7 @@ from typing import Any
 
 from balance.claims.book import Book
 from balance.claims.verdict import Verdict
-from balance.core.numbers import Number, fixed, number
+from balance.design.numbers import Number, fixed, number
 
 _MOST_PLACES = 12
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from balance.claims.fights import chance_of
 from balance.claims.sections import need_section
-from balance.core.arithmetic import Arithmetic
-from balance.core.design import Design
-from balance.core.errors import Lacking, NoAnswer, TooLarge
-from balance.core.fight import Fight, Fighter
-from balance.core.numbers import Chance
-from balance.core.system import Quantity
+from balance.combat.fight import Fight, Fighter
+from balance.combat.system import Quantity
+from balance.design.arithmetic import Arithmetic
+from balance.design.design import Design
+from balance.design.errors import Lacking, NoAnswer, TooLarge
+from balance.design.numbers import Chance
 from balance.economy import ladder
 from balance.laws import build_time, coverage, domination, power
 

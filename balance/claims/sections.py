@@ -3,8 +3,8 @@
 from typing import Any
 
 from balance.claims.book import KINDS, Subject
-from balance.core.design import Design
-from balance.core.errors import BadInput, Lacking
+from balance.design.design import Design
+from balance.design.errors import BadInput, Lacking
 
 # The keys of a subject's table that name entries of a section.
 _NAMING = {"when": "conditions", "preset": "presets", "traits": "traits"}

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import tomlkit
 
 from balance.claims.reprint import like
-from balance.core.design import Design
-from balance.core.errors import NoAnswer
-from balance.core.fight import Fight, Fighter
-from balance.core.numbers import Chance, Number
+from balance.combat.fight import Fight, Fighter
+from balance.design.design import Design
+from balance.design.errors import NoAnswer
+from balance.design.numbers import Chance, Number
 
 _MOST_PAIRS = 4
 _MOST_TRIED = 40

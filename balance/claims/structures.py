@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from balance.claims.subjects import SubjectKind
-from balance.core.arithmetic import Arithmetic
-from balance.core.design import Design
-from balance.core.errors import whole
-from balance.core.system import Quantity
+from balance.combat.system import Quantity
+from balance.design.arithmetic import Arithmetic
+from balance.design.design import Design
+from balance.design.errors import whole
 from balance.economy.structures import bombing, levels, merchants, shipyard
 from balance.economy.structures.rules import need
 

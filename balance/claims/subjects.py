@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.schema import Record
-from balance.core.system import Quantity
+from balance.combat.system import Quantity
+from balance.design.design import Design
+from balance.design.schema import Record
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from typing import Any, Literal
 from pydantic import Field
 
 from balance.claims.subjects import SubjectKind
-from balance.core.design import Design
-from balance.core.errors import at, bad_input
-from balance.core.schema import Record
-from balance.core.system import Quantity
+from balance.combat.system import Quantity
+from balance.design.design import Design
+from balance.design.errors import at, bad_input
+from balance.design.schema import Record
 from balance.economy.supply import reach, values
 from balance.economy.supply.attrition import Walk, lost_after
 from balance.economy.supply.march import March, march

@@ -8,12 +8,12 @@ from typing import Any, Literal
 from balance.claims.book import Book
 from balance.claims.claim import Claim, is_formula, read_figure
 from balance.claims.vocabulary import Vocabulary
-from balance.core.arithmetic import Arithmetic
-from balance.core.design import Design
-from balance.core.errors import BalanceError, Lacking, NoAnswer, TooLarge, at
-from balance.core.formula import parse
-from balance.core.numbers import number, percent, plain
-from balance.core.provenance import Basis
+from balance.design.arithmetic import Arithmetic
+from balance.design.design import Design
+from balance.design.errors import BalanceError, Lacking, NoAnswer, TooLarge, at
+from balance.design.formula import parse
+from balance.design.numbers import number, percent, plain
+from balance.design.provenance import Basis
 
 Word = Literal["fails", "erratum", "unchecked", "holds"]
 WORDS: tuple[Word, ...] = ("fails", "erratum", "unchecked", "holds")

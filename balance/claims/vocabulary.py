@@ -7,9 +7,9 @@ from typing import Any
 from balance.claims import production, roster_words, structures, supply
 from balance.claims.book import KINDS, Book
 from balance.claims.sections import need_section, prepared
-from balance.core.design import Design
-from balance.core.errors import BadInput, bad_input, unknown
-from balance.core.system import Quantity
+from balance.combat.system import Quantity
+from balance.design.design import Design
+from balance.design.errors import BadInput, bad_input, unknown
 from balance.economy import ladder
 from balance.laws import build_time
 

@@ -14,10 +14,10 @@ import typer
 from pydantic_core import PydanticSerializationError, to_json
 from typer.core import TyperGroup
 
-from balance.core.errors import BadInput, BalanceError, bad_input, quote
-from balance.core.result import Result
+from balance.design.errors import BadInput, BalanceError, bad_input, quote
 from balance.files.selection import DEFAULT_GAME, Selection
 from balance.game import Game, load_selection
+from balance.result import Result
 
 # The help's sections, and the modules whose commands go under each.
 SECTIONS = {

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from balance.cli.app import Run, command
-from balance.core.errors import bad_input
-from balance.core.result import Result
+from balance.design.errors import bad_input
+from balance.result import Result
 
 SIDE = 'such as "3 infantry, armour@4", the last starting on 4 hits.'
 

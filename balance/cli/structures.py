@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from balance.cli.app import Run, command
-from balance.core.errors import bad_input
+from balance.design.errors import bad_input
 
 
 @command()

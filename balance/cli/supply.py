@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from balance.cli.app import Run, command
-from balance.core.errors import at, bad_input
+from balance.design.errors import at, bad_input
 from balance.economy.supply import values
 from balance.economy.supply.reach import reach
 from balance.files.text import display, read_text

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from balance.cli.app import Run, command, print_json
-from balance.core.errors import bad_input
+from balance.design.errors import bad_input
 from balance.files.exports import PICTURES, check_target
 from balance.files.text import display
 from balance.tuning.sweep.grid import read_grid

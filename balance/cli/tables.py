@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from balance.cli.app import Run, command
-from balance.core.errors import bad_input, quote
-from balance.core.numbers import plural
+from balance.design.errors import bad_input, quote
+from balance.design.numbers import plural
 from balance.game import import_game
 from balance.tuning.roster import Roster
 

@@ -12,8 +12,8 @@ from urllib.parse import quote
 import typer
 
 from balance.cli.app import Run, command
-from balance.core.errors import Lacking, bad_input
-from balance.core.numbers import plural
+from balance.design.errors import Lacking, bad_input
+from balance.design.numbers import plural
 from balance.files import workspace
 from balance.files.notebooks import features, fitted_cells, for_new_game, lacking
 from balance.files.selection import DEFAULT_GAME

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.numbers import PER_MILLE, ceil_div, scale
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.numbers import PER_MILLE, ceil_div, scale
+from balance.design.provenance import Basis
 from balance.economy import ladder
 from balance.economy.items import Item, not_in_set
 from balance.economy.site import Site, SiteTable, read_site
+from balance.result import Result
 
 
 def refusal(design: Design, site: Site, item: Item, industry: int) -> str | None:

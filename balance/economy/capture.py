@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from balance.core.design import Design
-from balance.core.errors import at, bad_input, quote, whole
-from balance.core.provenance import Basis
-from balance.core.result import Result
-from balance.core.schema import Record
+from balance.design.design import Design
+from balance.design.errors import at, bad_input, quote, whole
+from balance.design.provenance import Basis
+from balance.design.schema import Record
 from balance.economy import ladder
 from balance.economy.items import MAX_ITEMS, named, need, split
 from balance.economy.plant import Plant
+from balance.result import Result
 
 
 class CaptureTable(Record):

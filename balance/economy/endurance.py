@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from balance.core.design import Design
-from balance.core.errors import Lacking
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import Lacking
+from balance.design.provenance import Basis
 from balance.economy.items import need, need_stat
+from balance.result import Result
 
 
 def moves(design: Design, unit: str) -> int:

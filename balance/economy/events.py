@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from balance.core.design import Design
-from balance.core.errors import Fault, Lacking, Misfit, at, bad_input, quote, whole
-from balance.core.fight import MAX_TURNS, Words
-from balance.core.numbers import PER_MILLE, plural
+from balance.combat.fight import MAX_TURNS, Words
+from balance.design.design import Design
+from balance.design.errors import Fault, Lacking, Misfit, at, bad_input, quote, whole
+from balance.design.numbers import PER_MILLE, plural
 from balance.economy.items import Item, named, need, read_item, split
 from balance.economy.plant import strike_effect
 from balance.economy.queue import PLAYER, RIVAL, City, Order

@@ -6,8 +6,8 @@ A game that lacks a section has no vocabulary to hold its units to, so that rule
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from balance.core.errors import quote, unknown
-from balance.core.schema import UnitRule
+from balance.design.errors import quote, unknown
+from balance.design.schema import UnitRule
 from balance.economy.rules import EconomyRules
 
 Rules = Mapping[str, Any]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from balance.core.design import Design, as_id
-from balance.core.errors import BadInput, Fault, Lacking, bad_input, quote, unknown
-from balance.core.fight import Words
+from balance.combat.fight import Words
+from balance.design.design import Design, as_id
+from balance.design.errors import BadInput, Fault, Lacking, bad_input, quote, unknown
 from balance.economy import ladder
 
 MAX_ITEMS = 1_000

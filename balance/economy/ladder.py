@@ -1,8 +1,8 @@
 """The Industry ladder: what a city produces at each level (US-810 to US-880)."""
 
-from balance.core.design import Design
-from balance.core.errors import Lacking, NoAnswer
-from balance.core.numbers import ceil_div, scale
+from balance.design.design import Design
+from balance.design.errors import Lacking, NoAnswer
+from balance.design.numbers import ceil_div, scale
 
 
 def levels(design: Design) -> tuple[str, ...]:

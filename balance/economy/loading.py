@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from balance.core.design import Design
-from balance.core.errors import Lacking, at, bad_input
-from balance.core.fight import Words
-from balance.core.numbers import plural
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.combat.fight import Words
+from balance.design.design import Design
+from balance.design.errors import Lacking, at, bad_input
+from balance.design.numbers import plural
+from balance.design.provenance import Basis
 from balance.economy.items import need_stat, read_unit, read_units
+from balance.result import Result
 
 
 def slot_refusal(design: Design, carrier: str, cargo: str, used: int = 0) -> str | None:

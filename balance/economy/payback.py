@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import Lacking
-from balance.core.numbers import ceil_div
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import Lacking
+from balance.design.numbers import ceil_div
+from balance.design.provenance import Basis
 from balance.economy import ladder
+from balance.result import Result
 
 
 def gain(design: Design, city: str, industry: int) -> int:

@@ -5,10 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import TooLarge, at, bad_input, unknown
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import TooLarge, at, bad_input, unknown
+from balance.design.provenance import Basis
 from balance.economy.items import split, texts
 from balance.economy.schedule import (
     Completion,
@@ -19,6 +18,7 @@ from balance.economy.schedule import (
     Waiting,
     read_script,
 )
+from balance.result import Result
 
 MAX_PLANS = 6
 

@@ -1,7 +1,7 @@
 """A city's Industry as it is raised, captured and bombed (US-980 to US-1130)."""
 
-from balance.core.design import Design
-from balance.core.numbers import scale
+from balance.design.design import Design
+from balance.design.numbers import scale
 from balance.economy.items import need
 
 

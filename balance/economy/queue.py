@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from balance.core.design import Design
-from balance.core.numbers import scale
+from balance.design.design import Design
+from balance.design.numbers import scale
 from balance.economy import building
 from balance.economy.items import Item
 from balance.economy.plant import Plant

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from balance.core.design import Design
-from balance.core.errors import Lacking, whole
-from balance.core.numbers import ceil_div
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import Lacking, whole
+from balance.design.numbers import ceil_div
+from balance.design.provenance import Basis
 from balance.economy import loading
 from balance.economy.items import need, need_stat
+from balance.result import Result
 
 _RATES = ("repairAdjacent", "repairEmbarked")
 

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
 
-from balance.core.errors import unknown
-from balance.core.numbers import PER_MILLE
-from balance.core.schema import Distinct, Identifier, Line, Permille, Record, bad_value
+from balance.design.errors import unknown
+from balance.design.numbers import PER_MILLE
+from balance.design.schema import Distinct, Identifier, Line, Permille, Record, bad_value
 
 Industry = Annotated[int, Field(ge=1, le=1_000)]
 Count = Annotated[int, Field(ge=0, le=1_000)]

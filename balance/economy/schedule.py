@@ -4,9 +4,9 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from balance.core.design import Design
-from balance.core.errors import TooLarge, at, bad_input, whole
-from balance.core.fight import MAX_TURNS
+from balance.combat.fight import MAX_TURNS
+from balance.design.design import Design
+from balance.design.errors import TooLarge, at, bad_input, whole
 from balance.economy.events import Event, happen, read_events
 from balance.economy.items import Item, read_items
 from balance.economy.queue import City, Order

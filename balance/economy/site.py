@@ -5,11 +5,11 @@ from typing import Any, TypedDict
 
 from pydantic import Field
 
-from balance.core.design import Design
-from balance.core.errors import at, bad_input, whole
-from balance.core.fight import Words
-from balance.core.numbers import PER_MILLE, scale
-from balance.core.schema import Permille, Record
+from balance.combat.fight import Words
+from balance.design.design import Design
+from balance.design.errors import at, bad_input, whole
+from balance.design.numbers import PER_MILLE, scale
+from balance.design.schema import Permille, Record
 from balance.economy import ladder
 from balance.economy.items import named, need, read_units, split
 

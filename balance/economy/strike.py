@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, at
-from balance.core.numbers import PER_MILLE, plural, ratio
-from balance.core.outcome import Stage, Step
-from balance.core.provenance import Basis
-from balance.core.result import Result
-from balance.core.schema import Record
-from balance.core.system import Sortie, Works
+from balance.combat.outcome import Stage, Step
+from balance.combat.system import Sortie, Works
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, at
+from balance.design.numbers import PER_MILLE, plural, ratio
+from balance.design.provenance import Basis
+from balance.design.schema import Record
 from balance.economy.items import need, need_stat, read_unit, read_units
 from balance.economy.plant import strike_effect
+from balance.result import Result
 
 
 class StrikeTable(Record):

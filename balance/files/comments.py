@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from balance.core.schema import flatten
+from balance.design.schema import flatten
 
 TOP = ""
 

@@ -12,8 +12,8 @@ from balance.claims.claim import read_figure
 from balance.claims.printed import Printed, PrintedFigures
 from balance.claims.reprint import like
 from balance.claims.verdict import Verdict, judge
-from balance.core.design import Design
-from balance.core.errors import Faults, bad_input, unknown
+from balance.design.design import Design
+from balance.design.errors import Faults, bad_input, unknown
 from balance.files.text import display, encoding_of, read_bytes, write_all
 
 _OPENING = re.compile(r"<!--\s*claim\b", re.IGNORECASE)

@@ -7,7 +7,7 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from balance.core.errors import bad_input
+from balance.design.errors import bad_input
 from balance.files.text import FORMAT, display, write_all, write_text
 
 PICTURES = (".png", ".svg", ".pdf")

@@ -9,11 +9,11 @@ from typing import Any, get_args
 from pydantic import create_model, model_validator
 
 from balance.claims.book import Book
-from balance.core.design import Design
-from balance.core.errors import Faults, at, unknown
-from balance.core.provenance import Source
-from balance.core.schema import Line, Record, validated
-from balance.core.validation import Schema, defaults_of
+from balance.design.design import Design
+from balance.design.errors import Faults, at, unknown
+from balance.design.provenance import Source
+from balance.design.schema import Line, Record, validated
+from balance.design.validation import Schema, defaults_of
 from balance.economy import integrity
 from balance.economy.rules import EconomyRules
 from balance.economy.structures import rules as structures

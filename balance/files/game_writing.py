@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from balance.core.validation import Schema
+from balance.design.validation import Schema
 from balance.files import notebooks
 from balance.files.refresh import refreshed
 from balance.files.text import FORMAT, write_all

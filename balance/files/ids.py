@@ -5,9 +5,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from balance.core.design import as_id
-from balance.core.formula import KEYWORDS
-from balance.core.validation import Schema
+from balance.design.design import as_id
+from balance.design.formula import KEYWORDS
+from balance.design.validation import Schema
 from balance.files.variants import RESERVED
 
 

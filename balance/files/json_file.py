@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from balance.core.errors import bad_input
-from balance.core.schema import Location
+from balance.design.errors import bad_input
+from balance.design.schema import Location
 from balance.files.text import display, lookalike, read_text
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\[\],\n]|[^\s"{}\[\],:]+')

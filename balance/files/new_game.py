@@ -6,9 +6,9 @@ from typing import Any
 
 import tomlkit
 
-from balance.core.errors import Fault, bad_input, quote, unknown
-from balance.core.system import System
-from balance.core.validation import Schema
+from balance.combat.system import System
+from balance.design.errors import Fault, bad_input, quote, unknown
+from balance.design.validation import Schema
 from balance.files import ids
 from balance.files.game_files import schema_of
 from balance.files.game_writing import roster_text, write_game

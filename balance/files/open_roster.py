@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, create_model
 
-from balance.core.errors import bad_input
-from balance.core.schema import Identifier, Line, Record
-from balance.core.system import Stat, System
-from balance.core.validation import Schema
+from balance.combat.system import Stat, System
+from balance.design.errors import bad_input
+from balance.design.schema import Identifier, Line, Record
+from balance.design.validation import Schema
 
 MOST = 10**9
 MOST_TIERS = 100

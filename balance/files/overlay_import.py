@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import Fault, quote, suggest
-from balance.core.provenance import Source
-from balance.core.ranges import field_range
+from balance.design.design import Design
+from balance.design.errors import Fault, quote, suggest
+from balance.design.provenance import Source
+from balance.design.ranges import field_range
 from balance.files import ids
 from balance.files.tables import units
 from balance.files.tables.columns import ASSUMED

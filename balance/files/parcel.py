@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
-from balance.core.design import Design
+from balance.design.design import Design
 from balance.files.game_files import schema_of
 from balance.files.open_roster import fitted
 from balance.systems import SYSTEMS

@@ -12,8 +12,8 @@ from tomlkit.exceptions import TOMLKitError
 
 from balance.claims.check import check
 from balance.claims.starter import starter_claims
-from balance.core.design import Design
-from balance.core.errors import BadInput, BalanceError
+from balance.design.design import Design
+from balance.design.errors import BadInput, BalanceError
 from balance.files.game_files import GameFiles, read_game
 from balance.files.text import parse_toml, read_text, write_all
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import Field, model_validator
 
-from balance.core.errors import Faults, bad_input
-from balance.core.provenance import Provenance, Source
-from balance.core.schema import Line, Record, bad_value, shown, validated
+from balance.design.errors import Faults, bad_input
+from balance.design.provenance import Provenance, Source
+from balance.design.schema import Line, Record, bad_value, shown, validated
 
 KINDS: tuple[Provenance, ...] = ("stated", "derived", "assumed", "edited")
 

@@ -13,8 +13,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from balance.core.errors import BadInput, bad_input
-from balance.core.schema import shown
+from balance.design.errors import BadInput, bad_input
+from balance.design.schema import shown
 
 FORMAT = 1
 MAX_BYTES = 50_000_000

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
-from balance.core.design import as_id
-from balance.core.errors import BadInput, Fault, quote
-from balance.core.schema import Line, Location, Record, dotted, explain
-from balance.core.validation import SCHEMA_RULE, Schema, UnitFault
+from balance.design.design import as_id
+from balance.design.errors import BadInput, Fault, quote
+from balance.design.schema import Line, Location, Record, dotted, explain
+from balance.design.validation import SCHEMA_RULE, Schema, UnitFault
 from balance.files.json_file import JsonFile, read_json
 from balance.files.text import check_version
 

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from balance.claims.book import REPLACED_BY_A_TEST, Book
 from balance.claims.claim import TESTS, Claim
-from balance.core.design import Design
-from balance.core.errors import quote
-from balance.core.provenance import Source
-from balance.core.schema import Record
+from balance.design.design import Design
+from balance.design.errors import quote
+from balance.design.provenance import Source
+from balance.design.schema import Record
 from balance.files.comments import Comments
 from balance.files.game_files import GameFiles
 from balance.files.text import FORMAT

@@ -5,10 +5,10 @@ from decimal import Decimal
 from pathlib import Path
 
 from balance.claims.book import TABLES, Book
-from balance.core.design import Design
-from balance.core.errors import at, bad_input
-from balance.core.provenance import Source
-from balance.core.schema import flatten
+from balance.design.design import Design
+from balance.design.errors import at, bad_input
+from balance.design.provenance import Source
+from balance.design.schema import flatten
 from balance.files.sources import read_sources
 from balance.files.text import display, parse_toml, read_text
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
-from balance.core.errors import BadInput, bad_input, quote, unknown
+from balance.design.errors import BadInput, bad_input, quote, unknown
 from balance.files.selection import DEFAULT_GAME
 from balance.files.text import display, os_fault
 

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from balance.core.errors import BadInput, bad_input
+from balance.design.errors import BadInput, bad_input
 from balance.files.game_files import read_game
 from balance.files.selection import Selection
 from balance.files.text import display

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from balance.claims.book import Book
-from balance.core.design import Design
+from balance.design.design import Design
 from balance.files.game_files import GameFiles
 from balance.files.variants import Variant
 from balance.files.workspace import Workspace

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from balance.claims.check import check
-from balance.core.errors import at, bad_input, quote
-from balance.core.fight import Words
+from balance.combat.fight import Words
+from balance.design.errors import at, bad_input, quote
 from balance.files.text import display, read_text, write_new, write_text
 from balance.files.variants import Variant
 from balance.files.workspace import name_taken

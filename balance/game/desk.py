@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from balance.claims.book import Book
-from balance.core.design import Design
-from balance.core.errors import BadInput
+from balance.design.design import Design
+from balance.design.errors import BadInput
 from balance.game.base import GameBase
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from balance.core.fight import Words
-from balance.core.schema import validated
+from balance.combat.fight import Words
+from balance.design.schema import validated
 from balance.economy.building import Buildable, buildable
 from balance.economy.capture import Capture, CaptureTable, capture
 from balance.economy.endurance import Radii, radii

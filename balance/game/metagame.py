@@ -1,6 +1,6 @@
 """Which armies are worth building."""
 
-from balance.core.fight import Words
+from balance.combat.fight import Words
 from balance.game.base import GameBase
 from balance.tuning.approaches import Approaches, approaches
 from balance.tuning.metagame.contests import SIZE, Equilibria, metagame

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Self
 
-from balance.core.fight import Words
-from balance.core.result import Result
+from balance.combat.fight import Words
 from balance.game.base import GameBase
+from balance.result import Result
 from balance.tuning.point_buy.field import point_priced
 from balance.tuning.point_buy.repricing import Repricing, reprice
 from balance.tuning.point_buy.strongest import TRIES, Strongest, strongest

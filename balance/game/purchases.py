@@ -1,7 +1,7 @@
 """What to buy, judged by fights between mixed armies."""
 
-from balance.core.fight import Words
-from balance.core.numbers import Number
+from balance.combat.fight import Words
+from balance.design.numbers import Number
 from balance.game.base import GameBase
 from balance.tuning.purchases.budget import BestBuy, best_buy
 from balance.tuning.purchases.buys import Buys, buys

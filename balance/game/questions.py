@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from balance.claims.check import Check, check
 from balance.claims.fights import named_fight
-from balance.core.fight import Words, read_fight
-from balance.core.odds import Odds, odds
+from balance.combat.fight import Words, read_fight
+from balance.combat.odds import Odds, odds
 from balance.game.base import GameBase
 from balance.laws.build_time import Multipliers, multipliers
 from balance.laws.power import Power, power

@@ -1,6 +1,6 @@
 """Questions about structures, ships built in phases, merchants and strategic bombing."""
 
-from balance.core.fight import Words
+from balance.combat.fight import Words
 from balance.economy.structures.bombing import Raid, Raids, RaidTable, raid, raids
 from balance.economy.structures.levels import Structures, structures
 from balance.economy.structures.merchants import MerchantIncome, merchants

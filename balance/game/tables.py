@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from balance.claims.check import check
 from balance.claims.printed import PrintedFigures
-from balance.core.errors import bad_input
+from balance.design.errors import bad_input
 from balance.files.selection import Selection
 from balance.files.text import display, write_all
 from balance.game.changes import Changes

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, at
-from balance.core.numbers import Number, number, plural
-from balance.core.provenance import Basis
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, at
+from balance.design.numbers import Number, number, plural
+from balance.design.provenance import Basis
 from balance.economy import ladder
 from balance.laws import build_time, coverage, domination, power
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from balance.core.design import Design
-from balance.core.numbers import PER_MILLE, ceil_div
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.numbers import PER_MILLE, ceil_div
+from balance.design.provenance import Basis
 from balance.economy import ladder
 from balance.economy.items import need
+from balance.result import Result
 
 if TYPE_CHECKING:
     from balance.laws.solved_law import SolvedLaw

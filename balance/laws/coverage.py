@@ -1,8 +1,8 @@
 """Law 4: some unit uses every class, flag and movement class (US-760)."""
 
-from balance.core.design import Design
-from balance.core.errors import unknown
-from balance.core.ranges import field_range
+from balance.design.design import Design
+from balance.design.errors import unknown
+from balance.design.ranges import field_range
 
 
 def choices(design: Design, field: str) -> tuple[str, ...]:

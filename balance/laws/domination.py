@@ -5,8 +5,8 @@ Each comparison stops at the first way in which a rival is worse, so most pairs 
 
 from collections.abc import Iterator
 
-from balance.core.design import Design
-from balance.core.errors import Lacking, TooLarge, unknown
+from balance.design.design import Design
+from balance.design.errors import Lacking, TooLarge, unknown
 
 MOST_UNITS = 300
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from balance.core.arithmetic import Arithmetic
-from balance.core.design import Design
-from balance.core.errors import Lacking, at, unknown
-from balance.core.formula import parse
-from balance.core.numbers import Number, plain
-from balance.core.provenance import Basis
-from balance.core.result import Result
-from balance.core.system import MOST_PRICE
+from balance.combat.system import MOST_PRICE
+from balance.design.arithmetic import Arithmetic
+from balance.design.design import Design
+from balance.design.errors import Lacking, at, unknown
+from balance.design.formula import parse
+from balance.design.numbers import Number, plain
+from balance.design.provenance import Basis
 from balance.economy import ladder
+from balance.result import Result
 
 INDEX = "power.index"
 

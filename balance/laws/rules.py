@@ -2,7 +2,7 @@
 
 from pydantic import Field, model_validator
 
-from balance.core.schema import FormulaText, Identifier, Line, Record, bad_value
+from balance.design.schema import FormulaText, Identifier, Line, Record, bad_value
 
 
 class BuildTime(Record):

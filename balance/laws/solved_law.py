@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.numbers import PER_MILLE
-from balance.core.result import Result
+from balance.design.numbers import PER_MILLE
 from balance.laws.build_time import Multipliers
+from balance.result import Result
 
 LETTERS = {
     "m": "the Industry multiplier, per mille",

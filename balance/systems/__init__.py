@@ -1,6 +1,6 @@
 """The combat systems. Each owns its stats, modifiers and transitions; none imports another."""
 
-from balance.core.system import System
+from balance.combat.system import System
 from balance.systems.d20 import D20
 from balance.systems.race import Race
 from balance.systems.stack import Stack

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.core.casualties import price_lost
-from balance.core.design import Design
-from balance.core.errors import at, bad_input, quote
-from balance.core.fight import Fight, Words, read_conditions, read_fight
-from balance.core.numbers import Number, plain
-from balance.core.odds import Odds, odds
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.combat.casualties import price_lost
+from balance.combat.fight import Fight, Words, read_conditions, read_fight
+from balance.combat.odds import Odds, odds
+from balance.design.design import Design
+from balance.design.errors import at, bad_input, quote
+from balance.design.numbers import Number, plain
+from balance.design.provenance import Basis
+from balance.result import Result
 
 _SUPPORTED = re.compile(r"\bsupported\s+by\b", re.IGNORECASE)
 

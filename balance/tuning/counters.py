@@ -7,9 +7,9 @@ from typing import Any
 from balance.claims.book import Book
 from balance.claims.check import vet_subjects
 from balance.claims.verdict import Verdict, judge
-from balance.core.design import Design
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.provenance import Basis
+from balance.result import Result
 from balance.tuning.matchups import spotlight
 from balance.tuning.trades import Trade, trades
 

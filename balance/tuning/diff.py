@@ -7,12 +7,12 @@ from typing import Any, Literal
 from balance.claims.check import Check
 from balance.claims.reprint import Reprint, stale_figures
 from balance.claims.verdict import Verdict
-from balance.core.design import Design
-from balance.core.errors import TooLarge
-from balance.core.fight import Words, read_conditions
-from balance.core.numbers import Chance, plain
-from balance.core.result import Result
+from balance.combat.fight import Words, read_conditions
+from balance.design.design import Design
+from balance.design.errors import TooLarge
+from balance.design.numbers import Chance, plain
 from balance.laws.breaches import Breach, breaches
+from balance.result import Result
 from balance.tuning.matchups import MOST_SHOWN, Matchup, matchups, spotlight
 
 MOST_UNITS = 100

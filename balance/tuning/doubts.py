@@ -9,11 +9,11 @@ from typing import Any
 from balance.claims.book import Book
 from balance.claims.check import check
 from balance.claims.verdict import Verdict, judge
-from balance.core.design import Design
-from balance.core.errors import BadInput
-from balance.core.provenance import merged
-from balance.core.ranges import legal_range
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import BadInput
+from balance.design.provenance import merged
+from balance.design.ranges import legal_range
+from balance.result import Result
 
 # Where the documents give no upper bound, a value is followed this far.
 OPEN_FACTOR = 4

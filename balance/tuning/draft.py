@@ -6,10 +6,10 @@ from itertools import product
 from typing import NamedTuple
 
 from balance.claims.book import Book
-from balance.core.design import EDIT, Design
-from balance.core.errors import BadInput, Fault, TooLarge, unknown
-from balance.core.fight import read_conditions
-from balance.core.numbers import ceil_div
+from balance.combat.fight import read_conditions
+from balance.design.design import EDIT, Design
+from balance.design.errors import BadInput, Fault, TooLarge, unknown
+from balance.design.numbers import ceil_div
 from balance.laws.breaches import laws
 from balance.tuning import draft_questions as questions
 from balance.tuning.draft_answers import Answers

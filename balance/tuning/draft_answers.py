@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import BalanceError
+from balance.design.design import Design
+from balance.design.errors import BalanceError
 
 # A question that once took this many seconds waits until the quick ones have been shown.
 SLOW = 0.05

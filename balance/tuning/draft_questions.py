@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from balance.claims.book import Book
 from balance.claims.verdict import judge
-from balance.core.design import Design
-from balance.core.errors import BadInput, TooLarge
-from balance.core.fight import Fight, Fighter
-from balance.core.numbers import Chance
-from balance.core.provenance import Basis
+from balance.combat.fight import Fight, Fighter
+from balance.design.design import Design
+from balance.design.errors import BadInput, TooLarge
+from balance.design.numbers import Chance
+from balance.design.provenance import Basis
 from balance.economy import ladder
 from balance.laws import power
 from balance.laws.breaches import laws

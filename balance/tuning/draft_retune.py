@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from balance.claims.book import Book
-from balance.core.design import Design
+from balance.design.design import Design
 from balance.tuning.draft import Draft
 from balance.tuning.draft_answers import told
 from balance.tuning.retune.repair import Repair

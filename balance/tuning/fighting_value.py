@@ -6,11 +6,11 @@ from math import inf
 from statistics import fmean
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.numbers import Chance, Number, plain
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.numbers import Chance, Number, plain
+from balance.design.provenance import Basis
 from balance.laws import power
+from balance.result import Result
 from balance.tuning.matchups import spotlight
 from balance.tuning.trades import trades
 

@@ -7,8 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from balance.claims.check import Check
 from balance.claims.verdict import Verdict
-from balance.core.design import Design
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.result import Result
 from balance.tuning.roster import Roster
 
 G = TypeVar("G")

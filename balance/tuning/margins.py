@@ -9,13 +9,13 @@ from typing import Any
 
 from balance.claims.book import Book
 from balance.claims.check import vet_subjects
-from balance.core.design import Design
-from balance.core.errors import bad_input, quote, unknown
-from balance.core.numbers import ceil_div
-from balance.core.provenance import Basis
-from balance.core.ranges import legal_range
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import bad_input, quote, unknown
+from balance.design.numbers import ceil_div
+from balance.design.provenance import Basis
+from balance.design.ranges import legal_range
 from balance.laws.breaches import breaches
+from balance.result import Result
 from balance.tuning.retune.demands import Demand, demands
 from balance.tuning.retune.limits import FACTOR, Limits, Span, span_of, tunable, vet_factor
 

@@ -7,14 +7,14 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
-from balance.core.fight import Fight, Fighter, Words, read_fight
-from balance.core.numbers import Chance
-from balance.core.outcome import Method
-from balance.core.provenance import Basis
-from balance.core.result import Result
-from balance.core.system import RoundRobin
+from balance.combat.fight import Fight, Fighter, Words, read_fight
+from balance.combat.outcome import Method
+from balance.combat.system import RoundRobin
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge
+from balance.design.numbers import Chance
+from balance.design.provenance import Basis
+from balance.result import Result
 
 MOST_SHOWN = 46
 MOST_UNITS = 1_000

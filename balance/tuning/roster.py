@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.result import Result
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.outcome import Stage
-from balance.core.result import Result
+from balance.combat.outcome import Stage
+from balance.design.design import Design
+from balance.result import Result
 from balance.tuning.roster import Sources
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.claims.check import Check
-from balance.core.result import Result
+from balance.result import Result
 from balance.tuning.diff import Diff
 from balance.tuning.roster import Roster, Sources
 

@@ -9,13 +9,13 @@ from balance.claims.check import vet_subjects
 from balance.claims.claim import read_figure
 from balance.claims.verdict import Verdict, judge
 from balance.claims.vocabulary import Vocabulary
-from balance.core.arithmetic import Arithmetic
-from balance.core.design import Design
-from balance.core.errors import BadInput, NoAnswer, bad_input, quote, unknown
-from balance.core.formula import parse
-from balance.core.numbers import plain
-from balance.core.ranges import legal_range
-from balance.core.result import Result
+from balance.design.arithmetic import Arithmetic
+from balance.design.design import Design
+from balance.design.errors import BadInput, NoAnswer, bad_input, quote, unknown
+from balance.design.formula import parse
+from balance.design.numbers import plain
+from balance.design.ranges import legal_range
+from balance.result import Result
 
 PERCENT = 20
 

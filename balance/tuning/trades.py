@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.core.casualties import price_lost
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
-from balance.core.fight import Fight, Fighter
-from balance.core.numbers import Chance
-from balance.core.outcome import SIDES
-from balance.core.provenance import Basis
+from balance.combat.casualties import price_lost
+from balance.combat.fight import Fight, Fighter
+from balance.combat.outcome import SIDES
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge
+from balance.design.numbers import Chance
+from balance.design.provenance import Basis
 
 
 @dataclass(frozen=True)

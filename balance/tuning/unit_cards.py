@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.claims.book import Book
-from balance.core.design import Design
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.result import Result
 from balance.tuning.counters import CounterWeb, counter_web
 from balance.tuning.matchups import spotlight
 

@@ -5,8 +5,8 @@ Each module in `cards` describes a kind of result once; `markup` and `terminal` 
 
 from typing import TYPE_CHECKING
 
-from balance.core.errors import NoAnswer
-from balance.core.result import Result
+from balance.design.errors import NoAnswer
+from balance.result import Result
 from balance.views import cards  # noqa: F401  (registers every kind of result)
 from balance.views.blocks import Figure, chart, rows, whole_card
 from balance.views.markup import card_html

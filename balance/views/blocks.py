@@ -6,8 +6,8 @@ from functools import singledispatch
 from operator import ne
 from typing import TYPE_CHECKING, Any, Literal
 
-from balance.core.numbers import plural
-from balance.core.result import Result
+from balance.design.numbers import plural
+from balance.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,10 +4,10 @@ from itertools import groupby
 
 import ipywidgets as widgets
 
-from balance.core.design import Design
-from balance.core.fight import MAX_SIDE, Fight, Fighter, read_fight
-from balance.core.odds import Odds, odds
-from balance.core.target import Target
+from balance.combat.fight import MAX_SIDE, Fight, Fighter, read_fight
+from balance.combat.odds import Odds, odds
+from balance.combat.target import Target
+from balance.design.design import Design
 from balance.views.panel import Conditions, Panel, StatSlider, caption, counter, row, unit_menu
 
 _MOST_TURNS = 10

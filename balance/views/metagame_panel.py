@@ -4,8 +4,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from balance.core.design import Design
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.result import Result
 from balance.tuning.metagame import theatres
 from balance.tuning.metagame.armies import Arena
 from balance.tuning.metagame.contests import SIZE, metagame

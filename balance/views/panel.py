@@ -6,9 +6,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from balance.core.design import Design
-from balance.core.errors import BalanceError
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import BalanceError
+from balance.result import Result
 from balance.views.blocks import Card, Text, whole_card
 from balance.views.markup import card_html
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 
 import ipywidgets as widgets
 
-from balance.core.design import Design
-from balance.core.errors import whole
-from balance.core.fight import MAX_TURNS
-from balance.core.result import Result
+from balance.combat.fight import MAX_TURNS
+from balance.design.design import Design
+from balance.design.errors import whole
 from balance.economy import ladder
 from balance.economy.items import need
 from balance.economy.plan import compare, plan
 from balance.economy.schedule import PlanTable
+from balance.result import Result
 from balance.views.panel import Panel, StatSlider, caption, counter, row
 
 

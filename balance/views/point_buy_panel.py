@@ -2,8 +2,8 @@
 
 import ipywidgets as widgets
 
-from balance.core.design import Design
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.result import Result
 from balance.tuning.point_buy.field import point_priced
 from balance.tuning.point_buy.worth import worth
 from balance.views.panel import Panel, StatSlider, caption, row

@@ -2,11 +2,11 @@
 
 import ipywidgets as widgets
 
-from balance.core.design import Design
-from balance.core.errors import Lacking
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import Lacking
 from balance.economy.structures.bombing import RaidTable, raid, read_target, targets
 from balance.economy.structures.rules import need
+from balance.result import Result
 from balance.views.panel import Panel, caption, counter, row, unit_menu
 
 _MOST_BOMBERS, _MOST_DAMAGE = 20, 999

@@ -6,8 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from balance.core.design import Design
-from balance.core.result import Result
+from balance.design.design import Design
 from balance.economy.ladder import label
 from balance.economy.supply import values
 from balance.economy.supply.letters import GOAL
@@ -15,6 +14,7 @@ from balance.economy.supply.march import march
 from balance.economy.supply.rules import MOST_REACH
 from balance.economy.supply.typed_map import read_map
 from balance.economy.supply.zones import supply_map
+from balance.result import Result
 from balance.views.cards.supply import READINGS
 from balance.views.panel import Panel, caption, row
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from balance.core.errors import bad_input, quote
-from balance.core.result import Result
+from balance.design.errors import bad_input, quote
+from balance.result import Result
 from balance.systems import SYSTEMS
 from balance.views.blocks import Card, Text
 from balance.views.markup import card_html

@@ -9,12 +9,12 @@ from balance.claims.book import Book
 from balance.claims.check import check
 from balance.claims.fights import named_fight
 from balance.claims.verdict import judge
-from balance.core.design import Design
-from balance.core.errors import Lacking
-from balance.core.fight import Fight, Words, read_conditions, read_fight
-from balance.core.result import Result
+from balance.combat.fight import Fight, Words, read_conditions, read_fight
+from balance.design.design import Design
+from balance.design.errors import Lacking
 from balance.laws.build_time import multipliers
 from balance.laws.power import power
+from balance.result import Result
 from balance.tuning.matchups import matchups, spotlight
 from balance.tuning.roster import Roster
 from balance.tuning.tornado import PERCENT, claim_named, tornado

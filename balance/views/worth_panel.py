@@ -1,7 +1,7 @@
 """The worth widget: a unit, the army that it joins, the ground, and a stat to drag."""
 
-from balance.core.design import Design
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.result import Result
 from balance.tuning.purchases.worth import worth
 from balance.views.panel import Conditions, Panel, StatSlider, caption, counter, row, unit_menu
 

@@ -9,7 +9,7 @@ import pytest
 import sympy
 
 import balance
-from balance.core.outcome import RESULTS, SIDES
+from balance.combat.outcome import RESULTS, SIDES
 from balance.systems import SYSTEMS
 from balance.tuning.draft import Draft
 

@@ -7,7 +7,7 @@ import pytest
 from d20_game import game_of, unit
 from d20_simulator import simulate
 
-from balance.core.fight import read_fight
+from balance.combat.fight import read_fight
 from balance.systems.d20 import sampling, turns
 from balance.systems.d20.attrition import EXACT, firing
 from balance.systems.d20.muster import muster

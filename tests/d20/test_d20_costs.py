@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 from d20_game import game_of, shipped, unit
 
-from balance.core.errors import BadInput, TooLarge
+from balance.design.errors import BadInput, TooLarge
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 from d20_game import duel, game_of, unit
 
-from balance.core.errors import BadInput, NoAnswer, TooLarge
+from balance.design.errors import BadInput, NoAnswer, TooLarge
 from balance.systems.d20.battle import Initiative
 from balance.systems.d20.order import firing_order, orders
 

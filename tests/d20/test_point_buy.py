@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 from d20_game import game_of, shipped, unit
 
-from balance.core.errors import BadInput, NoAnswer
+from balance.design.errors import BadInput, NoAnswer
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from math import prod
 import pytest
 from economy_game import done, pinned
 
-from balance.core.errors import NoAnswer
+from balance.design.errors import NoAnswer
 
 WRECK = "strike heavy_bomber 4"
 

@@ -6,7 +6,7 @@ import pytest
 from economy_game import pinned
 
 import balance
-from balance.core.errors import BadInput
+from balance.design.errors import BadInput
 
 
 def test_plan_as_json(cli):

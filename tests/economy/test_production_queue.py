@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import balance
-from balance.core.errors import Lacking
+from balance.design.errors import Lacking
 from balance.economy.building import refusal
 from balance.economy.items import Item
 

@@ -3,7 +3,7 @@
 import pytest
 
 import balance
-from balance.core.errors import BadInput
+from balance.design.errors import BadInput
 
 BREAKS = [
     ("requiresTraits", ["shipwork"], "US-730", "the rules have shipworks"),

@@ -6,12 +6,12 @@ from typing import ClassVar
 
 from race.race_game import UNITS, proving
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer
-from balance.core.outcome import Ending, Outcome
-from balance.core.schema import Record
-from balance.core.system import Stat
-from balance.core.validation import Schema
+from balance.combat.outcome import Ending, Outcome
+from balance.combat.system import Stat
+from balance.design.design import Design
+from balance.design.errors import NoAnswer
+from balance.design.schema import Record
+from balance.design.validation import Schema
 
 # Uneven prices, so that every budget leaves a remainder.
 PRICES = {unit: 23 + 7 * index % 31 for index, unit in enumerate(UNITS)}

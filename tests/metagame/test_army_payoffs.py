@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 from metagame_game import PRICES, brawl, priced
 
-from balance.core.errors import TooLarge
+from balance.design.errors import TooLarge
 from balance.tuning.metagame.armies import Arena
 from balance.tuning.metagame.contests import metagame
 

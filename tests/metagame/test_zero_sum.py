@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 import scipy.optimize
 
-from balance.core.errors import NoAnswer
+from balance.design.errors import NoAnswer
 from balance.tuning.metagame.zero_sum import ZeroSum
 
 

@@ -6,7 +6,7 @@ import pytest
 from race_game import proving
 from scipy.stats import binom
 
-from balance.core.errors import TooLarge
+from balance.design.errors import TooLarge
 
 # The package's own `solve` is the function, which hides the module.
 solver = import_module("balance.systems.race.solve")

@@ -12,7 +12,7 @@ from race_game import NO_CLAMP, UNROUNDED, at_share, proving
 from race_scenarios import legal, solved
 
 import balance
-from balance.core.errors import TooLarge
+from balance.design.errors import TooLarge
 
 QUICK = settings(max_examples=30, derandomize=True, deadline=None, database=None)
 hits, strengths = st.integers(1, 7), st.integers(1, 12)

@@ -9,7 +9,7 @@ from race_closed_form import race_win, run_win
 from race_game import UNITS, at_share, proving
 from race_scenarios import legal, solved
 
-from balance.core.numbers import quick
+from balance.design.numbers import quick
 from balance.systems.race.duel import by_rounds, race
 
 QUICK = settings(max_examples=60, derandomize=True, deadline=None, database=None)

@@ -10,8 +10,8 @@ from stack.stack_game import made_up
 from stack.stack_scenarios import scenario
 from stack.stack_simulator import Simulation
 
-from balance.core.fight import Fight
-from balance.core.outcome import RESULTS, SIDES
+from balance.combat.fight import Fight
+from balance.combat.outcome import RESULTS, SIDES
 from balance.systems.stack.lineup import line_up
 from balance.systems.stack.muster import muster
 from balance.systems.stack.sampling import sampled

@@ -6,8 +6,8 @@ import pytest
 import sympy
 from stack.stack_game import made_up, reference, reference_battles
 
-from balance.core.numbers import percent
-from balance.core.outcome import RESULTS
+from balance.combat.outcome import RESULTS
+from balance.design.numbers import percent
 
 BATTLES = reference_battles()
 

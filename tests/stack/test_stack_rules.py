@@ -7,8 +7,8 @@ import pytest
 from stack.stack_game import made_up, reference
 
 from balance import BadInput, NoAnswer
-from balance.core.errors import TooLarge
-from balance.core.fight import read_fight
+from balance.combat.fight import read_fight
+from balance.design.errors import TooLarge
 from balance.systems.stack.lineup import line_up
 from balance.systems.stack.muster import muster
 from balance.systems.stack.solve import in_floats

@@ -9,7 +9,7 @@ import pytest
 from supply_game import pinned
 
 import balance
-from balance.core.errors import Lacking
+from balance.design.errors import Lacking
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from itertools import combinations, product
 import pytest
 
 import balance
-from balance.core.errors import BadInput, Lacking, NoAnswer, TooLarge
+from balance.design.errors import BadInput, Lacking, NoAnswer, TooLarge
 
 GAME = balance.load("another-world")
 FACES = {"med_bomber": range(2, 7), "bomber": range(3, 9)}

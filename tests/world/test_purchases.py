@@ -6,7 +6,7 @@ from math import log
 import pytest
 
 import balance
-from balance.core.errors import BadInput, NoAnswer, TooLarge
+from balance.design.errors import BadInput, NoAnswer, TooLarge
 from balance.tuning.purchases import budget
 from balance.tuning.purchases.buys import Seat
 from balance.tuning.purchases.trial import counts, first_size

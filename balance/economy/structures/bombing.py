@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from balance.core.design import Design, as_id
-from balance.core.errors import Fault, Misfit, NoAnswer, at, bad_input, unknown, whole
-from balance.core.fight import Words
-from balance.core.numbers import ratio
-from balance.core.provenance import Basis
-from balance.core.result import Result
-from balance.core.schema import Record
+from balance.combat.fight import Words
+from balance.design.design import Design, as_id
+from balance.design.errors import Fault, Misfit, NoAnswer, at, bad_input, unknown, whole
+from balance.design.numbers import ratio
+from balance.design.provenance import Basis
+from balance.design.schema import Record
 from balance.economy.items import read_units
 from balance.economy.structures import bombs, levels, shipyard
 from balance.economy.structures.rules import need
+from balance.result import Result
 
 MOST_BOMBERS = 100
 _UNITS = "bombing.units."

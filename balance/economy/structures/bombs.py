@@ -11,7 +11,7 @@ from functools import lru_cache
 from math import comb, prod
 from typing import NamedTuple
 
-from balance.core.errors import TooLarge
+from balance.design.errors import TooLarge
 
 _MOST_STEPS = 5_000_000
 

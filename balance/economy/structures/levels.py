@@ -5,12 +5,12 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
-from balance.core.design import Design, as_id
-from balance.core.errors import unknown
-from balance.core.numbers import PER_MILLE, Number, plain
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design, as_id
+from balance.design.errors import unknown
+from balance.design.numbers import PER_MILLE, Number, plain
+from balance.design.provenance import Basis
 from balance.economy.structures.rules import need
+from balance.result import Result
 
 
 def name(design: Design, structure: str) -> str:

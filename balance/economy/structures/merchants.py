@@ -5,12 +5,12 @@ from fractions import Fraction
 from math import ceil
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.numbers import Number, plain
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.numbers import Number, plain
+from balance.design.provenance import Basis
 from balance.economy.items import named
 from balance.economy.structures.rules import need
+from balance.result import Result
 
 
 def _lists(design: Design) -> list[str]:

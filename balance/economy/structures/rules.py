@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
 
-from balance.core.design import Design
-from balance.core.errors import Lacking, bad_input, quote, unknown
-from balance.core.numbers import PER_MILLE
-from balance.core.schema import Distinct, Identifier, Line, Record, bad_value
-from balance.core.system import MOST_PRICE
+from balance.combat.system import MOST_PRICE
+from balance.design.design import Design
+from balance.design.errors import Lacking, bad_input, quote, unknown
+from balance.design.numbers import PER_MILLE
+from balance.design.schema import Distinct, Identifier, Line, Record, bad_value
 
 Amount = Annotated[int, Field(ge=0, le=MOST_PRICE)]
 Damage = Annotated[int, Field(ge=1, le=1_000)]

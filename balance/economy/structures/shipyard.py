@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.numbers import Number, plain
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.numbers import Number, plain
+from balance.design.provenance import Basis
 from balance.economy.structures.rules import need
+from balance.result import Result
 
 
 def hulls(design: Design) -> dict[str, tuple[str, int]]:

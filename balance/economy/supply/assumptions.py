@@ -1,7 +1,7 @@
 """The choices that the supply rules leave open, in the words that each result carries."""
 
-from balance.core.design import Design
-from balance.core.numbers import plural
+from balance.design.design import Design
+from balance.design.numbers import plural
 from balance.economy.supply import values
 from balance.economy.supply.fill import Ground
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from balance.core.errors import bad_input
+from balance.design.errors import bad_input
 
 RAILHEAD, DEPOT, START, GOAL = "R", "D", "A", "B"
 MARKERS = {RAILHEAD: "railhead", DEPOT: "depot", START: "start", GOAL: "goal"}

@@ -3,15 +3,15 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, bad_input, quote
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, bad_input, quote
+from balance.design.provenance import Basis
 from balance.economy.supply import assumptions, values
 from balance.economy.supply.attrition import DESTROYED_PERCENT, walk
 from balance.economy.supply.fill import route
 from balance.economy.supply.letters import GOAL, START
 from balance.economy.supply.zones import SupplyMap, supply_map
+from balance.result import Result
 
 
 @dataclass(frozen=True)

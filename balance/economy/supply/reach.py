@@ -4,15 +4,15 @@ import operator
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge, bad_input, quote
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge, bad_input, quote
+from balance.design.provenance import Basis
 from balance.economy.supply import assumptions, values
 from balance.economy.supply.attrition import Walk, walk
 from balance.economy.supply.fill import Budget, Ground, Zone, fill
 from balance.economy.supply.rules import MOST_DISTANCE_TILES
 from balance.economy.supply.typed_map import MOST_TILES
+from balance.result import Result
 
 
 @dataclass(frozen=True)

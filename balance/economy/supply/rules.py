@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, model_validator
 
-from balance.core.errors import bad_input, quote
-from balance.core.schema import Identifier, Record, bad_value
+from balance.design.errors import bad_input, quote
+from balance.design.schema import Identifier, Record, bad_value
 from balance.economy.supply.letters import MARKERS, city_letters
 
 MOST_REACH = 500

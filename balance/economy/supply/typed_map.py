@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import islice
 from unicodedata import normalize
 
-from balance.core.errors import BadInput, Fault, bad_input, quote
-from balance.core.numbers import plural
+from balance.design.errors import BadInput, Fault, bad_input, quote
+from balance.design.numbers import plural
 from balance.economy.supply.letters import DEPOT, GOAL, MARKERS, RAILHEAD, START
 
 MOST_TILES = 100_000

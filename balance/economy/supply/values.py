@@ -1,8 +1,8 @@
 """Supply's rules as plain numbers. Only what a question needs is read, and so traced."""
 
-from balance.core.design import Design
-from balance.core.errors import Fault, Lacking, Misfit, NoAnswer, at, unknown
-from balance.core.numbers import scale
+from balance.design.design import Design
+from balance.design.errors import Fault, Lacking, Misfit, NoAnswer, at, unknown
+from balance.design.numbers import scale
 from balance.economy.supply.fill import Budget
 from balance.economy.supply.letters import city_letters
 from balance.economy.supply.typed_map import Legend

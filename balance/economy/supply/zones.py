@@ -3,14 +3,14 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import bad_input, quote
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import bad_input, quote
+from balance.design.provenance import Basis
 from balance.economy.supply import assumptions, values
 from balance.economy.supply.fill import Fill, Ground, Zone, fill
 from balance.economy.supply.letters import DEPOT, GOAL, RAILHEAD
 from balance.economy.supply.typed_map import Legend, TypedMap, read_map
+from balance.result import Result
 
 SIGNS = {Zone.SUPPLIED: "#", Zone.EXTENDED: "+", Zone.ISOLATED: ".", Zone.IMPASSABLE: "x"}
 

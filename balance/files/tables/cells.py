@@ -8,8 +8,8 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import cache
 
-from balance.core.design import as_id
-from balance.core.errors import BadInput, bad_input, quote
+from balance.design.design import as_id
+from balance.design.errors import BadInput, bad_input, quote
 
 NONE = {"-", "--", "–", "—", "−", "none", "null"}
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from balance.core.errors import Fault, quote
+from balance.design.errors import Fault, quote
 from balance.files.tables import cells
 from balance.files.tables.grid import Grid
 

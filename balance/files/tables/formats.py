@@ -10,8 +10,8 @@ from itertools import islice
 from numbers import Real
 from typing import Any
 
-from balance.core.errors import bad_input
-from balance.core.schema import flatten
+from balance.design.errors import bad_input
+from balance.design.schema import flatten
 from balance.files.json_file import JsonFile
 from balance.files.tables.cells import NONE
 from balance.files.tables.grid import FORMULA_START, Grid, gathered, tier_in

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from balance.core.errors import bad_input
+from balance.design.errors import bad_input
 
 MAX_ROWS = 50_000
 MAX_CELLS = 2_000_000

@@ -7,11 +7,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from balance.core.design import as_id
-from balance.core.errors import BadInput, Fault, Faults, bad_input, quote
-from balance.core.provenance import Source
-from balance.core.ranges import model_range
-from balance.core.validation import Schema
+from balance.design.design import as_id
+from balance.design.errors import BadInput, Fault, Faults, bad_input, quote
+from balance.design.provenance import Source
+from balance.design.ranges import model_range
+from balance.design.validation import Schema
 from balance.files.json_file import parse_json
 from balance.files.tables import cells, formats, workbook
 from balance.files.tables.columns import ASSUMED, IGNORE, NAMES, Column, Dialect, Layout, is_numeric

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from balance.core.errors import quote
+from balance.design.errors import quote
 from balance.files.tables import cells
 from balance.files.tables.columns import Layout
 

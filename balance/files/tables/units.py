@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from balance.core.design import as_id
-from balance.core.errors import Fault, Faults, bad_input, quote, unknown
-from balance.core.schema import dotted
-from balance.core.system import Sheet
-from balance.core.validation import Schema
+from balance.combat.system import Sheet
+from balance.design.design import as_id
+from balance.design.errors import Fault, Faults, bad_input, quote, unknown
+from balance.design.schema import dotted
+from balance.design.validation import Schema
 from balance.files import ids
 from balance.files.tables import columns
 from balance.files.tables.columns import IGNORE, Dialect, Layout

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import Any
 
-from balance.core.errors import BadInput, bad_input, unknown
+from balance.design.errors import BadInput, bad_input, unknown
 from balance.files.tables.formats import cell_text
 from balance.files.tables.grid import MAX_ROWS, Grid, gathered
 from balance.files.text import check_version

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from balance.claims.check import Check
-from balance.core.design import Design
-from balance.core.numbers import plain
-from balance.core.ranges import field_range
+from balance.design.design import Design
+from balance.design.numbers import plain
+from balance.design.ranges import field_range
 from balance.economy import ladder
 from balance.files.tables.columns import ASSUMED
 from balance.files.tables.formats import cell_text

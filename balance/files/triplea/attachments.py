@@ -7,7 +7,7 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from balance.core.errors import quote, suggest
+from balance.design.errors import quote, suggest
 from balance.files.triplea.document import Tag, fault, respelt, truth, whole
 
 MOST_PIECES = 500_000

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from balance.core.errors import quote, suggest
+from balance.design.errors import quote, suggest
 from balance.files.triplea.attachments import Attachment, Option
 from balance.files.triplea.chart import Chart
 from balance.files.triplea.document import fault

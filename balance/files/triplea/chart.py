@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from balance.core.errors import bad_input, quote, suggest
+from balance.design.errors import bad_input, quote, suggest
 from balance.files.triplea.attachments import KINDS, Attachment, Option, read_attachments
 from balance.files.triplea.document import Tag, fault
 from balance.files.triplea.properties import Properties

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
-from balance.core.errors import BadInput, bad_input, quote
+from balance.design.errors import BadInput, bad_input, quote
 from balance.files.text import encoding_of, vet_size
 
 MOST_DEPTH = 200

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from balance.core.errors import at, bad_input
+from balance.design.errors import at, bad_input
 from balance.files.game_files import schema_of
 from balance.files.game_writing import roster_text, write_game
 from balance.files.tables.reading import Upload

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import floor
 
-from balance.core.system import MOST_PRICE
+from balance.combat.system import MOST_PRICE
 from balance.files.triplea.chart import Chart
 from balance.files.triplea.production import PUS, Production, Rule
 from balance.files.triplea.remarks import PRICES

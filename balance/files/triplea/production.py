@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from balance.core.errors import unknown
+from balance.design.errors import unknown
 from balance.files.triplea.chart import Chart, known
 from balance.files.triplea.document import Tag, whole
 

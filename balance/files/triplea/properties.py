@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from balance.core.errors import quote
+from balance.design.errors import quote
 from balance.files.triplea.document import Tag, fault, whole
 from balance.files.triplea.remarks import Remarks
 from balance.systems.stack.units import MAX_SIDES

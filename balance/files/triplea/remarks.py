@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from balance.core.errors import quote
+from balance.design.errors import quote
 from balance.tuning.imported import Remark
 
 TRIGGERS, TECHNOLOGY, SUPPORTS = "Triggers", "Technology", "Inactive supports"

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
-from balance.core.conditions import condition_effects, conditions
-from balance.core.design import Design
-from balance.core.errors import Lacking
-from balance.core.fight import Fight, Words
-from balance.core.numbers import Chance, Number
-from balance.core.outcome import Method, Outcome, Stage
-from balance.core.ranges import dials
-from balance.core.schema import Record, UnitRule
-from balance.core.symbolic import Form, WinFormula
-from balance.core.system import Quantity, Sortie, Stat, Terms, Works
+from balance.combat.conditions import condition_effects, conditions
+from balance.combat.fight import Fight, Words
+from balance.combat.outcome import Method, Outcome, Stage
+from balance.combat.symbolic import Form, WinFormula
+from balance.combat.system import Quantity, Sortie, Stat, Terms, Works
+from balance.design.design import Design
+from balance.design.errors import Lacking
+from balance.design.numbers import Chance, Number
+from balance.design.ranges import dials
+from balance.design.schema import Record, UnitRule
 from balance.systems.d20.buildings import Income, income
 from balance.systems.d20.costs import Costs, production, unit_costs
 from balance.systems.d20.figures import FIGURES, FUNCTIONS, UNIT_WORDS

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from gmpy2 import mpq
 
-from balance.core.errors import TooLarge
+from balance.design.errors import TooLarge
 from balance.systems.d20.battle import Battle, Shot, Stack, Strengths
 from balance.systems.d20.order import Array
 

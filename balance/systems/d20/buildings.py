@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from balance.core.design import Design, as_id
-from balance.core.errors import Lacking, TooLarge, bad_input, quote, unknown, whole
-from balance.core.fight import MAX_TURNS, Words
-from balance.core.numbers import plain, scale
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.combat.fight import MAX_TURNS, Words
+from balance.design.design import Design, as_id
+from balance.design.errors import Lacking, TooLarge, bad_input, quote, unknown, whole
+from balance.design.numbers import plain, scale
+from balance.design.provenance import Basis
+from balance.result import Result
 
 # Counted in additions.
 WORK = 3_000_000

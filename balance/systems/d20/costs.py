@@ -6,12 +6,12 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import Fault, Misfit
-from balance.core.fight import Words, read_fight
-from balance.core.numbers import plain
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.combat.fight import Words, read_fight
+from balance.design.design import Design
+from balance.design.errors import Fault, Misfit
+from balance.design.numbers import plain
+from balance.design.provenance import Basis
+from balance.result import Result
 from balance.systems.d20.units import STATS
 
 REDUCTION = "costReduction"

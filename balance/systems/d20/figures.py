@@ -4,12 +4,12 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from balance.core.arithmetic import Arithmetic
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, whole
-from balance.core.fight import Fight, starting_hits
-from balance.core.outcome import SIDES, Side
-from balance.core.system import Quantity
+from balance.combat.fight import Fight, starting_hits
+from balance.combat.outcome import SIDES, Side
+from balance.combat.system import Quantity
+from balance.design.arithmetic import Arithmetic
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, whole
 from balance.systems.d20 import buildings, costs
 from balance.systems.d20.battle import Kind, Stack
 from balance.systems.d20.muster import OTHER, Ground, initiative_rules, stack_morale

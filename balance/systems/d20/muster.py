@@ -1,9 +1,9 @@
 """Reads a fight's values into a battle."""
 
-from balance.core.design import Design
-from balance.core.errors import TooLarge, bad_input
-from balance.core.fight import Fight, starting_hits
-from balance.core.outcome import SIDES, Side
+from balance.combat.fight import Fight, starting_hits
+from balance.combat.outcome import SIDES, Side
+from balance.design.design import Design
+from balance.design.errors import TooLarge, bad_input
 from balance.systems.d20.battle import HARMLESS, Battle, Initiative, Kind, Shot, Stack
 from balance.systems.d20.units import MOST, STATS
 

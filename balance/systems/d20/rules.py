@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainSerializer, create_model
 
-from balance.core.schema import Identifier, Line, Record
-from balance.core.system import MOST_PRICE
+from balance.combat.system import MOST_PRICE
+from balance.design.schema import Identifier, Line, Record
 from balance.systems.d20.units import STATS, Points
 
 Die = Annotated[int, Field(ge=1, le=100)]

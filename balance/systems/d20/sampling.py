@@ -9,8 +9,8 @@ from collections import Counter
 
 import numpy as np
 
-from balance.core.errors import TooLarge
-from balance.core.outcome import Ending, Outcome
+from balance.combat.outcome import Ending, Outcome
+from balance.design.errors import TooLarge
 from balance.systems.d20 import order
 from balance.systems.d20.battle import Battle, Stack
 from balance.systems.d20.order import Array

@@ -1,7 +1,7 @@
 """How a designer's table becomes d20 units, and the rules that a new game starts with."""
 
-from balance.core.system import Sheet
-from balance.core.validation import defaults_of
+from balance.combat.system import Sheet
+from balance.design.validation import defaults_of
 from balance.systems.d20.units import Unit
 
 _SPELLINGS = {

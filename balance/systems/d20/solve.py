@@ -3,9 +3,9 @@
 from functools import lru_cache
 from math import inf
 
-from balance.core.errors import TooLarge
-from balance.core.numbers import quick
-from balance.core.outcome import Ending, Method, Outcome
+from balance.combat.outcome import Ending, Method, Outcome
+from balance.design.errors import TooLarge
+from balance.design.numbers import quick
 from balance.systems.d20 import turns
 from balance.systems.d20.attrition import EXACT, FLOATS, firing
 from balance.systems.d20.battle import Battle

@@ -7,10 +7,10 @@ import numpy as np
 import sympy
 from sympy.polys.rings import ring
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
-from balance.core.fight import Fight
-from balance.core.symbolic import Form, Letter, WinFormula
+from balance.combat.fight import Fight
+from balance.combat.symbolic import Form, Letter, WinFormula
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge
 from balance.systems.d20 import turns
 from balance.systems.d20.attrition import Firing, Numbers, shot_matrix, states_of
 from balance.systems.d20.battle import Battle

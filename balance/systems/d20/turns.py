@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.outcome import Ending
+from balance.combat.outcome import Ending
 from balance.systems.d20 import lattice, order, volleys
 from balance.systems.d20.attrition import Firing, Numbers, States, states_of
 from balance.systems.d20.battle import Battle

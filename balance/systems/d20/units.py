@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from balance.core.schema import Identifier, Line, Record
-from balance.core.system import Stat
+from balance.combat.system import Stat
+from balance.design.schema import Identifier, Line, Record
 
 MOST = 10_000
 

@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from balance.core.design import Design
-from balance.core.fight import Fight
-from balance.core.numbers import number, plural
-from balance.core.outcome import SIDES, Side, Stage, Step
+from balance.combat.fight import Fight
+from balance.combat.outcome import SIDES, Side, Stage, Step
+from balance.design.design import Design
+from balance.design.numbers import number, plural
 from balance.systems.d20.battle import Battle
 from balance.systems.d20.muster import (
     INITIATIVE,

@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
-from balance.core.conditions import condition_effects, conditions
-from balance.core.design import Design
-from balance.core.fight import Fight
-from balance.core.numbers import Chance, Number
-from balance.core.outcome import Method, Outcome, Stage
-from balance.core.ranges import dials
-from balance.core.schema import Record, UnitRule
-from balance.core.symbolic import Form, WinFormula
-from balance.core.system import Quantity, Sortie, Stat, Terms, Works
+from balance.combat.conditions import condition_effects, conditions
+from balance.combat.fight import Fight
+from balance.combat.outcome import Method, Outcome, Stage
+from balance.combat.symbolic import Form, WinFormula
+from balance.combat.system import Quantity, Sortie, Stat, Terms, Works
+from balance.design.design import Design
+from balance.design.numbers import Chance, Number
+from balance.design.ranges import dials
+from balance.design.schema import Record, UnitRule
 from balance.systems.race import rounds, works_strike
 from balance.systems.race.figures import FIGURES
 from balance.systems.race.muster import muster

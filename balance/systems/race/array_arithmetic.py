@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.arithmetic import Arithmetic
+from balance.design.arithmetic import Arithmetic
 
 _MOST_BITS = 600
 
@@ -50,7 +50,7 @@ def _times(left: Any, right: Any) -> Any:
 
 class ArrayArithmetic(Arithmetic):
     """
-    >>> from balance.core.formula import parse
+    >>> from balance.design.formula import parse
     >>> names = {"A": ratios([1, 2, 7], slice(None)), "D": 2}
     >>> parse("floor(1000 * A / (A + D))").value(names.get, ArrayArithmetic()).top.tolist()
     [333, 500, 777]

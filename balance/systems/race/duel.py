@@ -6,8 +6,8 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from balance.core.chain import Branches, Budget, Chain, absorb
-from balance.core.numbers import ceil_div
+from balance.design.numbers import ceil_div
+from balance.engine.chain import Branches, Budget, Chain, absorb
 
 Hits = tuple[int, int]
 

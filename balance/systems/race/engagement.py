@@ -1,6 +1,6 @@
 """Who may engage whom, and on what terms."""
 
-from balance.core.design import Design
+from balance.design.design import Design
 from balance.systems.race.rounds import attack_path
 from balance.systems.race.strengths import DETECTED, has
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, unknown
-from balance.core.fight import Fight, starting_hits
-from balance.core.numbers import PER_MILLE
-from balance.core.system import Quantity
+from balance.combat.fight import Fight, starting_hits
+from balance.combat.system import Quantity
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, unknown
+from balance.design.numbers import PER_MILLE
 from balance.systems.race import engagement, rounds, strengths
 from balance.systems.race.rounds import Exchange
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from balance.core.design import Design
-from balance.core.errors import BadInput, TooLarge
-from balance.core.formula import parse
-from balance.core.numbers import PER_MILLE
+from balance.design.design import Design
+from balance.design.errors import BadInput, TooLarge
+from balance.design.formula import parse
+from balance.design.numbers import PER_MILLE
 from balance.systems.race import rounds
 from balance.systems.race.array_arithmetic import ArrayArithmetic, OneAtATime, ratios
 from balance.systems.race.strengths import Strength

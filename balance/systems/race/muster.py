@@ -1,10 +1,10 @@
 """Turns values and a fight into a battle. Every read and every floor happens on the way here."""
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
-from balance.core.fight import Fight, Fighter, starting_hits
-from balance.core.numbers import plural
-from balance.core.outcome import Stage, Step
+from balance.combat.fight import Fight, Fighter, starting_hits
+from balance.combat.outcome import Stage, Step
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge
+from balance.design.numbers import plural
 from balance.systems.race import engagement, rounds
 from balance.systems.race.battle import Battle, Duel, Salvo
 from balance.systems.race.strengths import SUPPRESSED, has

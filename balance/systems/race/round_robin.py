@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from balance.core.design import Design
+from balance.design.design import Design
 from balance.systems.race import strengths
 from balance.systems.race.many_duels import Duels, wins
 from balance.systems.race.many_rounds import Party, damages, shares

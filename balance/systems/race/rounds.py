@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from balance.core.arithmetic import Arithmetic
-from balance.core.design import Design
-from balance.core.errors import at, bad_input, quote, unknown
-from balance.core.formula import parse
-from balance.core.numbers import PER_MILLE, number
-from balance.core.outcome import Step
+from balance.combat.outcome import Step
+from balance.design.arithmetic import Arithmetic
+from balance.design.design import Design
+from balance.design.errors import at, bad_input, quote, unknown
+from balance.design.formula import parse
+from balance.design.numbers import PER_MILLE, number
 from balance.systems.race import strengths
 from balance.systems.race.battle import Kind, Round
 from balance.systems.race.strengths import Strength

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field, model_validator
 
-from balance.core.numbers import PER_MILLE
-from balance.core.schema import FormulaText, Identifier, Line, Permille, Record, bad_value
+from balance.design.numbers import PER_MILLE
+from balance.design.schema import FormulaText, Identifier, Line, Permille, Record, bad_value
 from balance.systems.race.units import Flag, Strength
 
 

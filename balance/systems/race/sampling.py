@@ -8,9 +8,9 @@ from typing import Any
 
 from numpy.random import default_rng
 
-from balance.core.chain import Budget
-from balance.core.numbers import ceil_div
-from balance.core.outcome import Ending
+from balance.combat.outcome import Ending
+from balance.design.numbers import ceil_div
+from balance.engine.chain import Budget
 from balance.systems.race.battle import Battle, Duel
 from balance.systems.race.duel import Hits
 from balance.systems.race.sequence import Moment, Steps

@@ -5,8 +5,8 @@ from functools import cache, partial
 from itertools import compress, count
 from typing import Any, NamedTuple, TypeVar
 
-from balance.core.chain import Branches, Budget, Chain
-from balance.core.outcome import Ending
+from balance.combat.outcome import Ending
+from balance.engine.chain import Branches, Budget, Chain
 from balance.systems.race.battle import Battle, Duel, Round, Salvo
 from balance.systems.race.duel import Hits, race
 

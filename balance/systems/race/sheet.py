@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from balance.core.system import Sheet
+from balance.combat.system import Sheet
 from balance.systems.race.units import TERRAIN_CLASSES
 
 _ZERO = """move vision visionAir draft endurance manpowerCost costEscalationPerOwnedPerMille atkLand

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from balance.core.numbers import Chance, ceil_div, public, quick, total
-from balance.core.outcome import RESULTS
+from balance.combat.outcome import RESULTS
+from balance.design.numbers import Chance, ceil_div, public, quick, total
 from balance.systems.race.battle import Battle, Duel
 from balance.systems.race.duel import closed_form
 from balance.systems.race.solve import solve

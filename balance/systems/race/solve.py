@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from balance.core.chain import Budget, absorb, exact_price
-from balance.core.errors import TooLarge
-from balance.core.numbers import quick
-from balance.core.outcome import Ending, Method, Outcome
+from balance.combat.outcome import Ending, Method, Outcome
+from balance.design.errors import TooLarge
+from balance.design.numbers import quick
+from balance.engine.chain import Budget, absorb, exact_price
 from balance.systems.race.battle import Battle, Round
 from balance.systems.race.duel import race
 from balance.systems.race.sequence import sequence

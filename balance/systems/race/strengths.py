@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from balance.core.design import Design
-from balance.core.numbers import PER_MILLE, number, scale
-from balance.core.outcome import Step
+from balance.combat.outcome import Step
+from balance.design.design import Design
+from balance.design.numbers import PER_MILLE, number, scale
 from balance.systems.race.units import STATS
 
 SUPPRESSED = "suppressed"

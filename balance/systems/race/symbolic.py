@@ -9,15 +9,15 @@ from typing import Any
 import sympy
 from sympy.polys.rings import ring
 
-from balance.core.algebra import Algebra
-from balance.core.chain import Budget, absorb
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
-from balance.core.fight import Fight
-from balance.core.formula import parse
-from balance.core.numbers import PER_MILLE, ceil_div
-from balance.core.outcome import Ending
-from balance.core.symbolic import Form, Letter, Terms, WinFormula
+from balance.combat.fight import Fight
+from balance.combat.outcome import Ending
+from balance.combat.symbolic import Form, Letter, Terms, WinFormula
+from balance.design.algebra import Algebra
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge
+from balance.design.formula import parse
+from balance.design.numbers import PER_MILLE, ceil_div
+from balance.engine.chain import Budget, absorb
 from balance.systems.race import rounds
 from balance.systems.race.battle import Battle, Duel, Round
 from balance.systems.race.muster import muster

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import comb
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
-from balance.core.formula import parse
-from balance.core.numbers import PER_MILLE
-from balance.core.outcome import Stage, Step
-from balance.core.system import Sortie, Works
+from balance.combat.outcome import Stage, Step
+from balance.combat.system import Sortie, Works
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge
+from balance.design.formula import parse
+from balance.design.numbers import PER_MILLE
 from balance.systems.race import engagement, rounds, strengths
 
 MAX_ENDINGS = 3_000

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from types import MappingProxyType
 
-from balance.core.design import Design
-from balance.core.errors import Lacking
-from balance.core.fight import Fight
-from balance.core.numbers import Chance, Number
-from balance.core.outcome import Method, Outcome, Stage
-from balance.core.ranges import dials
-from balance.core.schema import Record, UnitRule
-from balance.core.symbolic import Form, WinFormula
-from balance.core.system import Quantity, Sortie, Stat, Terms, Works
+from balance.combat.fight import Fight
+from balance.combat.outcome import Method, Outcome, Stage
+from balance.combat.symbolic import Form, WinFormula
+from balance.combat.system import Quantity, Sortie, Stat, Terms, Works
+from balance.design.design import Design
+from balance.design.errors import Lacking
+from balance.design.numbers import Chance, Number
+from balance.design.ranges import dials
+from balance.design.schema import Record, UnitRule
 from balance.systems.stack import roster
 from balance.systems.stack.effects import effects
 from balance.systems.stack.figures import FIGURES

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from balance.core.design import Design
-from balance.core.numbers import plural
-from balance.core.outcome import Stage, Step
+from balance.combat.outcome import Stage, Step
+from balance.design.design import Design
+from balance.design.numbers import plural
 
 _DICE = {
     "strength": "strength",

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from balance.core.design import Design
-from balance.core.fight import Fight
-from balance.core.system import Quantity
+from balance.combat.fight import Fight
+from balance.combat.system import Quantity
+from balance.design.design import Design
 from balance.systems.stack.dice import Firers, aa_dice
 from balance.systems.stack.fire import barrages
 from balance.systems.stack.lineup import Lineup, line_up

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
-from balance.core.fight import Fight
-from balance.core.outcome import SIDES
+from balance.combat.fight import Fight
+from balance.combat.outcome import SIDES
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge
 from balance.systems.stack.roster import AIR_BATTLE, AMPHIBIOUS, AT_SEA, CONDITIONS
 from balance.systems.stack.rules import Role
 

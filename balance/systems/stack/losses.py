@@ -4,8 +4,8 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from balance.core.design import Design
-from balance.core.numbers import Number
+from balance.design.design import Design
+from balance.design.numbers import Number
 from balance.systems.stack.battle import Army, Battle
 from balance.systems.stack.fire import power
 from balance.systems.stack.lineup import ROLES

@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer
-from balance.core.fight import Fight, starting_hits
-from balance.core.outcome import SIDES
+from balance.combat.fight import Fight, starting_hits
+from balance.combat.outcome import SIDES
+from balance.design.design import Design
+from balance.design.errors import NoAnswer
 from balance.systems.stack.battle import Army, Battle, Gun, Kind, Kinds, Shelling, Support
 from balance.systems.stack.dice import Firers, limited
 from balance.systems.stack.lineup import ROLES, Lineup, adjustments, strength_path

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import comb, prod
 from typing import Any, Protocol
 
-from balance.core.outcome import Ending, RuledEnding
+from balance.combat.outcome import Ending, RuledEnding
 from balance.systems.stack.battle import Army
 from balance.systems.stack.dice import Die, Roll, aa_batch, aa_dice, aa_roll
 from balance.systems.stack.fire import Barrage, Salvo, Volley

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from balance.core.design import Design
-from balance.core.errors import bad_input
-from balance.core.numbers import Number
+from balance.design.design import Design
+from balance.design.errors import bad_input
+from balance.design.numbers import Number
 from balance.systems.stack.units import NAMING
 
 AMPHIBIOUS, AT_SEA, AIR_BATTLE = "amphibious", "at_sea", "air_battle"

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
-from balance.core.fight import Fight, Fighter
+from balance.combat.fight import Fight, Fighter
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge
 from balance.systems.stack.lineup import ROLES, line_up
 from balance.systems.stack.muster import muster
 from balance.systems.stack.rules import Role

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from balance.core.schema import Distinct, Identifier, Line, Record
+from balance.design.schema import Distinct, Identifier, Line, Record
 from balance.systems.stack.units import MAX_SIDES, Bonus, Limit, Units
 
 Cap = Annotated[int, Field(ge=0, le=10_000)]

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from balance.core.chain import Budget
-from balance.core.outcome import Outcome
+from balance.combat.outcome import Outcome
+from balance.engine.chain import Budget
 from balance.systems.stack.battle import Battle
 from balance.systems.stack.dice import Roll
 from balance.systems.stack.forces import Force

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from functools import lru_cache
 
-from balance.core.chain import Budget, absorb, exact_price
-from balance.core.errors import TooLarge
-from balance.core.numbers import quick
-from balance.core.outcome import Outcome
+from balance.combat.outcome import Outcome
+from balance.design.errors import TooLarge
+from balance.design.numbers import quick
+from balance.engine.chain import Budget, absorb, exact_price
 from balance.systems.stack.battle import Army, Battle
 from balance.systems.stack.outcomes import Endings, EveryWay, Outcomes
 from balance.systems.stack.rounds import Rounds

@@ -7,12 +7,12 @@ from typing import Any
 import sympy
 from sympy.polys.fields import field
 
-from balance.core.chain import Budget, absorb
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
-from balance.core.fight import Fight
-from balance.core.numbers import quick
-from balance.core.symbolic import Form, Letter, WinFormula
+from balance.combat.fight import Fight
+from balance.combat.symbolic import Form, Letter, WinFormula
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge
+from balance.design.numbers import quick
+from balance.engine.chain import Budget, absorb
 from balance.systems.stack.battle import Battle
 from balance.systems.stack.dice import Die
 from balance.systems.stack.lineup import line_up

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from balance.core.schema import Distinct, Identifier, Line, Record
-from balance.core.system import MOST_PRICE, Stat
+from balance.combat.system import MOST_PRICE, Stat
+from balance.design.schema import Distinct, Identifier, Line, Record
 
 MAX_HITS = 1_000
 MAX_SIDES = 1_000

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from balance.core.design import Design
-from balance.core.fight import Fight
-from balance.core.numbers import plural
-from balance.core.outcome import Stage, Step
+from balance.combat.fight import Fight
+from balance.combat.outcome import Stage, Step
+from balance.design.design import Design
+from balance.design.numbers import plural
 from balance.systems.stack import fire
 from balance.systems.stack.battle import Battle
 from balance.systems.stack.dice import Firers, aa_dice, limited

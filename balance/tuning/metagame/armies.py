@@ -6,12 +6,12 @@ from fractions import Fraction
 from math import floor
 from typing import NamedTuple
 
-from balance.core.casualties import shares_lost
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge
-from balance.core.fight import MAX_SIDE, Fight, Fighter
-from balance.core.numbers import Number
-from balance.core.outcome import SIDES, Method
+from balance.combat.casualties import shares_lost
+from balance.combat.fight import MAX_SIDE, Fight, Fighter
+from balance.combat.outcome import SIDES, Method
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge
+from balance.design.numbers import Number
 
 Army = tuple[str, int]
 

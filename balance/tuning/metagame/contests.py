@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, Literal
 
-from balance.core.design import Design
-from balance.core.errors import BadInput, NoAnswer, bad_input, quote
-from balance.core.fight import Words, read_conditions, read_fight
-from balance.core.numbers import Number, plain
-from balance.core.outcome import Method
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.combat.fight import Words, read_conditions, read_fight
+from balance.combat.outcome import Method
+from balance.design.design import Design
+from balance.design.errors import BadInput, NoAnswer, bad_input, quote
+from balance.design.numbers import Number, plain
+from balance.design.provenance import Basis
+from balance.result import Result
 from balance.tuning.matchups import shortlist
 from balance.tuning.metagame import prices, theatres
 from balance.tuning.metagame.armies import Arena

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import ceil, floor
 
-from balance.core.numbers import Number
-from balance.core.system import MOST_PRICE
+from balance.combat.system import MOST_PRICE
+from balance.design.numbers import Number
 from balance.tuning.metagame.armies import Arena
 from balance.tuning.metagame.zero_sum import TIE, ZeroSum
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from balance.core.design import Design, as_id
-from balance.core.errors import bad_input, quote, unknown
+from balance.design.design import Design, as_id
+from balance.design.errors import bad_input, quote, unknown
 from balance.economy import ladder
 from balance.tuning.metagame.armies import Arena
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from balance.core.errors import NoAnswer
+from balance.design.errors import NoAnswer
 
 # A smaller gain is a tie, and a smaller pick rate is the solver's rounding.
 TIE = 1e-9

@@ -6,11 +6,11 @@ from math import inf
 from statistics import median_low
 from typing import Protocol, runtime_checkable
 
-from balance.core.design import Design
-from balance.core.errors import Lacking, TooLarge
-from balance.core.fight import Fight, Fighter, Words, read_conditions, read_fight
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.combat.fight import Fight, Fighter, Words, read_conditions, read_fight
+from balance.design.design import Design
+from balance.design.errors import Lacking, TooLarge
+from balance.design.provenance import Basis
+from balance.result import Result
 from balance.tuning.matchups import spotlight
 
 MOST_OPPONENTS = 8

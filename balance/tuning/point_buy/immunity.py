@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
 
-from balance.core.errors import TooLarge
+from balance.design.errors import TooLarge
 from balance.tuning.point_buy.field import Build, Field
 
 _HIGHEST_TRIED = 100

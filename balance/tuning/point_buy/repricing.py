@@ -7,13 +7,13 @@ from math import ceil
 from statistics import fmean
 from typing import Any, Generic, TypeVar
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer
-from balance.core.fight import Words
-from balance.core.numbers import Number, plain
-from balance.core.provenance import Basis
-from balance.core.ranges import legal_range
-from balance.core.result import Result
+from balance.combat.fight import Words
+from balance.design.design import Design
+from balance.design.errors import NoAnswer
+from balance.design.numbers import Number, plain
+from balance.design.provenance import Basis
+from balance.design.ranges import legal_range
+from balance.result import Result
 from balance.tuning.point_buy.field import Field
 from balance.tuning.point_buy.worth import PointWorth, StatWorth, gain, worth
 

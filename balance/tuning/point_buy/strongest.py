@@ -8,12 +8,12 @@ from itertools import islice, permutations
 from math import ceil, isfinite
 from typing import Any, Literal
 
-from balance.core.design import Design, as_id
-from balance.core.errors import NoAnswer, TooLarge, bad_input, quote, unknown, whole
-from balance.core.fight import Words
-from balance.core.numbers import amount, plain
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.combat.fight import Words
+from balance.design.design import Design, as_id
+from balance.design.errors import NoAnswer, TooLarge, bad_input, quote, unknown, whole
+from balance.design.numbers import amount, plain
+from balance.design.provenance import Basis
+from balance.result import Result
 from balance.tuning.point_buy.field import WORK, Build, Field, named_units
 from balance.tuning.point_buy.immunity import immunity
 

@@ -6,12 +6,12 @@ from fractions import Fraction
 from statistics import fmean
 from typing import Any, Literal
 
-from balance.core.design import Design
-from balance.core.errors import unknown
-from balance.core.fight import Words
-from balance.core.numbers import plain
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.combat.fight import Words
+from balance.design.design import Design
+from balance.design.errors import unknown
+from balance.design.numbers import plain
+from balance.design.provenance import Basis
+from balance.result import Result
 from balance.tuning.point_buy.field import Build, Field, named_units
 from balance.tuning.point_buy.immunity import Immunity, immunity
 

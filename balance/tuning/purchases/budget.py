@@ -7,14 +7,14 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, islice
 from typing import Any, NamedTuple
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge, whole
-from balance.core.fight import Fighter, Words, read_conditions
-from balance.core.numbers import Chance, Number, amount, plain
-from balance.core.outcome import Method
-from balance.core.provenance import Basis
-from balance.core.result import Result
-from balance.core.system import MOST_PRICE
+from balance.combat.fight import Fighter, Words, read_conditions
+from balance.combat.outcome import Method
+from balance.combat.system import MOST_PRICE
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge, whole
+from balance.design.numbers import Chance, Number, amount, plain
+from balance.design.provenance import Basis
+from balance.result import Result
 from balance.tuning.purchases.buys import MOST_OFFERS
 from balance.tuning.purchases.trial import (
     MOST_UNITS,

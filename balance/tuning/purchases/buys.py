@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer
-from balance.core.fight import Words, read_conditions
-from balance.core.numbers import Number, plain
-from balance.core.outcome import Method
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.combat.fight import Words, read_conditions
+from balance.combat.outcome import Method
+from balance.design.design import Design
+from balance.design.errors import NoAnswer
+from balance.design.numbers import Number, plain
+from balance.design.provenance import Basis
 from balance.economy import ladder
+from balance.result import Result
 from balance.tuning.matchups import shortlist
 from balance.tuning.purchases.trial import Army, Effort, counts, on_offer, read_army
 from balance.tuning.purchases.worth import Gain, yardstick

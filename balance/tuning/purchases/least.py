@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import at, bad_input, quote
-from balance.core.fight import Words, read_conditions
-from balance.core.numbers import Chance, Number, plain
-from balance.core.outcome import Method
-from balance.core.provenance import Basis
-from balance.core.result import Result
-from balance.core.target import read_target
+from balance.combat.fight import Words, read_conditions
+from balance.combat.outcome import Method
+from balance.combat.target import read_target
+from balance.design.design import Design
+from balance.design.errors import at, bad_input, quote
+from balance.design.numbers import Chance, Number, plain
+from balance.design.provenance import Basis
+from balance.result import Result
 from balance.tuning.purchases.trial import (
     Army,
     Effort,

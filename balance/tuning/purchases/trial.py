@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from balance.core.design import Design
-from balance.core.errors import BadInput, Lacking, NoAnswer, TooLarge, whole
-from balance.core.fight import Fight, Fighter, Words, read_fight
-from balance.core.numbers import Chance, Number
-from balance.core.outcome import Method
+from balance.combat.fight import Fight, Fighter, Words, read_fight
+from balance.combat.outcome import Method
+from balance.design.design import Design
+from balance.design.errors import BadInput, Lacking, NoAnswer, TooLarge, whole
+from balance.design.numbers import Chance, Number
 from balance.economy import ladder
 from balance.tuning.metagame.theatres import AIR
 

@@ -6,13 +6,13 @@ from functools import partial
 from math import log
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, bad_input, quote
-from balance.core.fight import Fighter, Words, read_conditions, side_name
-from balance.core.numbers import Chance, Number, plain
-from balance.core.outcome import Method
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.combat.fight import Fighter, Words, read_conditions, side_name
+from balance.combat.outcome import Method
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, bad_input, quote
+from balance.design.numbers import Chance, Number, plain
+from balance.design.provenance import Basis
+from balance.result import Result
 from balance.tuning.purchases.trial import (
     MOST_UNITS,
     Army,

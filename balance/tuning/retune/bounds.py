@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from math import inf, prod
 
-from balance.core.numbers import Number
+from balance.design.numbers import Number
 from balance.tuning.retune.demands import Demand
 from balance.tuning.retune.limits import SCALE, Point
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from balance.core.design import Design
-from balance.core.ranges import legal_range
+from balance.design.design import Design
+from balance.design.ranges import legal_range
 from balance.tuning.retune.demands import Demand
 from balance.tuning.retune.limits import Limits, Point, Span, span_of, tunable
 from balance.tuning.retune.model import run

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 from balance.claims.book import Book
 from balance.claims.verdict import SHIPPED_SET, judge
-from balance.core.design import Design
-from balance.core.errors import BadInput, NoAnswer
-from balance.core.numbers import Number
-from balance.core.schema import UnitRule, nest
+from balance.design.design import Design
+from balance.design.errors import BadInput, NoAnswer
+from balance.design.numbers import Number
+from balance.design.schema import UnitRule, nest
 from balance.laws.breaches import Law, laws
 from balance.tuning.retune.limits import Limits, Point
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import permutations
 from math import ceil, floor, log
 
-from balance.core.design import Design
-from balance.core.errors import TooLarge, at, bad_input, quote
-from balance.core.ranges import legal_range
+from balance.design.design import Design
+from balance.design.errors import TooLarge, at, bad_input, quote
+from balance.design.ranges import legal_range
 
 # Only the values that differ from the game's own.
 Point = dict[str, int]

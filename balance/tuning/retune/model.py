@@ -7,7 +7,7 @@ Boolean for each such edge, meaning "at least this far from the start". That kee
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from balance.core.errors import NoAnswer
+from balance.design.errors import NoAnswer
 from balance.tuning.retune.bounds import Bound
 from balance.tuning.retune.limits import Limits, Point
 

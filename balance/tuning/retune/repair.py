@@ -7,10 +7,10 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from balance.claims.book import Book
 from balance.claims.reprint import Reprint
-from balance.core.design import Design
-from balance.core.errors import NoAnswer
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.design import Design
+from balance.design.errors import NoAnswer
+from balance.design.provenance import Basis
+from balance.result import Result
 
 Status = Literal["minimal", "best_found", "impossible"]
 G = TypeVar("G")

@@ -9,10 +9,10 @@ from typing import Generic
 from balance.claims.book import Book
 from balance.claims.check import check
 from balance.claims.reprint import reprinted, stale_figures
-from balance.core.design import Design
-from balance.core.errors import bad_input
-from balance.core.numbers import number, plural
-from balance.core.provenance import Source
+from balance.design.design import Design
+from balance.design.errors import bad_input
+from balance.design.numbers import number, plural
+from balance.design.provenance import Source
 from balance.tuning.retune import conflict, greedy
 from balance.tuning.retune.demands import Demand, demands
 from balance.tuning.retune.limits import CHARGE, FACTOR, SCALE, Limits, Point, read_limits

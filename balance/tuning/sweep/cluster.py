@@ -5,7 +5,7 @@ from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
-from balance.core.errors import NoAnswer, bad_input, quote
+from balance.design.errors import NoAnswer, bad_input, quote
 from balance.tuning.sweep.job import Finished, Job, batches, work_on
 
 PATIENCE_SECONDS = 3

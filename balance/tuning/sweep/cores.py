@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, as_completed
 from contextlib import contextmanager
 
-from balance.core.errors import NoAnswer
+from balance.design.errors import NoAnswer
 from balance.tuning.sweep.job import Finished, Job, batches, work_on
 
 

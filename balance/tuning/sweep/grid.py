@@ -9,9 +9,9 @@ from math import prod
 from numbers import Real
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import BadInput, Fault, Faults, Lacking, bad_input, quote
-from balance.core.ranges import legal_range
+from balance.design.design import Design
+from balance.design.errors import BadInput, Fault, Faults, Lacking, bad_input, quote
+from balance.design.ranges import legal_range
 
 MAX_POINTS = 100_000
 MAX_PATHS = 6

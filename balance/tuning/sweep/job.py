@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from balance.claims.book import Book
-from balance.core.design import Design
-from balance.core.errors import BadInput
-from balance.core.provenance import Basis
+from balance.design.design import Design
+from balance.design.errors import BadInput
+from balance.design.provenance import Basis
 from balance.tuning.sweep.grid import Axis, values_at
 from balance.tuning.sweep.measures import Measure, Reading, read, reason
 

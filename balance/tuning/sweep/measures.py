@@ -13,11 +13,19 @@ from balance.claims.book import KINDS, Book
 from balance.claims.claim import Claim, read_figure
 from balance.claims.verdict import ClaimArithmetic, Word, judge
 from balance.claims.vocabulary import FUNCTIONS, Vocabulary
-from balance.core.design import Design
-from balance.core.errors import BadInput, BalanceError, Faults, NoAnswer, bad_input, quote, unknown
-from balance.core.formula import Formula, parse
-from balance.core.numbers import Number
-from balance.core.provenance import Basis
+from balance.design.design import Design
+from balance.design.errors import (
+    BadInput,
+    BalanceError,
+    Faults,
+    NoAnswer,
+    bad_input,
+    quote,
+    unknown,
+)
+from balance.design.formula import Formula, parse
+from balance.design.numbers import Number
+from balance.design.provenance import Basis
 
 MAX_QUANTITIES = 12
 

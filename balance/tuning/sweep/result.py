@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.numbers import plain
-from balance.core.provenance import Basis, merged
-from balance.core.result import Result
+from balance.design.numbers import plain
+from balance.design.provenance import Basis, merged
+from balance.result import Result
 from balance.tuning.sweep.grid import Axis, values_at
 from balance.tuning.sweep.job import Point
 from balance.tuning.sweep.measures import Measure, Reading

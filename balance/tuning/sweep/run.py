@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 from time import perf_counter
 
-from balance.core.errors import bad_input, quote
+from balance.design.errors import bad_input, quote
 from balance.tuning.sweep.cluster import on_cluster
 from balance.tuning.sweep.cores import core_count, on_cores
 from balance.tuning.sweep.grid import size

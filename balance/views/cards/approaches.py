@@ -1,6 +1,6 @@
 """Ways to attack one defender, side by side."""
 
-from balance.core.numbers import amount, fixed, percent
+from balance.design.numbers import amount, fixed, percent
 from balance.tuning.approaches import Approach, Approaches
 from balance.views.blocks import Card, Cell, Table, Text, card
 from balance.views.cards.common import damage_rule, marked, rests_on

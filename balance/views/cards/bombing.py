@@ -4,9 +4,9 @@ from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from balance.core.design import Design
-from balance.core.fight import Fighter, side_name
-from balance.core.numbers import fixed, number, percent, plural
+from balance.combat.fight import Fighter, side_name
+from balance.design.design import Design
+from balance.design.numbers import fixed, number, percent, plural
 from balance.economy.structures.bombing import Raid, Raids
 from balance.views import palette
 from balance.views.blocks import Card, Cell, Figure, Fold, Table, Text, Tiles, card

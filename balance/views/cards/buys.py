@@ -4,8 +4,8 @@ from functools import partial
 from math import log2
 from typing import TYPE_CHECKING
 
-from balance.core.fight import side_name
-from balance.core.numbers import amount, fixed, plural
+from balance.combat.fight import side_name
+from balance.design.numbers import amount, fixed, plural
 from balance.tuning.purchases.buys import BestByLevel, Buys, FightingPrices, Offer, Outclassed, Seat
 from balance.views import palette
 from balance.views.blocks import Card, Cell, Figure, Fold, HeatMap, Shade, Table, Text, card

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from balance.claims.check import Check
 from balance.claims.claim import read_figure
 from balance.claims.verdict import Verdict
-from balance.core.numbers import number, plural
+from balance.design.numbers import number, plural
 from balance.views import palette
 from balance.views.blocks import Block, Card, Cell, Figure, Fold, Table, Text, card, chart
 from balance.views.cards.common import listing, marked, name_rows

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from balance.core.design import Design
-from balance.core.numbers import amount, plural
-from balance.core.provenance import Basis, Source
+from balance.design.design import Design
+from balance.design.numbers import amount, plural
+from balance.design.provenance import Basis, Source
 from balance.views import palette
 from balance.views.blocks import SIGNS, Cell, Text
 

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING
 
-from balance.core.numbers import PER_MILLE, number, percent
+from balance.design.numbers import PER_MILLE, number, percent
 from balance.economy import ladder
 from balance.economy.capture import Capture
 from balance.economy.strike import Strike

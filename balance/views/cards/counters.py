@@ -5,7 +5,7 @@ from functools import partial
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from balance.core.numbers import number, percent
+from balance.design.numbers import number, percent
 from balance.tuning.counters import BY_THE_ODDS, Counter, CounterWeb
 from balance.views import palette
 from balance.views.blocks import Card, Cell, Figure, Fold, Table, Text, card

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from balance.claims.verdict import Verdict
-from balance.core.design import Design
-from balance.core.numbers import plain, plural
+from balance.design.design import Design
+from balance.design.numbers import plain, plural
 from balance.tuning.diff import ClaimChange, Diff, LawChange
 from balance.views.blocks import (
     Block,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from balance.core.numbers import plural
+from balance.design.numbers import plural
 from balance.tuning.doubts import OPEN_AT_LEAST, OPEN_FACTOR, Doubt, Doubted, Doubts
 from balance.views.blocks import Card, Cell, Fold, Table, Text, Tiles, card, rows
 from balance.views.cards.common import listing, spelled

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from balance.core.design import Design
-from balance.core.numbers import amount
+from balance.design.design import Design
+from balance.design.numbers import amount
 from balance.tuning.metagame.contests import Contest, Equilibria, Pick
 from balance.tuning.metagame.prices import REACH
 from balance.views import palette

@@ -4,7 +4,7 @@ from functools import partial
 from math import inf
 from typing import TYPE_CHECKING
 
-from balance.core.numbers import fixed, number
+from balance.design.numbers import fixed, number
 from balance.tuning.fighting_value import FightingValue, UnitValue
 from balance.views import palette
 from balance.views.blocks import SIGNS, Card, Cell, Figure, Fold, Table, Text, card

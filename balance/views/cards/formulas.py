@@ -5,9 +5,9 @@ from functools import partial
 from math import nan
 from typing import TYPE_CHECKING, Any
 
-from balance.core.numbers import PER_MILLE, fixed, number, percent, plain
-from balance.core.symbolic import WinFormula
-from balance.core.target import Lever, Target
+from balance.combat.symbolic import WinFormula
+from balance.combat.target import Lever, Target
+from balance.design.numbers import PER_MILLE, fixed, number, percent, plain
 from balance.views import palette
 from balance.views.blocks import Card, Cell, Figure, Table, Text, Tiles, card, rows
 from balance.views.cards.common import legend_above, marked, percent_axis, rests_on

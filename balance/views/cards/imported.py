@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from balance.core.numbers import plural
+from balance.design.numbers import plural
 from balance.tuning.imported import Imported, Remark
 from balance.views.blocks import Block, Card, Cell, Table, Text, Tiles, card
 from balance.views.cards.check import laws

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from balance.core.design import Design
-from balance.core.numbers import number
+from balance.design.design import Design
+from balance.design.numbers import number
 from balance.laws.build_time import Build, BuildTimes, Interval, Multipliers, Tier
 from balance.laws.solved_law import LETTERS, SolvedLaw
 from balance.views import palette

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import groupby
 
-from balance.core.numbers import plural
+from balance.design.numbers import plural
 from balance.economy.endurance import Radii
 from balance.economy.loading import Capacities, Loading
 from balance.economy.repair import RepairTimes

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from balance.core.design import Design
-from balance.core.numbers import number, plural
+from balance.design.design import Design
+from balance.design.numbers import number, plural
 from balance.tuning.margins import STRIDES, End, Margin, Margins
 from balance.views import palette
 from balance.views.blocks import SIGNS, Block, Card, Cell, Figure, Fold, Table, Text, card

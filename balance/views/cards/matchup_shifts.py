@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from balance.core.numbers import fixed, number, percent, plural
+from balance.design.numbers import fixed, number, percent, plural
 from balance.tuning.diff import Diff, Grid, MatchupChange
 from balance.views.blocks import Block, HeatMap, Shade, Text
 from balance.views.cards.common import left_out, listing, short

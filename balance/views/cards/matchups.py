@@ -5,8 +5,8 @@ from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from balance.core.design import Design
-from balance.core.numbers import percent, plural
+from balance.design.design import Design
+from balance.design.numbers import percent, plural
 from balance.tuning.matchups import MOST_SHOWN, Matchup, Matchups, spotlight
 from balance.views import palette
 from balance.views.blocks import Card, Figure, HeatMap, Shade, Text, card, chart, rows

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.numbers import Number, amount, fixed, percent
+from balance.design.design import Design
+from balance.design.numbers import Number, amount, fixed, percent
 from balance.tuning.metagame.armies import budget
 from balance.tuning.metagame.contests import LEAVES_OUT, SOLVER, Contest, Equilibria, Pick
 from balance.tuning.metagame.prices import REACH, span

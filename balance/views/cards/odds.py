@@ -5,9 +5,9 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from balance.core.numbers import number, percent, ratio
-from balance.core.odds import Odds
-from balance.core.outcome import SIDES, Side
+from balance.combat.odds import Odds
+from balance.combat.outcome import SIDES, Side
+from balance.design.numbers import number, percent, ratio
 from balance.views import palette
 from balance.views.blocks import (
     SIGNS,

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.numbers import PER_MILLE, number, plural
+from balance.design.design import Design
+from balance.design.numbers import PER_MILLE, number, plural
 from balance.economy import ladder
 from balance.economy.building import Buildable
 from balance.economy.items import Item

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from balance.core.design import Design
-from balance.core.numbers import amount, fixed, number, percent, plural
+from balance.design.design import Design
+from balance.design.numbers import amount, fixed, number, percent, plural
 from balance.tuning.point_buy.immunity import Immunity
 from balance.tuning.point_buy.repricing import Repricing
 from balance.tuning.point_buy.strongest import Strongest

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from balance.core.numbers import amount, number, plural
+from balance.design.numbers import amount, number, plural
 from balance.systems.d20.buildings import Income, Yield
 from balance.systems.d20.costs import Costs
 from balance.views import palette

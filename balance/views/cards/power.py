@@ -4,7 +4,7 @@ from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from balance.core.numbers import Number, number
+from balance.design.numbers import Number, number
 from balance.economy import ladder
 from balance.laws.power import Power, UnitPower
 from balance.tuning.matchups import unlike

@@ -1,7 +1,7 @@
 """Stale figures in documents, by line."""
 
 from balance.claims.printed import PrintedFigures
-from balance.core.numbers import plural
+from balance.design.numbers import plural
 from balance.views.blocks import Card, Cell, Table, Text, card
 from balance.views.cards.common import listing, marked
 

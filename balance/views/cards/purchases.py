@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
-from balance.core.fight import side_name
-from balance.core.numbers import amount, fixed, percent
+from balance.combat.fight import side_name
+from balance.design.numbers import amount, fixed, percent
 from balance.tuning.purchases.budget import BestBuy, Purchase
 from balance.tuning.purchases.least import MOST_ATTACKERS, LeastArmy
 from balance.tuning.purchases.trial import attacks

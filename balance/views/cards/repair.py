@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from balance.core.numbers import fixed, plural
+from balance.design.numbers import fixed, plural
 from balance.tuning.retune.repair import Edit, Need, Repair
 from balance.views import palette
 from balance.views.blocks import Block, Card, Cell, Figure, Fold, Table, Text, card, chart, rows

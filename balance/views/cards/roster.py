@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from balance.core.design import Design
+from balance.design.design import Design
 from balance.economy import ladder
 from balance.tuning.matchups import spotlight
 from balance.tuning.roster import Roster, Sources

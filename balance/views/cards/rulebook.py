@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from balance.core.numbers import plural
-from balance.core.outcome import Stage
+from balance.combat.outcome import Stage
+from balance.design.numbers import plural
 from balance.tuning.rulebook import Rulebook
 from balance.views.blocks import Block, Card, Fold, Table, Text, card
 from balance.views.cards.common import marked

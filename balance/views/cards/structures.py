@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from balance.core.numbers import amount, plural
+from balance.design.numbers import amount, plural
 from balance.economy.structures import levels
 from balance.economy.structures.levels import Level, Structures
 from balance.economy.structures.merchants import MerchantIncome, Trade

@@ -1,6 +1,6 @@
 """The first screen of a report: what to act on, and how far to trust the numbers."""
 
-from balance.core.numbers import plural
+from balance.design.numbers import plural
 from balance.tuning.roster import Sources
 from balance.tuning.summary import Summary
 from balance.views.blocks import Block, Card, Cell, Fold, Text, Tiles, card

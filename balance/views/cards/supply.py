@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from balance.core.numbers import plural
-from balance.core.provenance import Basis
+from balance.design.numbers import plural
+from balance.design.provenance import Basis
 from balance.economy.ladder import label
 from balance.economy.supply.fill import Zone
 from balance.economy.supply.march import March

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from balance.core.numbers import plural
+from balance.design.numbers import plural
 from balance.economy.supply.attrition import DESTROYED_PERCENT
 from balance.economy.supply.fill import Zone
 from balance.economy.supply.reach import Reach, SourceReach

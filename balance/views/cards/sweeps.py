@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from balance.core.errors import NoAnswer
-from balance.core.numbers import Number, number, percent, plural
+from balance.design.errors import NoAnswer
+from balance.design.numbers import Number, number, percent, plural
 from balance.tuning.sweep.layout import MOST_LINES, NO_PLOT, Layout, layout_of
 from balance.tuning.sweep.measures import Measure, Reading
 from balance.tuning.sweep.result import Series, Sweep

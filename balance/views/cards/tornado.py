@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from balance.core.numbers import number, plain
+from balance.design.numbers import number, plain
 from balance.tuning.tornado import Lever, Nudge, Tornado
 from balance.views import palette
 from balance.views.blocks import SIGNS, Block, Card, Cell, Figure, Fold, Table, Text, card, rows

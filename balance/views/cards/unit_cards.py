@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from balance.core.design import Design
-from balance.core.numbers import percent
+from balance.design.design import Design
+from balance.design.numbers import percent
 from balance.economy import ladder
 from balance.tuning.counters import BY_THE_ODDS, Counter
 from balance.tuning.unit_cards import UnitCards

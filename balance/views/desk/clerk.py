@@ -8,9 +8,9 @@ from threading import Lock, RLock, Thread
 from typing import Any, Generic
 
 from balance.claims.book import Book
-from balance.core.design import Design
-from balance.core.errors import BalanceError
-from balance.core.numbers import fixed, plural
+from balance.design.design import Design
+from balance.design.errors import BalanceError
+from balance.design.numbers import fixed, plural
 from balance.tuning.draft import Draft
 from balance.tuning.draft_answers import told
 from balance.tuning.draft_retune import Proposal, Retune

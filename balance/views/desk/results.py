@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from balance.claims.verdict import SHIPPED_SET, Verdict
-from balance.core.numbers import number, percent, plural
+from balance.design.numbers import number, percent, plural
 from balance.laws.power import INDEX
 from balance.tuning.draft import Draft
 from balance.tuning.draft_answers import Answer

@@ -1,8 +1,8 @@
 """What stands for the desk where it cannot be used: in a report, or a notebook not yet run."""
 
 from balance.claims.check import check
-from balance.core.errors import BalanceError
-from balance.core.numbers import plural
+from balance.design.errors import BalanceError
+from balance.design.numbers import plural
 from balance.tuning.draft import Draft
 from balance.views.blocks import Block, Card, Cell, Table, Text
 from balance.views.cards.check import claims_table, headline, laws

@@ -9,7 +9,7 @@ from typing import Any
 from bs4 import BeautifulSoup
 from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
 
-from balance.core.errors import bad_input
+from balance.design.errors import bad_input
 from balance.views.blocks import Card, Text
 from balance.views.markup import card_html
 from balance.views.report.run import LAB_ONLY, Notebook

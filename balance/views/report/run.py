@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from balance.core.errors import Lacking, Misfit, NoAnswer, TooLarge, bad_input
+from balance.design.errors import Lacking, Misfit, NoAnswer, TooLarge, bad_input
 
 LAB_ONLY = "lab-only"
 CELL_SECONDS = 600

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from balance.core.numbers import Number
+from balance.design.numbers import Number
 from balance.tuning.sweep.grid import Axis
 from balance.tuning.sweep.measures import Reading
 from balance.tuning.sweep.result import Series, Sweep

@@ -7,7 +7,7 @@ from textwrap import fill
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Sheet
 
-from balance.core.provenance import merged
+from balance.design.provenance import merged
 from balance.tuning.sweep.layout import Layout
 from balance.tuning.sweep.result import Series, Sweep
 from balance.views import palette

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from balance.core.errors import TooLarge
+from balance.design.errors import TooLarge
 
 State = TypeVar("State", bound=Hashable)
 Branches = Sequence[tuple[State, Any]]

@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from balance.core.errors import Fault
-from balance.core.schema import Location, Record, UnitRule, explain, flatten, validated
+from balance.design.errors import Fault
+from balance.design.schema import Location, Record, UnitRule, explain, flatten, validated
 
 SCHEMA_RULE = "schema"
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from balance.core.design import Design, as_id
-from balance.core.errors import Fault, Misfit, at, bad_input, quote, unknown
-from balance.core.numbers import plural
-from balance.core.outcome import Side
+from balance.combat.outcome import Side
+from balance.design.design import Design, as_id
+from balance.design.errors import Fault, Misfit, at, bad_input, quote, unknown
+from balance.design.numbers import plural
 
 MAX_SIDE = 1000
 MAX_TURNS = 1000

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
-from balance.core.numbers import Chance, Number
-from balance.core.schema import Record, UnitRule
+from balance.design.numbers import Chance, Number
+from balance.design.schema import Record, UnitRule
 
 if TYPE_CHECKING:
-    from balance.core.design import Design
-    from balance.core.fight import Fight
-    from balance.core.outcome import Method, Outcome, Stage, Step
-    from balance.core.symbolic import Form, WinFormula
+    from balance.combat.fight import Fight
+    from balance.combat.outcome import Method, Outcome, Stage, Step
+    from balance.combat.symbolic import Form, WinFormula
+    from balance.design.design import Design
 
 MOST_PRICE = 1_000_000
 

@@ -11,11 +11,11 @@ from fnmatch import translate
 from typing import Any
 from unicodedata import normalize
 
-from balance.core.errors import Faults, Lacking, bad_input, quote, suggest, unknown
-from balance.core.provenance import UNRECORDED, Basis, Source
-from balance.core.schema import dotted, nest
-from balance.core.system import System
-from balance.core.validation import SCHEMA_RULE, Schema
+from balance.combat.system import System
+from balance.design.errors import Faults, Lacking, bad_input, quote, suggest, unknown
+from balance.design.provenance import UNRECORDED, Basis, Source
+from balance.design.schema import dotted, nest
+from balance.design.validation import SCHEMA_RULE, Schema
 
 EDIT = Source("edited", "an edit")
 UNMODELLED = "unmodelled"

@@ -6,15 +6,15 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from balance.core.casualties import Casualties, casualties
-from balance.core.design import Design
-from balance.core.fight import Fight
-from balance.core.numbers import Chance, Number, ratio
-from balance.core.outcome import RESULTS, SIDES, Ending, Losses, Method, Outcome, Stage
-from balance.core.provenance import Basis
-from balance.core.result import Result
-from balance.core.symbolic import Form, WinFormula, read_form
-from balance.core.target import Target, reach
+from balance.combat.casualties import Casualties, casualties
+from balance.combat.fight import Fight
+from balance.combat.outcome import RESULTS, SIDES, Ending, Losses, Method, Outcome, Stage
+from balance.combat.symbolic import Form, WinFormula, read_form
+from balance.combat.target import Target, reach
+from balance.design.design import Design
+from balance.design.numbers import Chance, Number, ratio
+from balance.design.provenance import Basis
+from balance.result import Result
 
 if TYPE_CHECKING:
     from sympy import Expr

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.fight import Fight
-from balance.core.numbers import Chance
-from balance.core.outcome import SIDES, Outcome, Side
-from balance.core.provenance import Basis
+from balance.combat.fight import Fight
+from balance.combat.outcome import SIDES, Outcome, Side
+from balance.design.design import Design
+from balance.design.numbers import Chance
+from balance.design.provenance import Basis
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.schema import Record
+from balance.design.design import Design
+from balance.design.schema import Record
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from balance.core.arithmetic import COMPARISONS, FUNCTIONS, OPERATORS, Arithmetic
-from balance.core.errors import BadInput, bad_input, quote, unknown
+from balance.design.arithmetic import COMPARISONS, FUNCTIONS, OPERATORS, Arithmetic
+from balance.design.errors import BadInput, bad_input, quote, unknown
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 60

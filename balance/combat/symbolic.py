@@ -7,9 +7,9 @@ from functools import cached_property
 from math import prod
 from typing import TYPE_CHECKING, Any, Literal, cast, get_args
 
-from balance.core.errors import NoAnswer, unknown
-from balance.core.provenance import Basis
-from balance.core.result import Result
+from balance.design.errors import NoAnswer, unknown
+from balance.design.provenance import Basis
+from balance.result import Result
 
 if TYPE_CHECKING:
     from sympy import Expr

@@ -9,7 +9,7 @@ from math import sqrt
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from balance.core.numbers import Chance, Number, public, total
+from balance.design.numbers import Chance, Number, public, total
 
 Method = Literal["exact", "float", "sampled"]
 Side = Literal["attacker", "defender"]

@@ -1,7 +1,7 @@
 """The `[conditions.NAME]` tables of the systems that have them."""
 
-from balance.core.design import Design
-from balance.core.outcome import Stage, Step
+from balance.combat.outcome import Stage, Step
+from balance.design.design import Design
 
 
 def conditions(design: Design) -> dict[str, str]:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from balance.core.errors import BadInput, BalanceError, bad_input, quote
+from balance.design.errors import BadInput, BalanceError, bad_input, quote
 
 MAX_POWER_BITS = 1_000
 MAX_BITS = 400_000

@@ -10,8 +10,8 @@ from typing import Annotated, Any, TypeVar, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from balance.core.errors import BadInput, Fault, quote, suggest
-from balance.core.formula import parse
+from balance.design.errors import BadInput, Fault, quote, suggest
+from balance.design.formula import parse
 
 Location = tuple[str | int, ...]
 

@@ -8,16 +8,16 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from balance.core.design import Design
-from balance.core.errors import NoAnswer, TooLarge, bad_input, quote
-from balance.core.fight import Fight, Fighter
-from balance.core.numbers import PER_MILLE, Chance, Number
-from balance.core.outcome import SIDES
-from balance.core.provenance import Basis
-from balance.core.ranges import legal_range
-from balance.core.result import Result
-from balance.core.symbolic import WinFormula, evaluate
-from balance.core.system import Stat
+from balance.combat.fight import Fight, Fighter
+from balance.combat.outcome import SIDES
+from balance.combat.symbolic import WinFormula, evaluate
+from balance.combat.system import Stat
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge, bad_input, quote
+from balance.design.numbers import PER_MILLE, Chance, Number
+from balance.design.provenance import Basis
+from balance.design.ranges import legal_range
+from balance.result import Result
 
 _TRIED_IN_TURN = 40
 

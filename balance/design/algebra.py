@@ -5,8 +5,8 @@ from typing import Any
 
 import sympy
 
-from balance.core.arithmetic import OPERATORS, Arithmetic
-from balance.core.errors import NoAnswer
+from balance.design.arithmetic import OPERATORS, Arithmetic
+from balance.design.errors import NoAnswer
 
 _FUNCTIONS = {
     "abs": sympy.Abs,

@@ -1,1 +1,0 @@
-"""Values by path, formulas, Markov chains and outcomes. Knows no game."""

@@ -1,0 +1,1 @@
+"""Values by path, provenance, formulas and scripts, schemas and errors. Knows no game."""

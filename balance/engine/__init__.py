@@ -1,0 +1,1 @@
+"""From a step of chance to a distribution. Knows no game."""
