@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 
-from balance.claims import production, structures, supply
 from balance.claims.claim import TESTS, Claim
 from balance.claims.fights import FIGHT
 from balance.claims.subjects import SubjectKind
 from balance.design.errors import Faults, bad_input, quote, suggest, unknown
 from balance.design.schema import Record, validated
+from balance.mechanics.production import words as production
+from balance.mechanics.structures import words as structures
+from balance.mechanics.supply import words as supply
 
 KINDS: dict[str, SubjectKind] = {
     "fight": FIGHT,

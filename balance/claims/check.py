@@ -12,7 +12,7 @@ from balance.claims.verdict import NOW_HOLDS, SHIPPED_SET, WORDS, Verdict, judge
 from balance.design.design import Design
 from balance.design.errors import Faults, NoAnswer, unknown
 from balance.design.provenance import merged
-from balance.laws.breaches import Breach, breaches, unchecked_laws
+from balance.mechanics.laws.breaches import Breach, breaches, unchecked_laws
 from balance.result import Result
 
 

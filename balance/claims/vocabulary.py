@@ -4,14 +4,17 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from balance.claims import production, roster_words, structures, supply
 from balance.claims.book import KINDS, Book
 from balance.claims.sections import need_section, prepared
 from balance.combat.system import Quantity
 from balance.design.design import Design
 from balance.design.errors import BadInput, bad_input, unknown
-from balance.economy import ladder
-from balance.laws import build_time
+from balance.mechanics.laws import build_time
+from balance.mechanics.laws import words as roster_words
+from balance.mechanics.production import ladder
+from balance.mechanics.production import words as production
+from balance.mechanics.structures import words as structures
+from balance.mechanics.supply import words as supply
 
 OF_A_UNIT = {**roster_words.OF_A_UNIT, **production.OF_A_UNIT, **structures.OF_A_UNIT}
 FUNCTIONS = {

@@ -5,22 +5,22 @@ import gc
 import io
 import sys
 
-from balance.cli import (  # noqa: F401  (each registers its commands)
+from balance.cli import (
     changes,
     metagame,
-    point_buy,
-    production,
     purchases,
     questions,
     retune,
     roster,
-    structures,
-    supply,
     sweeps,
     tables,
     workbench,
 )
 from balance.cli.app import app
+from balance.mechanics.point_buy import commands as point_buy
+from balance.mechanics.production import commands as production
+from balance.mechanics.structures import commands as structures
+from balance.mechanics.supply import commands as supply
 
 __all__ = ["app", "main"]
 

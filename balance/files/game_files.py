@@ -14,15 +14,15 @@ from balance.design.errors import Faults, at, unknown
 from balance.design.provenance import Source
 from balance.design.schema import Line, Record, validated
 from balance.design.validation import Schema, defaults_of
-from balance.economy import integrity
-from balance.economy.rules import EconomyRules
-from balance.economy.structures import rules as structures
-from balance.economy.supply.rules import SupplyRules
 from balance.files.open_roster import OpenRules, fitted
 from balance.files.sources import read_sources
 from balance.files.text import display, read_toml
 from balance.files.unit_set import UnitSet, read_unit_set
-from balance.laws.rules import LawRules
+from balance.mechanics.laws.rules import LawRules
+from balance.mechanics.production import integrity
+from balance.mechanics.production.rules import EconomyRules
+from balance.mechanics.structures import rules as structures
+from balance.mechanics.supply.rules import SupplyRules
 from balance.systems import SYSTEMS
 
 

@@ -5,20 +5,20 @@ from typing import Unpack
 
 from balance.combat.fight import Words
 from balance.design.schema import validated
-from balance.economy.building import Buildable, buildable
-from balance.economy.capture import Capture, CaptureTable, capture
-from balance.economy.endurance import Radii, radii
-from balance.economy.loading import Capacities, Loading, capacities, loading
-from balance.economy.payback import Payback, payback
-from balance.economy.plan import Comparison, Plan, compare, plan
-from balance.economy.repair import RepairTimes, repair_times
-from balance.economy.schedule import PlanTable
-from balance.economy.site import SiteOptions, SiteTable
-from balance.economy.strike import Strike, StrikeTable, strike
-from balance.economy.supply.march import March, march
-from balance.economy.supply.reach import Reach, reach
-from balance.economy.supply.zones import SupplyMap, supply_map
 from balance.game.base import GameBase
+from balance.mechanics.production.building import Buildable, buildable
+from balance.mechanics.production.capture import Capture, CaptureTable, capture
+from balance.mechanics.production.endurance import Radii, radii
+from balance.mechanics.production.loading import Capacities, Loading, capacities, loading
+from balance.mechanics.production.payback import Payback, payback
+from balance.mechanics.production.plan import Comparison, Plan, compare, plan
+from balance.mechanics.production.repair import RepairTimes, repair_times
+from balance.mechanics.production.schedule import PlanTable
+from balance.mechanics.production.site import SiteOptions, SiteTable
+from balance.mechanics.production.strike import Strike, StrikeTable, strike
+from balance.mechanics.supply.march import March, march
+from balance.mechanics.supply.reach import Reach, reach
+from balance.mechanics.supply.zones import SupplyMap, supply_map
 
 
 class Economy(GameBase):

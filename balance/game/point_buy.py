@@ -5,11 +5,11 @@ from typing import Self
 
 from balance.combat.fight import Words
 from balance.game.base import GameBase
+from balance.mechanics.point_buy.field import point_priced
+from balance.mechanics.point_buy.repricing import Repricing, reprice
+from balance.mechanics.point_buy.strongest import TRIES, Strongest, strongest
+from balance.mechanics.point_buy.worth import PointWorth, worth
 from balance.result import Result
-from balance.tuning.point_buy.field import point_priced
-from balance.tuning.point_buy.repricing import Repricing, reprice
-from balance.tuning.point_buy.strongest import TRIES, Strongest, strongest
-from balance.tuning.point_buy.worth import PointWorth, worth
 
 
 class PointBuy(GameBase):

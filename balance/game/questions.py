@@ -7,12 +7,12 @@ from balance.claims.fights import named_fight
 from balance.combat.fight import Words, read_fight
 from balance.combat.odds import Odds, odds
 from balance.game.base import GameBase
-from balance.laws.build_time import Multipliers, multipliers
-from balance.laws.power import Power, power
+from balance.mechanics.laws.build_time import Multipliers, multipliers
+from balance.mechanics.laws.fighting_value import FightingValue, fighting_value
+from balance.mechanics.laws.power import Power, power
 from balance.systems import SYSTEMS
 from balance.tuning.counters import CounterWeb, counter_web
 from balance.tuning.doubts import Doubts, doubts
-from balance.tuning.fighting_value import FightingValue, fighting_value
 from balance.tuning.matchups import Matchups, matchups
 from balance.tuning.roster import Roster, Sources
 from balance.tuning.rulebook import Rulebook, rulebook

@@ -1,11 +1,11 @@
 """Questions about structures, ships built in phases, merchants and strategic bombing."""
 
 from balance.combat.fight import Words
-from balance.economy.structures.bombing import Raid, Raids, RaidTable, raid, raids
-from balance.economy.structures.levels import Structures, structures
-from balance.economy.structures.merchants import MerchantIncome, merchants
-from balance.economy.structures.shipyard import Shipyard, shipyard
 from balance.game.base import GameBase
+from balance.mechanics.structures.bombing import Raid, Raids, RaidTable, raid, raids
+from balance.mechanics.structures.levels import Structures, structures
+from balance.mechanics.structures.merchants import MerchantIncome, merchants
+from balance.mechanics.structures.shipyard import Shipyard, shipyard
 
 
 class Building(GameBase):

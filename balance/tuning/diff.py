@@ -11,7 +11,7 @@ from balance.combat.fight import Words, read_conditions
 from balance.design.design import Design
 from balance.design.errors import TooLarge
 from balance.design.numbers import Chance, plain
-from balance.laws.breaches import Breach, breaches
+from balance.mechanics.laws.breaches import Breach, breaches
 from balance.result import Result
 from balance.tuning.matchups import MOST_SHOWN, Matchup, matchups, spotlight
 

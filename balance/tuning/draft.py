@@ -10,7 +10,7 @@ from balance.combat.fight import read_conditions
 from balance.design.design import EDIT, Design
 from balance.design.errors import BadInput, Fault, TooLarge, unknown
 from balance.design.numbers import ceil_div
-from balance.laws.breaches import laws
+from balance.mechanics.laws.breaches import laws
 from balance.tuning import draft_questions as questions
 from balance.tuning.draft_answers import Answers
 from balance.tuning.retune.limits import tunable

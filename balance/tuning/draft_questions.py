@@ -12,9 +12,9 @@ from balance.design.design import Design
 from balance.design.errors import BadInput, TooLarge
 from balance.design.numbers import Chance
 from balance.design.provenance import Basis
-from balance.economy import ladder
-from balance.laws import power
-from balance.laws.breaches import laws
+from balance.mechanics.laws import power
+from balance.mechanics.laws.breaches import laws
+from balance.mechanics.production import ladder
 from balance.tuning import matchups
 from balance.tuning.draft_answers import Questions
 from balance.tuning.matchups import Matchup

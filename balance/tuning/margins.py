@@ -14,7 +14,7 @@ from balance.design.errors import bad_input, quote, unknown
 from balance.design.numbers import ceil_div
 from balance.design.provenance import Basis
 from balance.design.ranges import legal_range
-from balance.laws.breaches import breaches
+from balance.mechanics.laws.breaches import breaches
 from balance.result import Result
 from balance.tuning.retune.demands import Demand, demands
 from balance.tuning.retune.limits import FACTOR, Limits, Span, span_of, tunable, vet_factor

@@ -7,10 +7,10 @@ import ipywidgets as widgets
 from balance.combat.fight import MAX_TURNS
 from balance.design.design import Design
 from balance.design.errors import whole
-from balance.economy import ladder
-from balance.economy.items import need
-from balance.economy.plan import compare, plan
-from balance.economy.schedule import PlanTable
+from balance.mechanics.production import ladder
+from balance.mechanics.production.items import need
+from balance.mechanics.production.plan import compare, plan
+from balance.mechanics.production.schedule import PlanTable
 from balance.result import Result
 from balance.views.panel import Panel, StatSlider, caption, counter, row
 

@@ -3,9 +3,9 @@
 import ipywidgets as widgets
 
 from balance.design.design import Design
+from balance.mechanics.point_buy.field import point_priced
+from balance.mechanics.point_buy.worth import worth
 from balance.result import Result
-from balance.tuning.point_buy.field import point_priced
-from balance.tuning.point_buy.worth import worth
 from balance.views.panel import Panel, StatSlider, caption, row
 
 

@@ -4,8 +4,8 @@ import ipywidgets as widgets
 
 from balance.design.design import Design
 from balance.design.errors import Lacking
-from balance.economy.structures.bombing import RaidTable, raid, read_target, targets
-from balance.economy.structures.rules import need
+from balance.mechanics.structures.bombing import RaidTable, raid, read_target, targets
+from balance.mechanics.structures.rules import need
 from balance.result import Result
 from balance.views.panel import Panel, caption, counter, row, unit_menu
 

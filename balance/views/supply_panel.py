@@ -7,15 +7,15 @@ from typing import Any
 import ipywidgets as widgets
 
 from balance.design.design import Design
-from balance.economy.ladder import label
-from balance.economy.supply import values
-from balance.economy.supply.letters import GOAL
-from balance.economy.supply.march import march
-from balance.economy.supply.rules import MOST_REACH
-from balance.economy.supply.typed_map import read_map
-from balance.economy.supply.zones import supply_map
+from balance.mechanics.production.ladder import label
+from balance.mechanics.supply import values
+from balance.mechanics.supply.cards.zones import READINGS
+from balance.mechanics.supply.letters import GOAL
+from balance.mechanics.supply.march import march
+from balance.mechanics.supply.rules import MOST_REACH
+from balance.mechanics.supply.typed_map import read_map
+from balance.mechanics.supply.zones import supply_map
 from balance.result import Result
-from balance.views.cards.supply import READINGS
 from balance.views.panel import Panel, caption, row
 
 # A text area has no setting for its font, and a map only lines up in a fixed-width one.

@@ -12,8 +12,8 @@ from balance.claims.verdict import judge
 from balance.combat.fight import Fight, Words, read_conditions, read_fight
 from balance.design.design import Design
 from balance.design.errors import Lacking
-from balance.laws.build_time import multipliers
-from balance.laws.power import power
+from balance.mechanics.laws.build_time import multipliers
+from balance.mechanics.laws.power import power
 from balance.result import Result
 from balance.tuning.matchups import matchups, spotlight
 from balance.tuning.roster import Roster

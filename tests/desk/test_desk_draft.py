@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from balance.laws.breaches import breaches
+from balance.mechanics.laws.breaches import breaches
 from balance.tuning.draft import Draft
 from balance.tuning.draft_answers import Answers
 from balance.tuning.draft_questions import ClaimKey, Pairing, law_key, power_key

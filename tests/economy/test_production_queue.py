@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import balance
 from balance.design.errors import Lacking
-from balance.economy.building import refusal
-from balance.economy.items import Item
+from balance.mechanics.production.building import refusal
+from balance.mechanics.production.items import Item
 
 PATH_B = "scout, workshop, armour, destroyer"
 

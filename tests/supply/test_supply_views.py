@@ -9,8 +9,8 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from supply_game import pinned
 
-from balance.economy.supply.fill import Zone
-from balance.views.supply_picture import FILLS
+from balance.mechanics.supply.cards.picture import FILLS
+from balance.mechanics.supply.fill import Zone
 
 
 def controls(box, kind):

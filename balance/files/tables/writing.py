@@ -12,12 +12,12 @@ from balance.claims.check import Check
 from balance.design.design import Design
 from balance.design.numbers import plain
 from balance.design.ranges import field_range
-from balance.economy import ladder
 from balance.files.tables.columns import ASSUMED
 from balance.files.tables.formats import cell_text
 from balance.files.tables.grid import FORMULA_START, letters
 from balance.files.tables.workbook import CREATOR
 from balance.files.text import FORMAT
+from balance.mechanics.production import ladder
 from balance.tuning.matchups import Matchups
 
 FILLS = {"derived": "DDEEF8", "assumed": "FBE3B0", "edited": "F0D3E3"}

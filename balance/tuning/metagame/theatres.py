@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from balance.design.design import Design, as_id
 from balance.design.errors import bad_input, quote, unknown
-from balance.economy import ladder
+from balance.mechanics.production import ladder
 from balance.tuning.metagame.armies import Arena
 
 AIR = "air"

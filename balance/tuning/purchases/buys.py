@@ -11,7 +11,7 @@ from balance.design.design import Design
 from balance.design.errors import NoAnswer
 from balance.design.numbers import Number, plain
 from balance.design.provenance import Basis
-from balance.economy import ladder
+from balance.mechanics.production import ladder
 from balance.result import Result
 from balance.tuning.matchups import shortlist
 from balance.tuning.purchases.trial import Army, Effort, counts, on_offer, read_army

@@ -11,7 +11,7 @@ from balance.combat.outcome import Method
 from balance.design.design import Design
 from balance.design.errors import BadInput, Lacking, NoAnswer, TooLarge, whole
 from balance.design.numbers import Chance, Number
-from balance.economy import ladder
+from balance.mechanics.production import ladder
 from balance.tuning.metagame.theatres import AIR
 
 Army = tuple[Fighter, ...]

@@ -11,7 +11,7 @@ from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer
 from balance.design.numbers import Number
 from balance.design.schema import UnitRule, nest
-from balance.laws.breaches import Law, laws
+from balance.mechanics.laws.breaches import Law, laws
 from balance.tuning.retune.limits import Limits, Point
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from balance.design.design import Design
-from balance.economy import ladder
+from balance.mechanics.production import ladder
 from balance.tuning.matchups import spotlight
 from balance.tuning.roster import Roster, Sources
 from balance.views.blocks import Card, Cell, Table, Text, card, rows

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from balance.design.design import Design
 from balance.design.numbers import percent
-from balance.economy import ladder
+from balance.mechanics.production import ladder
 from balance.tuning.counters import BY_THE_ODDS, Counter
 from balance.tuning.unit_cards import UnitCards
 from balance.views.blocks import Block, Card, Cell, Chips, Deck, Fold, Text, card

@@ -7,7 +7,7 @@ from typing import Any
 
 from balance.claims.verdict import SHIPPED_SET, Verdict
 from balance.design.numbers import number, percent, plural
-from balance.laws.power import INDEX
+from balance.mechanics.laws.power import INDEX
 from balance.tuning.draft import Draft
 from balance.tuning.draft_answers import Answer
 from balance.tuning.draft_questions import Duel, Pairing, Standing, law_key, power_key

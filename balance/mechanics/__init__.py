@@ -1,0 +1,1 @@
+"""The optional parts of a game, one to a folder."""

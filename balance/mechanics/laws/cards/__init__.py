@@ -1,0 +1,1 @@
+"""How results about the laws are drawn."""

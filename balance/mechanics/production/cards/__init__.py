@@ -1,0 +1,1 @@
+"""How results about production are drawn."""

@@ -1,0 +1,1 @@
+"""How results about structures and bombing raids are drawn."""

@@ -1,0 +1,43 @@
+"""Commands about supply."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from balance.cli.app import Run, command
+from balance.design.errors import at, bad_input
+from balance.files.text import display, read_text
+from balance.mechanics.supply import values
+from balance.mechanics.supply.reach import reach
+
+
+@command()
+def supply(
+    run: Run,
+    map_file: Annotated[
+        Path | None, typer.Argument(help="A map typed as text, one letter a tile.")
+    ] = None,
+    reading: Annotated[
+        str | None, typer.Option(metavar="tiles|cost", help="What a Reach counts.")
+    ] = None,
+    unit: Annotated[str | None, typer.Option(metavar="NAME", help="Who marches.")] = None,
+    distance: Annotated[
+        int | None, typer.Option(metavar="TILES", help="Without a map, march this far.")
+    ] = None,
+) -> None:
+    """Supply zones and a march on a map; without one, each source's open-ground radii."""
+    game = run.game
+    if map_file is None:
+        run.show(reach(game.design, distance=distance, reading=reading, unit=unit))
+        return
+    if distance is not None:
+        raise bad_input("--distance", "a map sets its own", 'Mark the goal with "B" instead.')
+    # Checked first, so that a wrong option is not blamed on the file.
+    values.chosen_reading(game.design, reading)
+    unit = None if unit is None else game.design.unit(unit)
+    terrain = read_text(map_file)
+    with at(display(map_file)):
+        zones = game.supply(terrain, reading=reading)
+    marches = zones.has_goal or unit is not None
+    run.show(game.march(terrain, unit=unit, reading=reading) if marches else zones)
