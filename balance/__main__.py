@@ -1,4 +1,4 @@
-from balance.cli import main
+from balance.apps.cli import main
 
 if __name__ == "__main__":
     main()

@@ -1,4 +1,4 @@
-"""The base of every result: frozen data that draws itself through `views`."""
+"""The base of every result: frozen data that draws itself through `render`."""
 
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, cast
@@ -8,11 +8,11 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def _views() -> ModuleType:
+def _render() -> ModuleType:
     # The one upward import. It is lazy so that computing never pays for drawing.
-    import balance.views
+    import balance.render
 
-    return balance.views
+    return balance.render
 
 
 class Result:
@@ -28,14 +28,14 @@ class Result:
 
     def table(self) -> "DataFrame":
         """The result as a pandas table of plain numbers."""
-        return cast("DataFrame", _views().table(self))
+        return cast("DataFrame", _render().table(self))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw on `ax`, or on a new figure, and return the axes."""
-        return cast("Axes", _views().plot(self, ax))
+        return cast("Axes", _render().plot(self, ax))
 
     def _repr_html_(self) -> str:
-        return str(_views().html(self))
+        return str(_render().html(self))
 
     def __repr__(self) -> str:
-        return str(_views().text(self))
+        return str(_render().text(self))

@@ -14,7 +14,7 @@ from benchmarks.measure import Failed, command
 from benchmarks.table import Table, duration, verdict
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
-sys.path += [str(TESTS), str(TESTS / "desk")]
+sys.path += [str(TESTS), str(TESTS / "apps/desk")]
 
 STATS = ("infantry.def", "armour.worksCost", "destroyer.def", "bomber.atkSea")
 RUNS = 7
@@ -71,8 +71,9 @@ def _desk():
         yield [None]
         return
     from desk_driver import open_desk
-    from lab_driver import running_lab
     from playwright.sync_api import sync_playwright
+
+    from lab_driver import running_lab
 
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder, home = Path(scratch, "workspace"), Path(scratch)

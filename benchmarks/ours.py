@@ -13,7 +13,7 @@ from benchmarks.inputs import STACK_ATTACKERS, STACK_DEFENDERS, race_strengths, 
 from benchmarks.rosters import write_roster
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
-sys.path += [str(TESTS / "stack"), str(TESTS / "d20")]
+sys.path += [str(TESTS / "systems/stack"), str(TESTS / "systems/d20")]
 
 load = cache(balance.load)
 

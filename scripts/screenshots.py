@@ -8,13 +8,13 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import balance
-from balance.files.workspace import init
+from balance.store.workspace import init
 
 PROJECT = Path(__file__).resolve().parents[1]
 IMAGES = PROJECT / "docs/images"
 sys.path.insert(0, str(PROJECT / "tests"))
 
-from desk.desk_driver import open_desk  # noqa: E402
+from apps.desk.desk_driver import open_desk  # noqa: E402
 from lab_driver import running_lab  # noqa: E402
 
 

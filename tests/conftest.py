@@ -8,8 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 import balance
-from balance.cli import app
-from balance.files import workspace as workspaces
+from balance.apps.cli import app
+from balance.store import workspace as workspaces
 
 
 def pytest_collection_modifyitems(items):

@@ -1,1 +1,1 @@
-"""Reading and writing what users keep on disk."""
+"""Released import paths, kept for the programs that use them."""

@@ -7,11 +7,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from balance.analysis.diff.diff import diff
+from balance.analysis.diff.summary import Summary
 from balance.design.errors import BadInput, bad_input
-from balance.files.game_files import read_game
-from balance.files.selection import Selection
-from balance.files.text import display
-from balance.files.workspace import Workspace, nearest
+from balance.formats.imported import Imported
 from balance.game.desk import Desk
 from balance.game.economy import Economy
 from balance.game.metagame import Metagame
@@ -22,12 +21,13 @@ from balance.game.retuning import Retuning
 from balance.game.structures import Building
 from balance.game.sweeps import Sweeps
 from balance.game.tables import Tables
-from balance.tuning.diff import diff
-from balance.tuning.imported import Imported
-from balance.tuning.summary import Summary
+from balance.store.game_files import read_game
+from balance.store.selection import Selection
+from balance.store.text import display
+from balance.store.workspace import Workspace, nearest
 
 if TYPE_CHECKING:
-    from balance.views.widgets import Controls
+    from balance.apps.widgets.controls import Controls
 
 
 class Game(
@@ -48,7 +48,7 @@ class Game(
     @property
     def controls(self) -> "Controls":
         """Notebook widgets, as in `game.controls.fight()`."""
-        from balance.views.widgets import Controls
+        from balance.apps.widgets.controls import Controls
 
         return Controls(self.design, self.book)
 
@@ -106,12 +106,12 @@ def import_game(
     A table is a file, a DataFrame or pasted cells, and `system` is its combat system. For a map,
     `player` is whose prices and supports to take. The result's `.game` is the new game.
     """
-    from balance.files.new_game import SYSTEM, start_game
-    from balance.files.tables.reading import is_xml, uploaded
+    from balance.formats.table.new_game import SYSTEM, start_game
+    from balance.formats.table.reading import is_xml, uploaded
 
     workspace, source = Workspace(nearest()), uploaded(source)
     if is_map := is_xml(source):
-        from balance.files.triplea.new_game import start_map
+        from balance.formats.triplea.new_game import start_map
 
         if sheet or columns:
             raise bad_input(source.name, "a map has no sheets or columns", "Leave them out.")

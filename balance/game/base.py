@@ -8,9 +8,9 @@ from typing import Any, Self
 
 from balance.claims.book import Book
 from balance.design.design import Design
-from balance.files.game_files import GameFiles
-from balance.files.variants import Variant
-from balance.files.workspace import Workspace
+from balance.store.game_files import GameFiles
+from balance.store.variants import Variant
+from balance.store.workspace import Workspace
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
+from balance.analysis.diff.diff import Diff, diff
+from balance.analysis.retune.limits import FACTOR
+from balance.analysis.sensitivity.margins import Margins, margins
+from balance.analysis.sensitivity.tornado import PERCENT, Tornado, tornado
 from balance.claims.check import check
 from balance.combat.fight import Words
 from balance.design.errors import at, bad_input, quote
-from balance.files.text import display, read_text, write_new, write_text
-from balance.files.variants import Variant
-from balance.files.workspace import name_taken
 from balance.game.base import GameBase
-from balance.tuning.diff import Diff, diff
-from balance.tuning.margins import Margins, margins
-from balance.tuning.retune.limits import FACTOR
-from balance.tuning.tornado import PERCENT, Tornado, tornado
+from balance.store.text import display, read_text, write_new, write_text
+from balance.store.variants import Variant
+from balance.store.workspace import name_taken
 
 
 class Changes(GameBase):
@@ -57,7 +57,7 @@ class Changes(GameBase):
         self._as_variant(name, force, None)
 
     def _as_variant(self, name: str, force: bool, says: str | None) -> Variant:
-        from balance.files.variant_text import variant_text
+        from balance.store.variant_text import variant_text
 
         file = self.workspace.new_variant(self.name, name, force=force)
         replaced = self.workspace.variants(self.name).get(file.stem)

@@ -9,8 +9,8 @@ from balance.design.errors import BadInput
 from balance.game.base import GameBase
 
 if TYPE_CHECKING:
+    from balance.apps.desk.widget import DeskWidget
     from balance.game import Game
-    from balance.views.desk.widget import DeskWidget
 
 
 class Desk(GameBase):
@@ -19,9 +19,9 @@ class Desk(GameBase):
 
         This game does not change. After `desk = game.explore()`, `desk.game` is the edited one.
         """
-        from balance.tuning.draft import Draft
-        from balance.views.desk.clerk import Clerk, Services
-        from balance.views.desk.widget import DeskWidget
+        from balance.apps.desk.clerk import Clerk, Services
+        from balance.apps.desk.draft import Draft
+        from balance.apps.desk.widget import DeskWidget
 
         def as_game(design: Design, book: Book) -> "Game":
             return cast("Game", replace(self, design=design, book=book))

@@ -1,9 +1,9 @@
 """Which armies are worth building."""
 
+from balance.analysis.matchups.approaches import Approaches, approaches
+from balance.analysis.metagame.contests import SIZE, Equilibria, metagame
 from balance.combat.fight import Words
 from balance.game.base import GameBase
-from balance.tuning.approaches import Approaches, approaches
-from balance.tuning.metagame.contests import SIZE, Equilibria, metagame
 
 
 class Metagame(GameBase):

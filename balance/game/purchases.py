@@ -1,12 +1,12 @@
 """What to buy, judged by fights between mixed armies."""
 
+from balance.analysis.purchases.budget import BestBuy, best_buy
+from balance.analysis.purchases.buys import Buys, buys
+from balance.analysis.purchases.least import LeastArmy, least_army
+from balance.analysis.purchases.worth import Worth, worth
 from balance.combat.fight import Words
 from balance.design.numbers import Number
 from balance.game.base import GameBase
-from balance.tuning.purchases.budget import BestBuy, best_buy
-from balance.tuning.purchases.buys import Buys, buys
-from balance.tuning.purchases.least import LeastArmy, least_army
-from balance.tuning.purchases.worth import Worth, worth
 
 
 class Purchases(GameBase):

@@ -2,6 +2,12 @@
 
 from dataclasses import replace
 
+from balance.analysis.matchups.counters import CounterWeb, counter_web
+from balance.analysis.matchups.table import Matchups, matchups
+from balance.analysis.roster.roster import Roster, Sources
+from balance.analysis.roster.rulebook import Rulebook, rulebook
+from balance.analysis.roster.unit_cards import UnitCards, unit_cards
+from balance.analysis.sensitivity.doubts import Doubts, doubts
 from balance.claims.check import Check, check
 from balance.claims.fights import named_fight
 from balance.combat.fight import Words, read_fight
@@ -11,12 +17,6 @@ from balance.mechanics.laws.build_time import Multipliers, multipliers
 from balance.mechanics.laws.fighting_value import FightingValue, fighting_value
 from balance.mechanics.laws.power import Power, power
 from balance.systems import SYSTEMS
-from balance.tuning.counters import CounterWeb, counter_web
-from balance.tuning.doubts import Doubts, doubts
-from balance.tuning.matchups import Matchups, matchups
-from balance.tuning.roster import Roster, Sources
-from balance.tuning.rulebook import Rulebook, rulebook
-from balance.tuning.unit_cards import UnitCards, unit_cards
 
 
 class Questions(GameBase):

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Self
 
+from balance.analysis.retune import run
+from balance.analysis.retune.limits import CHARGE, FACTOR
+from balance.analysis.retune.repair import Repair
 from balance.game.base import GameBase
-from balance.tuning.retune import run
-from balance.tuning.retune.limits import CHARGE, FACTOR
-from balance.tuning.retune.repair import Repair
 
 
 class Retuning(GameBase):
@@ -29,7 +29,7 @@ class Retuning(GameBase):
         move. `progress` is given a line of text each round, and in a notebook defaults to showing
         it. At `time_limit` seconds, or on an interrupt, it returns the best repair so far.
         """
-        from balance.views.progress import status_line
+        from balance.render.progress import status_line
 
         with status_line(progress) as show:
             return run.retune(

@@ -5,14 +5,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from balance.files import exports
-from balance.files.parcel import Parcel
+from balance.analysis.sweep import result
+from balance.analysis.sweep.grid import read_grid
+from balance.analysis.sweep.job import Job
+from balance.analysis.sweep.measures import read, read_measures
+from balance.analysis.sweep.run import Progress, run
 from balance.game.base import GameBase
-from balance.tuning.sweep import result
-from balance.tuning.sweep.grid import read_grid
-from balance.tuning.sweep.job import Job
-from balance.tuning.sweep.measures import read, read_measures
-from balance.tuning.sweep.run import Progress, run
+from balance.store import exports
+from balance.store.parcel import Parcel
 
 
 class Sweep(result.Sweep):
@@ -27,8 +27,8 @@ class Sweep(result.Sweep):
 
     def save_plot(self, file: str | PathLike[str]) -> Path:
         """Write the plot as PNG, SVG or PDF, replacing any file of that name."""
-        from balance.views.cards.sweeps import figure_of
-        from balance.views.sweep_plots.sheet import picture
+        from balance.analysis.sweep.cards.sheet import picture
+        from balance.analysis.sweep.cards.sweep import figure_of
 
         path = Path(file)
         exports.check_target(path, exports.PICTURES)
@@ -53,7 +53,7 @@ class Sweeps(GameBase):
         gain by it uses every core, unless `workers` says how many or `scheduler` is the address
         of a Dask cluster. `progress` is given the points done and their total, in place of a bar.
         """
-        from balance.views.progress import progress_bar
+        from balance.render.progress import progress_bar
 
         design, book = self.design, self.book
         axes, measures = read_grid(design, over), read_measures(design, book, quantity)

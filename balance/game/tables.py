@@ -6,17 +6,17 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from balance.analysis.matchups.table import matchups, spotlight
 from balance.claims.check import check
-from balance.claims.printed import PrintedFigures
 from balance.design.errors import bad_input
-from balance.files.selection import Selection
-from balance.files.text import display, write_all
+from balance.formats.imported import Imported
+from balance.formats.markdown.printed import PrintedFigures
 from balance.game.changes import Changes
-from balance.tuning.imported import Imported
-from balance.tuning.matchups import matchups, spotlight
+from balance.store.selection import Selection
+from balance.store.text import display, write_all
 
 if TYPE_CHECKING:
-    from balance.views.upload_panel import UploadPanel
+    from balance.apps.widgets.upload import UploadPanel
 
 _SUFFIXES = (".json", ".csv", ".tsv", ".xlsx", ".md")
 _MOST_MATCHUPS = 60
@@ -36,7 +36,7 @@ class Tables(Changes):
 
         `columns` corrects how headers are read, as in `{"Armour": "def"}`. `save` names a variant.
         """
-        from balance.files.overlay_import import lay_over
+        from balance.formats.table.overlay_import import lay_over
 
         if save is not None:
             self.check_save(save, force=force)
@@ -52,7 +52,7 @@ class Tables(Changes):
 
     def export(self, file: str | PathLike[str], *, force: bool = False) -> Path:
         """Write the roster as .json, .csv, .tsv, .xlsx or .md. `force` lets it replace a file."""
-        from balance.files.tables import writing
+        from balance.formats.table import writing
 
         path, design = Path(file), self.design
         suffix = path.suffix.lower()
@@ -75,14 +75,14 @@ class Tables(Changes):
 
     def check_documents(self, *files: str | PathLike[str], fix: bool = False) -> PrintedFigures:
         """Find the stale figures that Markdown files tag, and with `fix` reprint them."""
-        from balance.files.documents import check_documents
+        from balance.formats.markdown.documents import check_documents
 
         return check_documents(self.design, self.book, [Path(file) for file in files], fix=fix)
 
     def upload(self) -> "UploadPanel":
         """A widget to upload or paste a table, and save it as a variant or start a game from it."""
-        from balance.files.tables.reading import Upload
+        from balance.apps.widgets.upload import UploadPanel
+        from balance.formats.table.reading import Upload
         from balance.game import import_game
-        from balance.views.upload_panel import UploadPanel
 
         return UploadPanel(self.title, self.import_table, import_game, Upload)

@@ -9,9 +9,9 @@ import pytest
 import sympy
 
 import balance
+from balance.apps.desk.draft import Draft
 from balance.combat.outcome import RESULTS, SIDES
 from balance.systems import SYSTEMS
-from balance.tuning.draft import Draft
 
 # A game, two sides that are solved exactly, and a duel small enough for a formula.
 CASES = {

@@ -11,10 +11,10 @@ import pytest
 import typer
 
 import balance
-from balance.cli import app
-from balance.cli.app import SECTIONS
+from balance.apps.cli import app
+from balance.apps.cli.app import SECTIONS
+from project import PROJECT
 
-PROJECT = Path(__file__).parents[2]
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 COMMANDS = typer.main.get_command(app).commands
 # These start servers or kernels, and have tests of their own, so only their options are checked.

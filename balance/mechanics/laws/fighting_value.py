@@ -6,13 +6,13 @@ from math import inf
 from statistics import fmean
 from typing import Any
 
+from balance.analysis.matchups.table import spotlight
+from balance.analysis.matchups.trades import trades
 from balance.design.design import Design
 from balance.design.numbers import Chance, Number, plain
 from balance.design.provenance import Basis
 from balance.mechanics.laws import power
 from balance.result import Result
-from balance.tuning.matchups import spotlight
-from balance.tuning.trades import trades
 
 
 @dataclass(frozen=True)

@@ -9,17 +9,9 @@ from balance.mechanics.point_buy.immunity import Immunity
 from balance.mechanics.point_buy.repricing import Repricing
 from balance.mechanics.point_buy.strongest import Strongest
 from balance.mechanics.point_buy.worth import UNFAIR, PointWorth, StatWorth
-from balance.views import palette
-from balance.views.blocks import Card, Cell, Figure, Fold, Table, Text, Tiles, card
-from balance.views.cards.common import (
-    Row,
-    legend_above,
-    listing,
-    marked,
-    name_rows,
-    rests_on,
-    where,
-)
+from balance.render import palette
+from balance.render.blocks import Card, Cell, Figure, Fold, Table, Text, Tiles, card
+from balance.render.common import Row, legend_above, listing, marked, name_rows, rests_on, where
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from balance.cli.app import Run, command, print_json
-from balance.cli.questions import When
-from balance.files.text import display
+from balance.apps.cli.app import Run, command, print_json
+from balance.apps.cli.questions import When
 from balance.mechanics.point_buy.strongest import TRIES
+from balance.store.text import display
 
 Against = Annotated[
     list[str] | None, typer.Option(metavar="A,B", help="The opponents. By default, the roster.")

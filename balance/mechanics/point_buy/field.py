@@ -6,12 +6,12 @@ from math import inf
 from statistics import median_low
 from typing import Protocol, runtime_checkable
 
+from balance.analysis.matchups.table import spotlight
 from balance.combat.fight import Fight, Fighter, Words, read_conditions, read_fight
 from balance.design.design import Design
 from balance.design.errors import Lacking, TooLarge
 from balance.design.provenance import Basis
 from balance.result import Result
-from balance.tuning.matchups import spotlight
 
 MOST_OPPONENTS = 8
 # In the system's own measure of work, for all of one question's fights.

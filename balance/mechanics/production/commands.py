@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from balance.cli.app import Run, command
+from balance.apps.cli.app import Run, command
 from balance.mechanics.production.site import SiteOptions
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from balance.cli.app import Run, command
+from balance.apps.cli.app import Run, command
 from balance.design.errors import bad_input
 
 

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from balance.cli.app import Run, command
+from balance.apps.cli.app import Run, command
 from balance.design.errors import at, bad_input
-from balance.files.text import display, read_text
 from balance.mechanics.supply import values
 from balance.mechanics.supply.reach import reach
+from balance.store.text import display, read_text
 
 
 @command()

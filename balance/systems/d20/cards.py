@@ -5,11 +5,11 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from balance.design.numbers import amount, number, plural
+from balance.render import palette
+from balance.render.blocks import Block, Card, Cell, Figure, Table, Text, card
+from balance.render.common import legend_above, marked, percent_axis, rests_on, short
 from balance.systems.d20.buildings import Income, Yield
 from balance.systems.d20.costs import Costs
-from balance.views import palette
-from balance.views.blocks import Block, Card, Cell, Figure, Table, Text, card
-from balance.views.cards.common import legend_above, marked, percent_axis, rests_on, short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,16 +6,9 @@ from typing import TYPE_CHECKING
 
 from balance.design.numbers import fixed, number
 from balance.mechanics.laws.fighting_value import FightingValue, UnitValue
-from balance.views import palette
-from balance.views.blocks import SIGNS, Card, Cell, Figure, Fold, Table, Text, card
-from balance.views.cards.common import (
-    damage_rule,
-    legend_above,
-    marked,
-    name_rows,
-    part_of,
-    rests_on,
-)
+from balance.render import palette
+from balance.render.blocks import SIGNS, Card, Cell, Figure, Fold, Table, Text, card
+from balance.render.common import damage_rule, legend_above, marked, name_rows, part_of, rests_on
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,9 +7,9 @@ from balance.design.design import Design
 from balance.design.numbers import number
 from balance.mechanics.laws.build_time import Build, BuildTimes, Interval, Multipliers, Tier
 from balance.mechanics.laws.solved_law import LETTERS, SolvedLaw
-from balance.views import palette
-from balance.views.blocks import SIGNS, Card, Cell, Figure, Maths, Table, Text, card, rows
-from balance.views.cards.common import (
+from balance.render import palette
+from balance.render.blocks import SIGNS, Card, Cell, Figure, Maths, Table, Text, card, rows
+from balance.render.common import (
     beside,
     dot,
     key_to_dots,

@@ -4,13 +4,13 @@ from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from balance.analysis.matchups.table import unlike
 from balance.design.numbers import Number, number
 from balance.mechanics.laws.power import Power, UnitPower
 from balance.mechanics.production import ladder
-from balance.tuning.matchups import unlike
-from balance.views import palette
-from balance.views.blocks import SIGNS, Card, Cell, Figure, Fold, Table, Text, card
-from balance.views.cards.common import (
+from balance.render import palette
+from balance.render.blocks import SIGNS, Card, Cell, Figure, Fold, Table, Text, card
+from balance.render.common import (
     dot,
     key_to_dots,
     legend_above,

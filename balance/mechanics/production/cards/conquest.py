@@ -9,9 +9,9 @@ from balance.mechanics.production import ladder
 from balance.mechanics.production.capture import Capture
 from balance.mechanics.production.cards.plan import currency
 from balance.mechanics.production.strike import Strike
-from balance.views import palette
-from balance.views.blocks import Card, Cell, Figure, Fold, Table, Text, Tiles, card, chart
-from balance.views.cards.common import listing, marked, percent_axis, rests_on
+from balance.render import palette
+from balance.render.blocks import Card, Cell, Figure, Fold, Table, Text, Tiles, card, chart
+from balance.render.common import listing, marked, percent_axis, rests_on
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

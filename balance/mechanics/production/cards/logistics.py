@@ -7,8 +7,8 @@ from balance.design.numbers import plural
 from balance.mechanics.production.endurance import Radii
 from balance.mechanics.production.loading import Capacities, Loading
 from balance.mechanics.production.repair import RepairTimes
-from balance.views.blocks import Card, Cell, Table, Text, card
-from balance.views.cards.common import marked, rests_on, value_cell
+from balance.render.blocks import Card, Cell, Table, Text, card
+from balance.render.common import marked, rests_on, value_cell
 
 
 @card.register

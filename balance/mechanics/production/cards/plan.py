@@ -13,8 +13,8 @@ from balance.mechanics.production.items import Item
 from balance.mechanics.production.payback import Payback
 from balance.mechanics.production.plan import Comparison, Plan
 from balance.mechanics.production.site import Site
-from balance.views.blocks import Card, Cell, Fold, Table, Text, Tiles, card, rows
-from balance.views.cards.common import listing, marked, rests_on
+from balance.render.blocks import Card, Cell, Fold, Table, Text, Tiles, card, rows
+from balance.render.common import listing, marked, rests_on
 
 _VALUE = "Value is the price of the units finished, with what has been put towards the next."
 _BREAK_EVEN = "Upgrades break even on the turn from which they have earned more than they cost."

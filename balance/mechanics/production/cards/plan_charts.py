@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from balance.mechanics.production.plan import Plan
 from balance.mechanics.production.schedule import Turn
-from balance.views import palette
-from balance.views.blocks import SIGNS, Figure
-from balance.views.cards.common import legend_above, name_rows, short
+from balance.render import palette
+from balance.render.blocks import SIGNS, Figure
+from balance.render.common import legend_above, name_rows, short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

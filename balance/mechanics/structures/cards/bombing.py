@@ -8,9 +8,9 @@ from balance.combat.fight import Fighter, side_name
 from balance.design.design import Design
 from balance.design.numbers import fixed, number, percent, plural
 from balance.mechanics.structures.bombing import Raid, Raids
-from balance.views import palette
-from balance.views.blocks import Card, Cell, Figure, Fold, Table, Text, Tiles, card
-from balance.views.cards.common import legend_above, listing, marked, percent_axis, rests_on
+from balance.render import palette
+from balance.render.blocks import Card, Cell, Figure, Fold, Table, Text, Tiles, card
+from balance.render.common import legend_above, listing, marked, percent_axis, rests_on
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

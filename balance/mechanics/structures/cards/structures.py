@@ -8,8 +8,8 @@ from balance.mechanics.structures import levels
 from balance.mechanics.structures.levels import Level, Structures
 from balance.mechanics.structures.merchants import MerchantIncome, Trade
 from balance.mechanics.structures.shipyard import Shipyard
-from balance.views.blocks import Card, Cell, Fold, Table, Text, card
-from balance.views.cards.common import Row, marked, rests_on
+from balance.render.blocks import Card, Cell, Fold, Table, Text, card
+from balance.render.common import Row, marked, rests_on
 
 _WORTHS = {"sold": "sale", "bought": "purchase"}
 

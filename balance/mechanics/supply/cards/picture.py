@@ -8,8 +8,8 @@ from balance.mechanics.supply.fill import Zone
 from balance.mechanics.supply.letters import GOAL, RAILHEAD, START
 from balance.mechanics.supply.march import March
 from balance.mechanics.supply.zones import SIGNS, SupplyMap
-from balance.views import palette
-from balance.views.blocks import Figure
+from balance.render import palette
+from balance.render.blocks import Figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

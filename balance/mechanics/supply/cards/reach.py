@@ -10,9 +10,9 @@ from balance.mechanics.supply.cards.picture import FILLS, OUTLINES
 from balance.mechanics.supply.cards.zones import READINGS, model_notes, source_name
 from balance.mechanics.supply.fill import Zone
 from balance.mechanics.supply.reach import Reach, SourceReach
-from balance.views import palette
-from balance.views.blocks import SIGNS, Card, Cell, Figure, Table, Text, card
-from balance.views.cards.common import legend_above, marked, name_rows
+from balance.render import palette
+from balance.render.blocks import SIGNS, Card, Cell, Figure, Table, Text, card
+from balance.render.common import legend_above, marked, name_rows
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,8 +11,8 @@ from balance.mechanics.supply.cards.picture import map_figure, map_text
 from balance.mechanics.supply.fill import Zone
 from balance.mechanics.supply.march import March
 from balance.mechanics.supply.zones import SupplyMap, SupplySource
-from balance.views.blocks import Block, Card, Cell, Fold, Table, Text, Tiles, card, rows
-from balance.views.cards.common import marked, rests_on
+from balance.render.blocks import Block, Card, Cell, Fold, Table, Text, Tiles, card, rows
+from balance.render.common import marked, rests_on
 
 READINGS = {"tiles": "Reach in tiles", "cost": "Reach as movement cost"}
 _MOST_ROWS = 60

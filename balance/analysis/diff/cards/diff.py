@@ -1,0 +1,185 @@
+"""What a change did, with what needs the designer's attention first."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from balance.analysis.diff.cards.matchup_shifts import draw_shifts, shift_blocks
+from balance.analysis.diff.diff import ClaimChange, Diff, LawChange
+from balance.claims.cards import margin
+from balance.claims.verdict import Verdict
+from balance.design.design import Design
+from balance.design.numbers import plain, plural
+from balance.render.blocks import (
+    Block,
+    Card,
+    Cell,
+    Figure,
+    Fold,
+    Table,
+    Text,
+    Tiles,
+    card,
+    chart,
+    rows,
+)
+from balance.render.common import listing, marked, value_cell
+
+_MOST_OPEN = 12
+_LAW_BADGES = {"broken": "fails", "mended": "holds", "moved": "fails"}
+
+
+@card.register
+def _(diff: Diff) -> Card:
+    return Card("What changed", diff_blocks(diff))
+
+
+@rows.register
+def _(diff: Diff) -> list[dict[str, Any]]:
+    return [
+        {"id": one.id, "kind": one.latest.kind, "change": one.change}
+        | {
+            f"{key}_{name}": side and plain(getattr(side, key))
+            for key in ("verdict", "computed", "margin")
+            for name, side in (("before", one.before), ("after", one.after))
+        }
+        for one in diff.claims
+    ]
+
+
+@chart.register
+def _(diff: Diff) -> Figure | None:
+    side = 2 + 0.3 * len(diff.after.units)
+    drawn = Figure("How every matchup moved", partial(draw_shifts, diff), side, side + 1)
+    return drawn if diff.grids else None
+
+
+def diff_blocks(diff: Diff, *, brief: bool = False) -> list[Block | None]:
+    """A `brief` one folds away all but what broke, to fit the first screen of a report."""
+    if diff.empty:
+        return [Text("No value, claim, law or matchup differs.", "good")]
+    most = _MOST_OPEN // 2 if brief else _MOST_OPEN
+    urgent = {one.id for one in (*diff.broken, *diff.mended)}
+    stale = {one.verdict.id for one in diff.reprints}
+    rest = [one for one in diff.claims if one.id not in urgent | stale]
+    dropped = [one for one in rest if one.change in ("unchecked", "removed")]
+    restated = [one for one in rest if one.restated and one not in dropped]
+    others = [one for one in rest if one not in (*dropped, *restated)]
+    sections = (
+        ("Values changed", _values(diff), most),
+        ("Relationships broken", _claims(diff.broken), most + 2),
+        ("Relationships mended", _claims(diff.mended), most),
+        ("Laws crossed", _laws(diff.laws), most),
+        ("Claims no longer checked", _claims(dropped), 0 if brief else most),
+        ("Figures to reprint", _reprints(diff), 0 if brief else most),
+        ("Claims rewritten or reprinted", _claims(restated), 0 if brief else most),
+        ("Other claims that moved", _claims(others), 0),
+    )
+    blocks: list[Block | None] = [_tiles(diff), *_units(diff)]
+    for title, table, limit in sections:
+        if len(table.rows) > limit:
+            blocks.append(Fold(f"{title}: {len(table.rows)}", [table]))
+        elif table.rows:
+            blocks += [Text(title, "heading"), table]
+    shifts = shift_blocks(diff)
+    blocks += [Fold("How every matchup moved", shifts)] if brief else shifts
+    key = (
+        "† rests on a value, or a threshold, that we assumed; * on an edited one. "
+        "A margin is the distance to the nearest limit, and is negative past it."
+    )
+    return [*blocks, Text(key, "note")]
+
+
+def _tiles(diff: Diff) -> Tiles:
+    crossed, obeyed = (sum(law.change == way for law in diff.laws) for way in ("broken", "mended"))
+    fought = sum(one.wins != (None, None) for grid in diff.grids.values() for one in grid.values())
+    units = len(diff.added_units) + len(diff.removed_units)
+    reprinted = sum(one.restated and one.latest.kind == "figure" for one in diff.claims)
+    tiles = (
+        ("Values changed", len(diff.values), "", f"and {plural(units, 'unit')}" * bool(units)),
+        ("Relationships broken", len(diff.broken), "fails", f"{len(diff.mended)} mended"),
+        ("Laws newly broken", crossed, "fails", f"{obeyed} mended"),
+        ("Figures to reprint", len(diff.reprints), "erratum", f"{reprinted} reprinted"),
+        ("Matchups moved", len(diff.matchups), "", f"of {fought}"),
+    )
+    return Tiles(
+        [(label, Cell(str(n), badge=tone * bool(n), detail=of)) for label, n, tone, of in tiles]
+    )
+
+
+def _units(diff: Diff) -> Iterator[Text]:
+    if diff.added_units:
+        yield Text(f"Units added: {listing(map(diff.after.name, diff.added_units), 20)}.")
+    if diff.removed_units:
+        yield Text(f"Units removed: {listing(map(diff.before.name, diff.removed_units), 20)}.")
+
+
+def _value(design: Design, path: str) -> Cell:
+    return value_cell(design, path) if path in design else Cell("none")
+
+
+def _values(diff: Diff) -> Table:
+    lines = [
+        [Cell(one.path), _value(diff.before, one.path), _value(diff.after, one.path)]
+        for one in diff.values
+    ]
+    numbers = all(type(one.after) is int for one in diff.values)
+    return Table(["Value", *(">" * numbers + side for side in ("Before", "After"))], lines)
+
+
+def _named(verdict: Verdict) -> Cell:
+    claim = verdict.claim
+    where = " · ".join(filter(None, (claim.source, verdict.id if claim.says else "", verdict.note)))
+    return Cell(claim.says or verdict.id, tip=claim.value or "", detail=where)
+
+
+def _side(verdict: Verdict | None) -> Cell:
+    if verdict is None or verdict.computed is None:
+        return Cell("no value" if verdict and verdict.verdict == "fails" else "–")
+    room = margin(verdict)
+    room = f"margin {room}" if room and verdict.claim.quoted is None else room
+    detail = ", ".join(filter(None, (room, "float" * (verdict.method == "float"))))
+    return marked(verdict.shown, verdict.basis, detail.replace(" ", "\u00a0"))
+
+
+def _claims(changes: Iterable[ClaimChange]) -> Table:
+    lines = []
+    for one in changes:
+        claim, was = one.latest.claim, ""
+        if one.restated and one.before:
+            old = one.before.claim
+            was = f"was {old.stated}" if old.stated != claim.stated else "new formula"
+        word = one.after.verdict if one.after else "removed"
+        lines.append(
+            [
+                _named(one.latest),
+                Cell(one.latest.stated, "assumed" * (claim.threshold == "assumed"), detail=was),
+                _side(one.before),
+                _side(one.after),
+                Cell(word, badge=word if one.after else "unchecked"),
+            ]
+        )
+    return Table(["Claim", "Stated", ">Before", ">After", "Now"], lines)
+
+
+def _reprints(diff: Diff) -> Table:
+    lines = [
+        [
+            Cell(claim.says or one.verdict.id, detail=one.verdict.id if claim.says else ""),
+            Cell(claim.source or ""),
+            Cell(claim.stated),
+            marked(one.now, one.verdict.basis),
+        ]
+        for one in diff.reprints
+        for claim in [one.verdict.claim]
+    ]
+    return Table(["Figure", "Source", ">Printed", ">Now"], lines)
+
+
+def _laws(changes: Sequence[LawChange]) -> Table:
+    lines = []
+    for one in changes:
+        word = "still broken" if one.change == "moved" else one.change
+        message = one.latest.message if one.after else f"No longer so: {one.latest.message}"
+        lines.append([marked(message, one.latest.basis), Cell(word, badge=_LAW_BADGES[one.change])])
+    return Table(["Law", "Now"], lines)

@@ -1,0 +1,72 @@
+"""The first screen of a report: what to act on, and how far to trust the numbers."""
+
+from balance.analysis.diff.cards.diff import diff_blocks
+from balance.analysis.diff.summary import Summary
+from balance.analysis.roster.cards.roster import sources_table
+from balance.analysis.roster.roster import Sources
+from balance.claims.cards import claims_table, laws
+from balance.design.numbers import plural
+from balance.render.blocks import Block, Card, Cell, Fold, Text, Tiles, card
+
+_MOST_ROWS = 6
+
+
+@card.register
+def _(summary: Summary) -> Card:
+    return Card(" + ".join((summary.title, *summary.variants)), _blocks(summary))
+
+
+def _blocks(summary: Summary) -> list[Block | None]:
+    if summary.diff is None:
+        return _standing(summary, summary.edits, _MOST_ROWS)
+    told = {one.path for one in summary.diff.values}
+    edits = Sources(summary.edits.design, tuple(p for p in summary.edits.paths if p not in told))
+    return [
+        Text("What the change does", "heading"),
+        *diff_blocks(summary.diff, brief=True),
+        Text("Where that leaves the game", "heading"),
+        *_standing(summary, edits, 0),
+    ]
+
+
+def _standing(summary: Summary, edits: Sources, most: int) -> list[Block | None]:
+    check, stats = summary.check, summary.roster.counts
+    counts, broken = check.counts, len(check.problems)
+    leaning = sum(bool(claim.assumes) for claim in check.claims if claim.verdict == "holds")
+    fitted = f"; {check.circular} hold because we fitted those" if check.circular else ""
+    doubtful = f"{leaning} rest on assumed values{fitted}"
+    tiles = [
+        ("Claims that hold", counts["holds"], "holds", doubtful),
+        ("Claims that fail", counts["fails"], "fails", f"{counts['unchecked']} cannot be checked"),
+        ("Errata", counts["erratum"], "erratum", "mistakes in the documents"),
+        ("Laws broken", broken, "fails", plural(len(check.warnings), "warning")),
+        ("Stats assumed", stats["assumed"], "", f"of {stats.total()} combat stats and costs"),
+    ]
+    blocks: list[Block | None] = [
+        Text(summary.notice, "assumed") if summary.notice else None,
+        Tiles(
+            [(label, Cell(str(n), badge=tone * bool(n), detail=of)) for label, n, tone, of in tiles]
+        ),
+        Text("No claim fails and no law is broken.", "good") if check.passed else None,
+    ]
+    if edits.paths:
+        title = "Also marked as edited" if summary.diff else "Changed from the game's own files"
+        count = plural(len(edits.paths), "value")
+        blocks += _short(f"{title}: {count}", len(edits.paths) <= most, sources_table(edits))
+    blocks += laws(check)
+    todo = (
+        ("fails", "relationship", "To re-tune: {} that the numbers break"),
+        ("fails", "figure", "To reprint: {} that the numbers have moved"),
+        ("erratum", None, "To correct in the documents: {}"),
+    )
+    for word, kind, title in todo:
+        claims = [c for c in check.claims if c.verdict == word and kind in (None, c.kind)]
+        if claims:
+            count = plural(len(claims), kind) if kind else plural(len(claims), "erratum", "errata")
+            blocks += _short(title.format(count), len(claims) <= most, claims_table(claims))
+    return blocks
+
+
+def _short(title: str, fits: bool, table: Block) -> list[Block]:
+    """A long table is folded away, so that the summary stays one screen."""
+    return [Text(title, "heading"), table] if fits else [Fold(title, [table])]

@@ -1,0 +1,1 @@
+"""Units against each other, one on one."""

@@ -1,0 +1,1 @@
+"""How matchups are drawn."""

@@ -1,0 +1,36 @@
+"""Ways to attack one defender, side by side."""
+
+from balance.analysis.matchups.approaches import Approach, Approaches
+from balance.design.numbers import amount, fixed, percent
+from balance.render.blocks import Card, Cell, Table, Text, card
+from balance.render.common import damage_rule, marked, rests_on
+
+_COLUMNS = ["Attack with", ">Price", ">Beyond the first", ">Wins", ">Price lost"]
+
+
+@card.register
+def _(compared: Approaches) -> Card:
+    lines = [
+        [
+            Cell(one.name),
+            marked(amount(one.price), one.price_basis),
+            marked("+" * (one.extra >= 0) + amount(one.extra) if index else "", one.price_basis),
+            marked(percent(one.odds.win, 1), one.odds.basis, _interval(one)),
+            marked(fixed(one.lost, 0), one.basis),
+        ]
+        for index, one in enumerate(compared.approaches)
+    ]
+    methods = " and ".join(sorted({one.odds.method for one in compared.approaches}))
+    note = (
+        f"Price lost is a mean over every ending. {damage_rule(compared.design)} "
+        f"Support is paid for but takes no losses. Method: {methods}."
+    )
+    return Card(
+        f"Ways to attack {compared.target}",
+        [Table(_COLUMNS, lines), Text(note, "note"), rests_on(compared.basis)],
+    )
+
+
+def _interval(approach: Approach) -> str:
+    ends = approach.odds.outcome.interval()
+    return f"sampled: {percent(ends[0], 1)} to {percent(ends[1], 1)}" if ends else ""

@@ -1,0 +1,1 @@
+"""How metagames are drawn."""

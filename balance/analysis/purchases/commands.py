@@ -1,0 +1,82 @@
+"""Commands about what to buy."""
+
+from typing import Annotated
+
+import typer
+
+from balance.apps.cli.app import Run, command
+from balance.apps.cli.questions import When
+
+Against = Annotated[
+    str | None,
+    typer.Option(metavar="UNITS", help="The enemy; by default, an even match of the army's kind."),
+]
+Industry = Annotated[int | None, typer.Option(metavar="N", help="Only units up to this level.")]
+Ban = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Units not to buy.")]
+
+
+@command()
+def worth(
+    run: Run,
+    unit: Annotated[str, typer.Argument(help="The unit to add.")],
+    armies: Annotated[list[str], typer.Argument(help='Each such as "10 infantry".')],
+    against: Against = None,
+    when: When = None,
+) -> None:
+    """What one more unit is worth to an army, as the price of more of that army."""
+    run.show(run.game.worth(unit, *armies, against=against, when=when or ()))
+
+
+@command()
+def buys(
+    run: Run,
+    army: Annotated[str, typer.Argument(help='The army to add to, such as "10 infantry".')],
+    against: Against = None,
+    terrains: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="Conditions to try one by one; by default, each terrain."),
+    ] = None,
+    industry: Industry = None,
+    ban: Ban = None,
+) -> None:
+    """Every unit's worth for its price by terrain and level, and which are outclassed."""
+    found = run.game.buys(
+        army, against=against, terrains=terrains, industry=industry, ban=ban or ()
+    )
+    run.show(found, found.by_level(), found.outclassed(), found.prices())
+
+
+@command("best-buy")
+def best_buy(
+    run: Run,
+    budget: Annotated[int, typer.Argument(help="The most to spend.")],
+    enemy: Annotated[str, typer.Argument(help='Such as "6 infantry, fort".')],
+    when: When = None,
+    defending: Annotated[bool, typer.Option("--defending", help="The enemy attacks.")] = False,
+    industry: Industry = None,
+    ban: Ban = None,
+) -> None:
+    """The mixed army within a budget that is likeliest to beat an enemy."""
+    run.show(
+        run.game.best_buy(
+            budget, enemy, when=when or (), defending=defending, industry=industry, ban=ban or ()
+        )
+    )
+
+
+@command("least-army")
+def least_army(
+    run: Run,
+    defenders: Annotated[str, typer.Argument(help='Such as "6 infantry".')],
+    mixes: Annotated[list[str], typer.Argument(help='Each such as "2 infantry, artillery".')],
+    chance: Annotated[str, typer.Option(metavar="P", help="The chance to win.")] = "80%",
+    when: When = None,
+    adding: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Units to add to the defenders, each in turn."),
+    ] = None,
+) -> None:
+    """The least army of each mix that takes a position with a given chance."""
+    run.show(
+        run.game.least_army(defenders, *mixes, chance=chance, when=when or (), adding=adding or ())
+    )

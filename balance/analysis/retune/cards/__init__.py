@@ -1,0 +1,1 @@
+"""How repairs are drawn."""

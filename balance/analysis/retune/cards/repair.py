@@ -1,0 +1,140 @@
+"""A re-tune: each edit and why, how sure we are that it is the least, or why there is none."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from balance.analysis.retune.repair import Edit, Need, Repair
+from balance.design.numbers import fixed, plural
+from balance.render import palette
+from balance.render.blocks import Block, Card, Cell, Figure, Fold, Table, Text, card, chart, rows
+from balance.render.common import beside, listing, name_rows, rests_on, value_cell
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@card.register(Repair)
+def _(repair: Repair[Any]) -> Card:
+    if repair.status == "impossible":
+        return Card("No repair exists within the limits", _impossible(repair))
+    others = [
+        Fold(f"Alternative {index}: {_size(other)}", [_edits(other)])
+        for index, other in enumerate(repair.alternatives, 1)
+    ]
+    reprints = f"{plural(len(repair.reprints), 'figure')} to reprint"
+    blocks = [
+        _headline(repair),
+        _edits(repair) if repair.edits else None,
+        *others,
+        Fold(reprints, [_reprints(repair)]) if repair.reprints else None,
+        Text(_method(repair), "note") if repair.broken else None,
+        rests_on(repair.basis) if repair.broken else None,
+    ]
+    return Card("Re-tune", blocks)
+
+
+@rows.register(Repair)
+def _(repair: Repair[Any]) -> list[dict[str, Any]]:
+    return [edit.as_json() for edit in repair.edits]
+
+
+@chart.register(Repair)
+def _(repair: Repair[Any]) -> Figure:
+    return Figure("The size of each edit", partial(_draw, repair), 1 + 0.3 * len(repair.edits))
+
+
+def _size(repair: Repair[Any]) -> str:
+    return f"{plural(len(repair.edits), 'edit')}, total change {fixed(repair.cost, 2)}"
+
+
+def _headline(repair: Repair[Any]) -> Text:
+    if not repair.broken:
+        return Text("Every relationship and law holds, so no stat needs to change.", "good")
+    if repair.unmended:
+        left = listing((need.says for need in repair.unmended), 4)
+        return Text(
+            f"Stopped ({repair.stopped}) before a whole repair. Still broken: {left}.", "bad"
+        )
+    mends = f"{_size(repair)}, mending all {len(repair.broken)} that broke"
+    mends = mends if len(repair.broken) > 1 else _size(repair)
+    if repair.status == "minimal":
+        return Text(f"Minimal: {mends}.", "good")
+    stopped = f" ({repair.stopped})" if repair.stopped else ""
+    return Text(f"Best found{stopped}: {mends}. None is below {fixed(repair.bound, 2)}.", "assumed")
+
+
+def _says(needs: Iterable[Need]) -> str:
+    return "; ".join(need.says for need in needs)
+
+
+def _why(edit: Edit) -> Cell:
+    keeps = f"Keeps: {_says(edit.keeps)}" if edit.keeps else ""
+    return Cell(f"Mends: {_says(edit.mends)}", detail=keeps) if edit.mends else Cell(keeps)
+
+
+def _edits(repair: Repair[Any]) -> Table:
+    lines = [
+        [
+            Cell(edit.path),
+            value_cell(repair.before, edit.path),
+            Cell(str(edit.after), "edited"),
+            _why(edit),
+        ]
+        for edit in repair.edits
+    ]
+    return Table(["Value", ">From", ">To", "Why"], lines)
+
+
+def _reprints(repair: Repair[Any]) -> Table:
+    lines = [
+        [
+            Cell(claim.says or one.verdict.id, detail=claim.source or ""),
+            Cell(claim.stated),
+            Cell(one.now),
+        ]
+        for one in repair.reprints
+        for claim in [one.verdict.claim]
+    ]
+    return Table(["Figure", ">Printed", ">Now"], lines)
+
+
+def _proof(repair: Repair[Any]) -> str:
+    if not repair.monotone:
+        return "Every case that the proof rules out was tried."
+    return (
+        f"The proof takes {plural(len(repair.monotone), 'claim or law', 'claims and laws')} to "
+        "rise or fall steadily with each value, which was tested at sample points only."
+    )
+
+
+def _method(repair: Repair[Any]) -> str:
+    checked = "exact arithmetic" if repair.verified == "exact" else "floating point"
+    return (
+        f"Limits: {repair.limits}. Total change is the sum of |log(new / old)|, with a small "
+        f"charge for each edit. The result was checked again in {checked}. {_proof(repair)}"
+    )
+
+
+def _impossible(repair: Repair[Any]) -> list[Block | None]:
+    clash = [[Cell(n.says, detail=n.id)] for n in repair.unmended if n.id in repair.conflict]
+    title = "This cannot be met" if len(clash) == 1 else "These cannot all be met at once"
+    title += "" if repair.conflict_is_smallest else " (stopped early, so fewer may be to blame)"
+    return [
+        Table([title], clash),
+        Text("What stands in the way", "heading") if repair.obstacles else None,
+        *(Text(obstacle, "bad") for obstacle in repair.obstacles),
+        Text(f"Limits: {repair.limits}. {_proof(repair)}", "note"),
+    ]
+
+
+def _draw(repair: Repair[Any], ax: "Axes") -> None:
+    changes = [100 * (edit.after / edit.before - 1) for edit in repair.edits]
+    colours = [palette.BLUE if change > 0 else palette.VERMILION for change in changes]
+    ax.barh(range(len(changes)), changes, 0.6, color=colours)
+    for row, (edit, change) in enumerate(zip(repair.edits, changes, strict=True)):
+        beside(ax, f"{edit.before} → {edit.after}", max(change, 0), row)
+    ax.axvline(0, color=palette.INK, linewidth=0.9)
+    name_rows(ax, [edit.path for edit in repair.edits])
+    ax.margins(x=0.2)
+    ax.set_xlabel("Change, percent")

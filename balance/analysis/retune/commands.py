@@ -1,0 +1,63 @@
+"""The re-tune command."""
+
+from typing import Annotated
+
+import typer
+
+from balance.analysis.retune.limits import CHARGE, FACTOR
+from balance.analysis.retune.run import ALTERNATIVES, SECONDS
+from balance.apps.cli.app import Run, command, print_json
+from balance.store.text import display
+
+
+@command()
+def retune(
+    run: Run,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="Move these paths, not all stats and costs. Repeatable."),
+    ] = None,
+    lock: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="Leave these alone. Repeatable.")
+    ] = None,
+    save: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Save the mended game as a variant.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Let --save replace a variant.")] = False,
+    factor: Annotated[
+        float, typer.Option(help="How many times a value may grow or shrink.")
+    ] = FACTOR,
+    charge: Annotated[float, typer.Option(help="What each edit costs, beyond its size.")] = CHARGE,
+    keep_order: Annotated[
+        bool, typer.Option(help="Keep the units of a class in order on each stat.")
+    ] = True,
+    alternatives: Annotated[int, typer.Option(help="Other repairs to look for.")] = ALTERNATIVES,
+    time_limit: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Then settle for the best so far.")
+    ] = SECONDS,
+) -> None:
+    """Find the least change that restores every relationship and law. Exits 1 if there is none."""
+    from balance.render.progress import terminal_status
+
+    if save is not None:
+        run.game.check_save(save, force=force)  # Refuse before the search, not after it.
+    with terminal_status() as progress:
+        repair = run.game.retune(
+            vary=vary or (),
+            lock=lock or (),
+            factor=factor,
+            charge=charge,
+            keep_order=keep_order,
+            alternatives=alternatives,
+            time_limit=time_limit,
+            progress=progress,
+        )
+    saving = save is not None and not repair.unmended
+    saved = display(repair.game.save(str(save), force=force)) if saving else None
+    if run.as_json:
+        print_json(repair.as_json() | {"saved": saved})
+    else:
+        run.show(repair)
+        print(f"\nSaved {saved}\n" if saved else "", end="")
+    if repair.unmended:
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""A game's units and rules, at a glance."""

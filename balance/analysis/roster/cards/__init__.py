@@ -1,0 +1,1 @@
+"""How rosters and rules are drawn."""

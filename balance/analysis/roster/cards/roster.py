@@ -1,0 +1,98 @@
+"""The roster's stats, and where values come from."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from balance.analysis.matchups.table import spotlight
+from balance.analysis.roster.roster import Roster, Sources
+from balance.design.design import Design
+from balance.mechanics.production import ladder
+from balance.render.blocks import Card, Cell, Table, Text, card, rows
+from balance.render.common import bounds, part_of, price_cell, value_cell
+
+_MOST_UNITS = 60
+_MOST_COLUMNS = 11
+_ROOM_FOR_FLAGS = 5
+_MOST_PATHS = 1_500
+
+
+@card.register
+def _(roster: Roster) -> Card:
+    design, counts = roster.design, roster.counts
+    units, columns = spotlight(design, _MOST_UNITS), _columns(design)
+    names = [Cell(design.name(unit), tip=design.values.get(f"{unit}.role") or "") for unit in units]
+    table = Table(
+        ["Unit", *columns],
+        [
+            [name, *(of(unit) for of in columns.values())]
+            for name, unit in zip(names, units, strict=True)
+        ],
+    )
+    if len(columns) > _MOST_COLUMNS and len(units) < len(columns):
+        table = Table(
+            ["Stat", *(f">{name.text}" for name in names)],
+            [[label.removeprefix(">"), *map(of, units)] for label, of in columns.items()],
+        )
+    key = f"† {counts['assumed']} of these {counts.total()} stats are assumed, not the designer's."
+    key += f" * {counts['edited']} edited." if counts["edited"] else ""
+    marks = counts["assumed"] or counts["edited"]
+    return Card(
+        "Combat stats and costs",
+        [
+            table,
+            part_of(len(units), design),
+            Text(key, "assumed") if marks else None,
+        ],
+    )
+
+
+def _columns(design: Design) -> dict[str, Callable[[str], Cell]]:
+    """The stats, with the tier and the price where they add something, and flags if they fit."""
+    system = design.system
+
+    def field(name: str) -> Callable[[str], Cell]:
+        return lambda unit: value_cell(design, f"{unit}.{name}")
+
+    def flags(unit: str) -> Cell:
+        return field("flags")(unit) if design.values[f"{unit}.flags"] else Cell("")
+
+    columns, units = {}, spotlight(design, _MOST_UNITS)
+    if len({ladder.tier(design, unit) for unit in units}) > 1:
+        columns[">Tier"] = field(system.tier_stat)
+    if any(system.price(design, u) != design.get(f"{u}.{system.cost_stat}") for u in units):
+        columns[">Price of one"] = partial(price_cell, design)
+    columns |= {f">{stat.label.capitalize()}": field(name) for name, stat in system.stats.items()}
+    if len(system.stats) <= _ROOM_FOR_FLAGS and {"domain", "flags"} <= design.schema.fields.keys():
+        columns |= {"Domain": field("domain"), "Special rules": flags}
+    return columns
+
+
+@rows.register
+def _(roster: Roster) -> list[dict[str, Any]]:
+    design = roster.design
+    return [
+        {"id": unit, "name": design.name(unit), "tier": ladder.tier(design, unit)}
+        | {stat: design[f"{unit}.{stat}"] for stat in design.system.stats}
+        | {"assumed": [s for s in design.system.stats if design.basis([f"{unit}.{s}"]).assumed]}
+        for unit in design.units
+    ]
+
+
+@card.register
+def _(sources: Sources) -> Card:
+    return Card("Where the values come from", [sources_table(sources)])
+
+
+def sources_table(sources: Sources) -> Table:
+    design, lines = sources.design, []
+    for path in sources.paths[:_MOST_PATHS]:
+        source = design.source(path)
+        detail = "; ".join(filter(None, (bounds(source), source.note)))
+        reference = Cell(source.reference, detail=detail)
+        lines.append([Cell(path), value_cell(design, path), Cell(source.provenance), reference])
+    more = len(sources.paths) - _MOST_PATHS
+    return Table(
+        ["Path", "Value", "Provenance", "Reference"],
+        [*lines, *[f"And {more:,} more."] * (more > 0)],
+    )

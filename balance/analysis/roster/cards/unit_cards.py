@@ -1,0 +1,84 @@
+"""One card for each unit: its role, its stats with their provenance, and its counters."""
+
+from collections.abc import Sequence
+
+from balance.analysis.matchups.counters import BY_THE_ODDS, Counter
+from balance.analysis.roster.unit_cards import UnitCards
+from balance.design.design import Design
+from balance.design.numbers import percent
+from balance.mechanics.production import ladder
+from balance.render.blocks import Block, Card, Cell, Chips, Deck, Fold, Text, card
+from balance.render.common import listing, marked, part_of, value_cell
+
+_MOST_FOUND = 3
+_SHOWN_OPEN = 6
+_IN_THE_TITLE = ("id", "name", "role")
+
+
+@card.register
+def _(cards: UnitCards) -> Card:
+    design, shown = cards.design, cards.units
+    tiers = sorted({ladder.tier(design, unit) for unit in shown})
+    blocks: list[Block | None] = []
+    for tier in tiers:
+        units = [unit for unit in shown if ladder.tier(design, unit) == tier]
+        deck = Deck([_card(cards, unit) for unit in units])
+        title = f"Tier {tier}: {listing(map(design.name, units))}"
+        blocks.append(Fold(title, [deck]) if len(shown) > _SHOWN_OPEN else deck)
+    blocks.append(part_of(len(cards.web.units), design, "and looks for counters among those"))
+    key = (
+        "† assumed, * edited. Stats that are 0, empty or false by the documents are left out. A "
+        f"chance is the counter's, attacking alone; stated counters come first. {BY_THE_ODDS}"
+    )
+    unit_set = f"Unit set {design.set_id}, content hash {design.content_hash()}."
+    return Card("Unit cards", [*blocks, Text(key, "note"), Text(unit_set, "note")])
+
+
+def _worth_showing(design: Design, path: str) -> bool:
+    value, default = design.values[path], design.schema.defaults.get(path.partition(".")[2])
+    return bool((value and value != default) or design.basis([path]).mark)
+
+
+def _card(cards: UnitCards, unit: str) -> Card:
+    design, stats = cards.design, cards.design.system.stats
+    role = f"{unit}.role"
+    main = [(stat.label, value_cell(design, f"{unit}.{name}")) for name, stat in stats.items()]
+    rest = [
+        (field, value_cell(design, path))
+        for field in design.schema.fields
+        if field not in (*stats, *_IN_THE_TITLE)
+        and _worth_showing(design, path := f"{unit}.{field}")
+    ]
+    return Card(
+        design.name(unit),
+        [
+            Text(says)
+            if (says := design.values.get(role)) and _worth_showing(design, role)
+            else None,
+            Chips("", main, strong=True),
+            Chips("", rest),
+            *_counters(design, "Counters", [(c.target, c) for c in cards.web.by(unit)]),
+            *_counters(design, "Countered by", [(c.unit, c) for c in cards.web.against(unit)]),
+        ],
+    )
+
+
+def _counters(design: Design, title: str, counters: Sequence[tuple[str, Counter]]) -> list[Block]:
+    stated = [(design.name(unit), _odds(one)) for unit, one in counters if one.stated]
+    found = [(design.name(unit), _odds(one)) for unit, one in counters if not one.stated]
+    more = [("and", Cell(f"{len(found) - _MOST_FOUND} more"))] if len(found) > _MOST_FOUND else []
+    groups = [Chips("stated", stated), Chips("by the odds", [*found[:_MOST_FOUND], *more])]
+    if not counters:
+        return [Text(title, "heading"), Text("Nothing stated, and nothing by the odds.", "note")]
+    return [Text(title, "heading"), *(group for group in groups if group.chips)]
+
+
+def _odds(counter: Counter) -> Cell:
+    chance = percent(counter.trade.win, 0) if counter.trade else "cannot attack"
+    if counter.refuted:
+        return Cell(f"{chance}, not borne out", badge="fails")
+    if counter.trade and counter.wins_alone:
+        return marked(chance, counter.trade.basis)
+    described = "; ".join(f"{one.claim.says or one.id} ({one.shown})" for one in counter.claims)
+    mark = counter.trade.basis.mark if counter.trade else ""
+    return Cell(chance, mark, tip=described, detail="alone; holds as described")

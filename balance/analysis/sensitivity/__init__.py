@@ -1,0 +1,1 @@
+"""How much a verdict depends on each value."""

@@ -1,0 +1,1 @@
+"""How margins and doubts are drawn."""

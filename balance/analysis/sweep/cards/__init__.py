@@ -1,0 +1,1 @@
+"""How sweeps are drawn."""

@@ -1,0 +1,82 @@
+"""Commands that bring a table in and write one out."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from balance.analysis.roster.roster import Roster
+from balance.apps.cli.app import Run, command
+from balance.design.errors import bad_input, quote
+from balance.design.numbers import plural
+from balance.game import import_game
+
+Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]
+
+
+@command("import")
+def import_(
+    run: Run,
+    file: Annotated[
+        Path, typer.Argument(help="CSV, TSV, xlsx, Markdown, unit-set JSON or a TripleA map.")
+    ],
+    new_game: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Start a new game from it.")
+    ] = None,
+    save: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Lay it over the game, as this variant.")
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="Read only this sheet.")] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="HEADER=FIELD", help='Read a column as a field, or "ignore" it.'),
+    ] = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Take a map's prices from this player.")
+    ] = None,
+    system: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A new game's combat system; race unless it is a map."),
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Bring in a table of units or a TripleA map. Without --as or --save, a table is previewed."""
+    columns = dict(map(_ruling, column or ()))
+    if new_game is None:
+        if player is not None or system is not None:
+            option = "--system" if player is None else "--player"
+            raise bad_input(option, "it is for starting a new game", "Add --as NAME.")
+        run.show(run.game.import_table(file, sheet=sheet, columns=columns, save=save, force=force))
+        return
+    if save is not None or run.variants or run.edits or run.roster:
+        cause = (
+            "it starts a game from nothing, so --save, --variant, --set and --roster do not apply"
+        )
+        raise bad_input("--as", cause, "Use them on the new game afterwards.")
+    run.show(
+        import_game(
+            file, new_game, sheet=sheet, columns=columns, player=player, system=system, force=force
+        )
+    )
+
+
+def _ruling(text: str) -> tuple[str, str]:
+    header, equals, field = text.rpartition("=")
+    if not equals:
+        raise bad_input("--column", f"{quote(text)} is not HEADER=FIELD", 'Write "Armour=def".')
+    return header.strip(), field.strip()
+
+
+@command()
+def export(
+    run: Run,
+    file: Annotated[Path, typer.Argument(help="Ends with .json, .csv, .tsv, .xlsx or .md.")],
+    force: Force = False,
+) -> None:
+    """Write the roster, with variants and edits applied."""
+    run.game.export(file, force=force)
+    assumed, count = Roster(run.game.design).counts["assumed"], len(run.game.units)
+    stats = plural(assumed, "combat stat or cost is", "combat stats and costs are")
+    warnings = [f"{stats} assumed, not the designer's."] if assumed else []
+    text = "\n".join([f"Wrote {plural(count, 'unit')} to {file}.", *warnings])
+    run.tell(text, file=str(file), units=count, warnings=warnings)

@@ -1,0 +1,172 @@
+"""A game being edited at the desk: its values, history and locks, and what is known of it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+from balance.analysis.retune.limits import tunable
+from balance.apps.desk import questions
+from balance.apps.desk.answers import Answers
+from balance.claims.book import Book
+from balance.combat.fight import read_conditions
+from balance.design.design import EDIT, Design
+from balance.design.errors import BadInput, Fault, TooLarge, unknown
+from balance.design.numbers import ceil_div
+from balance.mechanics.laws.breaches import laws
+
+# The units shown at once. Matchups are worked out among these alone.
+PAGE = 25
+
+
+class Version(NamedTuple):
+    """`came_by` names the step that made it, for the Undo button."""
+
+    design: Design
+    book: Book
+    came_by: str = ""
+
+
+class Refusal(NamedTuple):
+    typed: str
+    reason: str
+
+
+class Draft:
+    """A change only marks answers as pending. `answers.settle()` works them out."""
+
+    def __init__(self, design: Design, book: Book) -> None:
+        self.start = self.now = Version(design, book)
+        self.past: list[Version] = []
+        self.undone: list[Version] = []
+        self.rules, self.stats = list(design.system.dials(design)), tunable(design)
+        self.laws = {law.id: law for law in laws(design)}
+        self.locks: set[str] = set()
+        self.refused: dict[str, Refusal] = {}
+        self.search, self.page = "", 0
+        self.when: tuple[str, ...] = ()
+        self.answers = Answers(design)
+        self._about_laws = questions.about_laws(design)
+        self._read_book()
+        self.look()
+
+    @property
+    def design(self) -> Design:
+        return self.now.design
+
+    @property
+    def book(self) -> Book:
+        return self.now.book
+
+    @property
+    def edited(self) -> list[str]:
+        """The paths whose values differ from those that the desk was opened with."""
+        first, now = self.start.design.values, self.design.values
+        return [path for path in (*self.rules, *self.stats) if now[path] != first[path]]
+
+    @property
+    def typed(self) -> list[str]:
+        """The edited stats that came from the designer, and not from a re-tune."""
+        return [p for p in self.edited if p not in self.rules and self.design.source(p) == EDIT]
+
+    def enter(self, path: str, text: str) -> None:
+        """Take what was typed, or else keep it in `refused` with the reason."""
+        if path not in self.rules and path not in self.stats:
+            raise unknown("value on the desk", path, (*self.rules, *self.stats))
+        try:
+            design = self._with(path, text.strip())
+        except BadInput as error:
+            reasons = (
+                Fault(f.place * (f.place != path), f.cause, f.suggestion) for f in error.faults
+            )
+            self.refused[path] = Refusal(text, " ".join(map(str, reasons)))
+            return
+        self.refused.pop(path, None)
+        if design.values[path] != self.design.values[path]:
+            self.adopt(design, self.book, f"{path} = {design.values[path]}")
+
+    def _with(self, path: str, text: str) -> Design:
+        design, first = self.design.edit({path: text}), self.start.design
+        if design.values[path] == first.values[path]:
+            # Typing the old value back makes it the designer's, or assumed, once more.
+            design = self.design.edit({path: text}, first.source(path))
+        if isinstance(design.values[path], str):
+            # A formula can read well and still divide by zero.
+            for attacker, defender in product(self.shown or design.units[:PAGE], repeat=2):
+                with suppress(TooLarge):
+                    questions.matchup(design, questions.Pairing(attacker, defender, self.when))
+        return design
+
+    def adopt(self, design: Design, book: Book, came_by: str) -> None:
+        """Take one step, which `undo` takes back."""
+        self.past.append(self.now)
+        self.undone.clear()
+        self._move(Version(design, book, came_by))
+
+    def undo(self) -> None:
+        if self.past:
+            self.undone.append(self.now)
+            self._move(self.past.pop())
+
+    def redo(self) -> None:
+        if self.undone:
+            self.past.append(self.now)
+            self._move(self.undone.pop())
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.edited) or self.book is not self.start.book
+
+    def reset(self) -> None:
+        """Go back to the game as it was opened. Locks stay, and this too can be undone."""
+        self.refused.clear()
+        if self.changed:
+            self.adopt(self.start.design, self.start.book, "reset")
+
+    def stats_of(self, unit: str) -> list[str]:
+        return [f"{unit}.{stat}" for stat in self.design.system.stats]
+
+    def toggle_lock(self, target: str) -> None:
+        """Lock a stat or a whole unit against re-tuning; if it is all locked, free it."""
+        paths = {target} if target in self.stats else set(self.stats_of(self.design.unit(target)))
+        self.locks = self.locks - paths if paths <= self.locks else self.locks | paths
+
+    def look(
+        self, search: str | None = None, page: int | None = None, when: Iterable[str] | None = None
+    ) -> None:
+        """Choose the units on show, and the conditions that they fight under."""
+        if when is not None:
+            self.when = read_conditions(self.design, list(when))
+        if search is not None:
+            self.search, self.page = search, 0
+        self.matching = self._matching()
+        self.pages = max(1, ceil_div(len(self.matching), PAGE))
+        self.page = min(max(self.page if page is None else page, 0), self.pages - 1)
+        self.shown = self.matching[self.page * PAGE :][:PAGE]
+        self._about_units = questions.about_units(self.start.design, self.shown, self.when)
+        self._ask()
+
+    def _matching(self) -> tuple[str, ...]:
+        words = [word for part in self.search.split(",") if (word := part.strip().casefold())]
+
+        def matches(unit: str) -> bool:
+            labels = (self.design.values.get(f"{unit}.{f}") for f in ("name", "class", "domain"))
+            text = "\n".join(map(str, filter(None, (unit, *labels)))).casefold()
+            return any(word in text for word in words)
+
+        return tuple(filter(matches, self.design.units)) if words else self.design.units
+
+    def _move(self, version: Version) -> None:
+        book, self.now = self.book, version
+        if version.book is not book:
+            self._read_book()
+        self._ask()
+
+    def _read_book(self) -> None:
+        self.claim_keys = questions.claim_keys(self.book)
+        self._about_claims = questions.about_claims(self.book, self.claim_keys)
+
+    def _ask(self) -> None:
+        self.answers.ask(
+            self.design, {**self._about_claims, **self._about_laws, **self._about_units}
+        )

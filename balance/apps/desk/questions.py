@@ -1,0 +1,98 @@
+"""What the desk asks of a draft, in pieces small enough that an edit touches few of them."""
+
+from collections.abc import Hashable
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from balance.analysis.matchups import table as matchups
+from balance.analysis.matchups.table import Matchup
+from balance.apps.desk.answers import Questions
+from balance.claims.book import Book
+from balance.claims.verdict import judge
+from balance.combat.fight import Fight, Fighter
+from balance.design.design import Design
+from balance.design.errors import BadInput, TooLarge
+from balance.design.numbers import Chance
+from balance.design.provenance import Basis
+from balance.mechanics.laws import power
+from balance.mechanics.laws.breaches import laws
+from balance.mechanics.production import ladder
+
+
+class ClaimKey(NamedTuple):
+    """`wording` makes a reprinted figure a new question."""
+
+    id: str
+    wording: str
+
+
+class Pairing(NamedTuple):
+    attacker: str
+    defender: str
+    when: tuple[str, ...]
+
+
+class Duel(NamedTuple):
+    """A matchup, and its chance when the desk was opened."""
+
+    now: Matchup
+    was: Chance | None
+
+
+class Standing(NamedTuple):
+    """A unit's power index against its tier's ceiling."""
+
+    tier: int
+    power: int | Fraction
+    ceiling: int | None
+    basis: Basis
+    ceiling_basis: Basis
+
+
+def law_key(law: str) -> Hashable:
+    return f"law {law}"
+
+
+def power_key(unit: str) -> Hashable:
+    return f"power {unit}"
+
+
+def claim_keys(book: Book) -> dict[str, ClaimKey]:
+    return {name: ClaimKey(name, repr(dict(claim))) for name, claim in book.claims.items()}
+
+
+def about_claims(book: Book, keys: dict[str, ClaimKey]) -> Questions:
+    return {key: partial(judge, book=book, name=name) for name, key in keys.items()}
+
+
+def about_laws(design: Design) -> Questions:
+    return {law_key(law.id): law.breach for law in laws(design)}
+
+
+def about_units(start: Design, units: tuple[str, ...], when: tuple[str, ...]) -> Questions:
+    pairings = (Pairing(attacker, defender, when) for attacker in units for defender in units)
+    duels: Questions = {pairing: partial(_duel, start, pairing) for pairing in pairings}
+    ranked = units if power.INDEX in start else ()
+    return {**duels, **{power_key(unit): partial(_standing, unit) for unit in ranked}}
+
+
+def matchup(design: Design, pairing: Pairing) -> Matchup:
+    fight = Fight((Fighter(pairing.attacker),), (Fighter(pairing.defender),), pairing.when)
+    return matchups.matchup(design, fight)
+
+
+def _duel(start: Design, pairing: Pairing, design: Design) -> Duel:
+    now = matchup(design, pairing)
+    if all(start.values[path] == design.values[path] for path in now.basis.reads):
+        return Duel(now, now.win)
+    try:
+        return Duel(now, matchup(start, pairing).win)
+    except (BadInput, TooLarge):
+        return Duel(now, None)
+
+
+def _standing(unit: str, design: Design) -> Standing:
+    own, its_tier = design.recording(), design.recording()
+    index, limit = power.power_index(own, unit), power.ceiling(its_tier, unit)
+    return Standing(ladder.tier(design, unit), index, limit, own.basis(), its_tier.basis())

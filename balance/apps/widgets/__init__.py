@@ -1,0 +1,1 @@
+"""Notebook widgets, each around a plain question of the game."""

@@ -1,0 +1,67 @@
+"""The metagame widget: a level, a theatre, and a price to drag."""
+
+from typing import Any
+
+import ipywidgets as widgets
+
+from balance.analysis.metagame import theatres
+from balance.analysis.metagame.armies import Arena
+from balance.analysis.metagame.contests import SIZE, metagame
+from balance.analysis.metagame.prices import span
+from balance.apps.widgets.panel import Panel, StatSlider, caption, row
+from balance.design.design import Design
+from balance.result import Result
+
+
+def metagame_panel(design: Design) -> Panel:
+    """One contest in full. It opens on the top level, where every unit is on offer."""
+    levels = theatres.levels(design)
+    level = widgets.Dropdown(
+        options=[(f"Industry {one}" if one else "Every unit", one or 0) for one in levels],
+        value=levels[-1] or 0,
+        layout={"width": "180px"},
+    )
+    theatre = widgets.Dropdown(options=theatres.theatres(design), layout={"width": "120px"})
+    prices, busy = _PriceSlider(design), caption("Solving…")
+
+    def offer(_: Any = None) -> None:
+        offered = theatres.on_offer(design, level.value or None)
+        armed, _ = theatres.line_up(Arena(design, (), SIZE), offered, theatre.value)
+        prices.offer(armed or list(design.units))
+
+    def compute() -> Result:
+        # A price far from the others makes large armies, which can take many seconds.
+        busy.layout.visibility = "visible"
+        try:
+            edited = design.edit(prices.edits)
+            return metagame(edited, industry=level.value or None, theatre=theatre.value)
+        finally:
+            busy.layout.visibility = "hidden"
+
+    offer()
+    for menu in (level, theatre):
+        menu.observe(offer, "value")
+    rows = [
+        row("Where", level, theatre, busy),
+        row("Price", prices.unit, prices.slider, prices.reset),
+    ]
+    panel = Panel(compute, rows, [level, theatre])
+    prices.changed = panel.redraw
+    return panel
+
+
+class _PriceSlider(StatSlider):
+    """Pick a contender and drag its price."""
+
+    def __init__(self, design: Design) -> None:
+        super().__init__(design, None, [design.system.cost_stat or ""])
+        # Every price means new fights and a new equilibrium, too slow to follow a drag.
+        self.slider.continuous_update, self.slider.layout.width = False, "420px"
+
+    def offer(self, units: list[str]) -> None:
+        chosen = self.unit.value
+        self.unit.options = [(self.design.name(unit), unit) for unit in units]
+        self.unit.value = chosen if chosen in units else units[0]
+
+    def ends(self, value: int) -> tuple[int, int]:
+        return span(value)

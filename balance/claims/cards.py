@@ -1,0 +1,167 @@
+"""Verdicts on claims and laws, worst first."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from balance.claims.check import Check
+from balance.claims.claim import read_figure
+from balance.claims.verdict import Verdict
+from balance.design.numbers import number, plural
+from balance.render import palette
+from balance.render.blocks import Block, Card, Cell, Figure, Fold, Table, Text, card, chart
+from balance.render.common import listing, marked, name_rows
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_SHOWN_OPEN, _SHOWN_IF_ASKED_FOR = 20, 30
+_ERRATA_SHOWN = 8
+_MOST_BREACHES = 40
+_IDS_SHOWN = 8
+_UNCHECKED = Cell("unchecked", badge="unchecked")
+_COLOURS = {
+    "fails": palette.VERMILION,
+    "erratum": palette.BLUE,
+    "unchecked": palette.GREY,
+    "holds": palette.GREEN,
+}
+_KEY = (
+    "† rests on a value, or a threshold, that we assumed. An erratum is a known mistake in the "
+    "source. A margin is the distance to the nearest limit, and is negative past it. A circular "
+    "claim holds on values that were chosen to fit it, so it proves nothing."
+)
+
+
+@card.register
+def _(check: Check) -> Card:
+    blocks: list[Block | None] = [headline(check), *laws(check)]
+    ordered = check.worst_first()
+    if len(ordered) <= (_SHOWN_IF_ASKED_FOR if check.about else _SHOWN_OPEN):
+        blocks.append(claims_table(ordered) if ordered else None)
+    else:
+        wrong = [claim for claim in ordered if claim.verdict in ("fails", "erratum")]
+        # Every failure shows, but a long run of errata would bury what follows.
+        shown = max(check.counts["fails"], _ERRATA_SHOWN)
+        blocks.append(claims_table(wrong[:shown]) if wrong else None)
+        if rest := wrong[shown:]:
+            more = plural(len(rest), "more erratum", "more errata")
+            blocks.append(Fold(more, [claims_table(rest)]))
+        for word, label, table in (
+            ("unchecked", "Not checked", _reasons_table),
+            ("holds", "Holding", partial(claims_table, by_topic=True)),
+        ):
+            if claims := [claim for claim in ordered if claim.verdict == word]:
+                blocks.append(Fold(f"{label}: {plural(len(claims), 'claim')}", [table(claims)]))
+    design = check.design
+    unit_set = f" Unit set {design.set_id}, content hash {design.content_hash()}."
+    key = Text(_KEY + unit_set * (not check.about), "note")
+    return Card(check.about or "Claims and laws", [*blocks, key])
+
+
+@chart.register
+def _(check: Check) -> Figure:
+    return Figure("Claims by verdict", partial(_draw, check), height=1.8)
+
+
+def tally(check: Check) -> str:
+    counts = check.counts
+    circular = f" ({check.circular} circular)" * bool(check.circular)
+    parts = [
+        f"{counts['holds']} {'holds' if counts['holds'] == 1 else 'hold'}{circular}",
+        f"{counts['fails']} {'fails' if counts['fails'] == 1 else 'fail'}",
+        plural(counts["erratum"], "erratum", "errata") if counts["erratum"] else "",
+        f"{counts['unchecked']} unchecked" if counts["unchecked"] else "",
+    ]
+    laws = f"; {plural(len(check.problems), 'breach', 'breaches')} of the laws" * bool(
+        check.problems
+    )
+    return f"{plural(len(check.claims), 'claim')}: {', '.join(filter(None, parts))}{laws}."
+
+
+def headline(check: Check) -> Text:
+    return Text(tally(check), "good" if check.passed else "bad")
+
+
+def laws(check: Check) -> Iterator[Block]:
+    kinds = (("problem", "fails", check.problems), ("warning", "unchecked", check.warnings))
+    lines = [
+        [Cell(word, badge=badge), marked(one.message, one.basis, _assumes(one.basis.assumed))]
+        for word, badge, found in kinds
+        for one in found[:_MOST_BREACHES]
+    ]
+    more = len(check.problems) + len(check.warnings) - len(lines)
+    if lines:
+        yield Table(["", "Balance laws"], [*lines, *[f"And {more:,} more."] * bool(more)])
+
+
+def claims_table(claims: Iterable[Verdict], *, by_topic: bool = False) -> Table:
+    groups: dict[str, list[Verdict]] = {}
+    for claim in claims:
+        groups.setdefault((claim.claim.topic or "Other") if by_topic else "", []).append(claim)
+    lines: list[Sequence[Cell] | str] = []
+    for topic, group in groups.items():
+        lines += [*([topic] if topic else []), *map(_row, group)]
+    return Table(["Claim", ">Stated", ">Computed", ">Margin", "Verdict"], lines)
+
+
+def _reasons_table(claims: Iterable[Verdict]) -> Table:
+    """One row for each reason that claims are not checked, the commonest first."""
+    reasons: dict[str, list[Verdict]] = {}
+    for claim in claims:
+        reasons.setdefault(claim.note, []).append(claim)
+    lines = []
+    for reason, group in sorted(reasons.items(), key=lambda entry: -len(entry[1])):
+        ids = [claim.id for claim in group]
+        shared = Cell(reason, tip=", ".join(ids), detail=listing(ids, _IDS_SHOWN))
+        lines.append([shared if len(group) > 1 else _described(group[0]), Cell(str(len(group)))])
+    return Table(["Reason", ">Claims", "Verdict"], [[*line, _UNCHECKED] for line in lines])
+
+
+def margin(verdict: Verdict) -> str:
+    """A relationship's room to spare, or how far a figure is off; nothing if it matches."""
+    claim, room = verdict.claim, verdict.margin
+    if room is None or (claim.test in ("quoted", "equals") and verdict.verdict == "holds"):
+        return ""
+    if claim.quoted is not None:
+        room = abs(verdict.computed - read_figure(claim.quoted)[0])
+    size = f"{number(room * 100, 2)} pts" if verdict.in_percent else number(room)
+    return size if claim.quoted is None else f"off {size}"
+
+
+def _assumes(paths: Sequence[str]) -> str:
+    return f"Assumes {listing(paths, 4)}." if paths else ""
+
+
+def _described(verdict: Verdict) -> Cell:
+    claim = verdict.claim
+    circular = f"Circular: {listing(verdict.circular, 3)} fitted to it." if verdict.circular else ""
+    where = " · ".join(filter(None, (claim.source, verdict.id if claim.says else "")))
+    limit = f"Limit: {' and '.join(claim.limits)}." if claim.has_formula_limit else ""
+    notes = " ".join(filter(None, (verdict.note, limit, _assumes(verdict.assumes), circular)))
+    detail = " · ".join(filter(None, (where, notes)))
+    return Cell(claim.says or verdict.id, tip=claim.value or "", detail=detail)
+
+
+def _row(verdict: Verdict) -> list[Cell]:
+    ours = verdict.claim.threshold == "assumed"
+    # A formula that has no value is told in the note alone.
+    unknown = verdict.claim.has_formula_limit and not verdict.limits
+    return [
+        _described(verdict),
+        Cell(
+            "" if unknown else verdict.stated, "assumed" * ours, tip="The threshold is ours." * ours
+        ),
+        marked(verdict.shown, verdict.basis, "float" * (verdict.method == "float")),
+        Cell(margin(verdict)),
+        Cell(verdict.verdict, badge=verdict.verdict),
+    ]
+
+
+def _draw(check: Check, ax: "Axes") -> None:
+    bars = ax.barh(
+        range(len(_COLOURS)), [check.counts[w] for w in _COLOURS], color=_COLOURS.values()
+    )
+    ax.bar_label(bars, padding=4)
+    name_rows(ax, list(_COLOURS))
+    ax.set_xlabel("Claims")

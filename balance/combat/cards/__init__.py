@@ -1,0 +1,1 @@
+"""How odds and formulas are drawn."""

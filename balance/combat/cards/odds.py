@@ -1,0 +1,151 @@
+"""A fight's odds: the headline chances, hits left on both sides, and the working."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from balance.combat.odds import Odds
+from balance.combat.outcome import SIDES, Side
+from balance.design.numbers import number, percent, ratio
+from balance.render import palette
+from balance.render.blocks import (
+    SIGNS,
+    Block,
+    Card,
+    Cell,
+    Figure,
+    Fold,
+    Table,
+    Text,
+    Tiles,
+    card,
+    rows,
+)
+from balance.render.common import damage_rule, legend_above, marked, percent_axis, rests_on
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_RESULTS = {
+    "win": "Attacker wins",
+    "loss": "Attacker destroyed",
+    "both_destroyed": "Both destroyed",
+    "undecided": "Both survive",
+}
+_SIDES: dict[Side, str] = {"attacker": palette.BLUE, "defender": palette.VERMILION}
+_MOST_BARS = 40
+
+
+@card.register
+def _(odds: Odds) -> Card:
+    results, terms = odds.outcome.results, odds.design.system.terms
+    shown = [result for result in _RESULTS if result in ("win", "loss") or results[result]]
+    tiles = [(_RESULTS[result], _chance(odds, result)) for result in shown]
+    for side, lost in zip(SIDES, (odds.attacker, odds.defender), strict=True):
+        mean = marked(number(lost.hits_lost, 2), odds.basis, "on average")
+        if lost.units_lost == lost.hits_lost != 0:
+            tiles.append((f"Units the {side} loses", mean))
+            continue
+        units = f"and {number(lost.units_lost, 2)} units, on average"
+        tiles.append((f"{terms.hits.capitalize()} the {side} loses", replace(mean, detail=units)))
+    armies = len(odds.fight.attackers) + len(odds.fight.defenders) > 2
+    left = Figure(f"{terms.hits.capitalize()} left on each side", partial(_hits_left, odds), 2.3)
+    return Card(
+        odds.title,
+        [
+            Tiles(tiles),
+            left,
+            *(_casualties(odds) if armies else ()),
+            Fold(terms.working, [_working(odds)], open=True),
+            Text(_method(odds), "note"),
+            rests_on(odds.casualties.basis if armies else odds.basis),
+        ],
+    )
+
+
+def _casualties(odds: Odds) -> list[Block]:
+    casualties, lines = odds.casualties, list[list[Cell | str] | str]()
+    for side in SIDES:
+        toll = casualties.of(side)
+        lines += [f"{side.title()}s"] * bool(toll.start)
+        for unit, count in toll.start.items():
+            means = (toll.survivors[unit], toll.survivors_if_won.get(unit))
+            cells = (marked("" if m is None else number(m, 2), odds.basis) for m in means)
+            lines.append([odds.design.name(unit), str(count), *cells])
+    lost, destroyed = (number(casualties.of(side).price_lost, 2) for side in SIDES)
+    sign, swing = (
+        "−" if odds.swing < 0 else "+",
+        number(max(odds.swing, -odds.swing), 2).removeprefix("<"),
+    )
+    says = (
+        f"Swing in price: {sign}{swing}{SIGNS.get(casualties.basis.mark, '')}. On average the "
+        f"defenders lose {destroyed} and the attackers {lost}. {damage_rule(odds.design)}"
+    )
+    columns = ["Unit", ">At the start", ">Left, on average", ">Left, if its side wins"]
+    return [Table(columns, lines), Text(says)]
+
+
+@rows.register
+def _(odds: Odds) -> list[dict[str, Any]]:
+    return [
+        {"attackers": end.attackers, "defenders": end.defenders, "result": end.result}
+        | {"chance": float(chance)}
+        for end, chance in sorted(odds.outcome.weights.items())
+    ]
+
+
+def _chance(odds: Odds, result: str) -> Cell:
+    chance, interval = odds.outcome.results[result], odds.outcome.interval(result)
+    if interval is None:
+        return marked(percent(chance), odds.basis)
+    # No number of trials shows that something is certain or impossible.
+    seen, low, high = (percent(min(max(c, 1e-9), 1 - 1e-9), 1) for c in (chance, *interval))
+    return marked(seen, odds.basis, f"sampled: {low} to {high}")
+
+
+def _method(odds: Odds) -> str:
+    outcome = odds.outcome
+    if outcome.method == "sampled":
+        trials = f"{outcome.trials:,} trials with seed {outcome.seed}"
+        return f"Sampled, as the fight is too large to solve: {trials}; intervals are 95%."
+    if outcome.method == "float":
+        return "Solved in floating point, as exact fractions would be too long; nothing is sampled."
+    exact = ratio(Fraction(odds.win))
+    return f"Exact: the win chance is {exact}." if len(exact) < 80 else "Solved in exact fractions."
+
+
+def _working(odds: Odds) -> Table:
+    lines: list[list[Cell | str] | str] = []
+    for stage in odds.working:
+        lines.append(stage.title)
+        for says, value, paths in stage.steps:
+            basis = odds.design.basis(paths)
+            figure = "" if value is None else number(value)
+            lines.append([marked(says, basis), figure])
+    return Table(["Step", ">Value"], lines)
+
+
+def _hits_left(odds: Odds, ax: "Axes") -> None:
+    most = max(odds.outcome.start.hits_left(side) for side in _SIDES)
+    for offset, (side, colour) in zip((-0.2, 0.2), _SIDES.items(), strict=True):
+        left = odds.outcome.by(lambda ending: ending.hits_left(side))  # noqa: B023
+        chances = [float(left.get(hits, 0)) for hits in range(most + 1)]
+        label = side.title() + ("†" if odds.assumes else "")
+        if most <= _MOST_BARS:
+            places = [hits + offset for hits in range(most + 1)]
+            hatch = "////" if side == "defender" else None
+            ax.bar(places, chances, 0.38, color=colour, label=label, hatch=hatch, edgecolor="white")
+        else:
+            # Being destroyed would dwarf every other bar, so it goes in the key.
+            label += f" (destroyed: {percent(left.get(0, 0))})"
+            dashes = "--" if side == "defender" else "-"
+            ax.plot(range(1, most + 1), chances[1:], dashes, color=colour, label=label)
+    if most <= _MOST_BARS:
+        ticks = range(0, most + 1, 1 if most <= 14 else 5)
+        ax.set_xticks(ticks, ["destroyed", *map(str, ticks[1:])])
+    ax.set_xlabel(f"{odds.design.system.terms.hits.capitalize()} left when the fight ends")
+    ax.set_ylabel("Chance")
+    percent_axis(ax.yaxis)
+    ax.grid(axis="y")
+    legend_above(ax)

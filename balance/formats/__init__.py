@@ -1,0 +1,1 @@
+"""Outside files: each folder recognises, reads and writes one kind."""

@@ -1,0 +1,1 @@
+"""Design documents whose figures are tagged with their claims."""

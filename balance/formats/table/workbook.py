@@ -1,0 +1,103 @@
+"""The sheets of an xlsx workbook. Formulas are never run: their saved results are read."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from typing import Any
+
+from balance.design.errors import BadInput, bad_input, unknown
+from balance.formats.table.formats import cell_text
+from balance.formats.table.grid import MAX_ROWS, Grid, gathered
+from balance.store.text import check_version
+
+MAX_UNPACKED = 200_000_000
+NO_RESULT = "#NO SAVED RESULT"
+_MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
+CREATOR = "balance"
+# The sheets that an export adds beside the units.
+_RESULT_SHEETS = {"Claims", "Matchups", "Key"}
+
+
+def sheets(data: bytes, file: str, chosen: str | None) -> list[Grid]:
+    """The chosen sheet, or every visible one."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return list(_sheets(data, file, chosen))
+    except BadInput:
+        raise
+    except Exception as error:  # A damaged archive can fail in the libraries in many ways.
+        cause = f"it is not a readable xlsx workbook ({type(error).__name__})"
+        raise bad_input(file, cause, "Open it and save it again as xlsx or CSV.") from None
+
+
+def _sheets(data: bytes, file: str, chosen: str | None) -> Iterator[Grid]:
+    from openpyxl import load_workbook
+
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
+            cause = f"it unpacks to over {MAX_UNPACKED // 10**6} MB"
+            raise bad_input(file, cause, "Save the units' sheet alone.")
+        has_formulas, merges = False, {}
+        for part in (name for name in archive.namelist() if "worksheets" in name):
+            xml = archive.read(part)
+            has_formulas, merges[part] = has_formulas or b"f>" in xml, _MERGE.findall(xml)
+    results, formulas = (
+        load_workbook(io.BytesIO(data), read_only=True, data_only=saved, keep_links=False)
+        for saved in (True, False)
+    )
+    names = [sheet.title for sheet in results.worksheets if sheet.sheet_state == "visible"]
+    if results.properties.creator == CREATOR and str(results.properties.version).isdigit():
+        check_version(int(results.properties.version), file)
+    if set(names) > _RESULT_SHEETS:
+        names = [name for name in names if name not in _RESULT_SHEETS]
+    if chosen is not None:
+        every = [sheet.title for sheet in results.worksheets]
+        names = [name for name in every if name.strip().casefold() == chosen.strip().casefold()]
+        if not names:
+            raise unknown("sheet", chosen, every, file)
+    for name in names:
+        rows = _rows(results[name], formulas[name] if has_formulas else None)
+        rows = _unmerged(rows, merges.get(results[name]._worksheet_path, ()))
+        part = f'sheet "{name}"'
+        yield Grid(file, *gathered(f"{file}, {part}", rows), part, name, decimal=".")
+
+
+def _rows(results: Any, formulas: Any) -> Iterator[tuple[int, list[str]]]:
+    for sheet in filter(None, (results, formulas)):
+        sheet.reset_dimensions()  # Some programs record a size that would cut the sheet short.
+    typed = formulas.iter_rows(values_only=True) if formulas else ()
+    pairs = zip_longest(results.iter_rows(), typed, fillvalue=())
+    for number, (cells, sources) in enumerate(pairs, 1):
+        yield number, [_text(cell, source) for cell, source in zip_longest(cells, sources)]
+
+
+def _unmerged(
+    rows: Iterable[tuple[int, list[str]]], merges: Iterable[bytes]
+) -> Iterator[tuple[int, list[str]]]:
+    """A merged cell counts in each row that it spans, and if it is a number, in each column."""
+    from openpyxl.utils import range_boundaries
+
+    starting: dict[int, list[tuple[int, int, int]]] = {}
+    for merge in merges:
+        left, top, right, bottom = range_boundaries(merge.decode())
+        starting.setdefault(top, []).append((left - 1, right, min(bottom, top + MAX_ROWS)))
+    spans: list[tuple[int, int, int, str]] = []
+    for number, cells in rows:
+        for left, right, bottom in starting.get(number, ()):
+            text = "".join(cells[left : left + 1])
+            spans.append((left, right if text[:1].isdigit() else left + 1, bottom, text))
+        spans = [span for span in spans if span[2] >= number]
+        for left, right, _, text in spans:
+            cells += [""] * (right - len(cells))
+            cells[left:right] = [text] * (right - left)
+        yield number, cells
+
+
+def _text(cell: Any, source: Any) -> str:
+    # A formula whose result is empty text is saved with the type "str"; one never run is not.
+    if cell.value is None and source is not None and cell.data_type == "n":
+        return NO_RESULT
+    return cell_text(cell.value)

@@ -1,0 +1,158 @@
+"""A roster as unit-set JSON, CSV, TSV, Markdown or a workbook. Names stay text in each."""
+
+import csv
+import html
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from balance.analysis.matchups.table import Matchups
+from balance.claims.check import Check
+from balance.design.design import Design
+from balance.design.numbers import plain
+from balance.design.ranges import field_range
+from balance.formats.table.columns import ASSUMED
+from balance.formats.table.formats import cell_text
+from balance.formats.table.grid import FORMULA_START, letters
+from balance.formats.table.workbook import CREATOR
+from balance.mechanics.production import ladder
+from balance.store.text import FORMAT
+
+FILLS = {"derived": "DDEEF8", "assumed": "FBE3B0", "edited": "F0D3E3"}
+_KEY = {
+    "stated": "The designer's own value.",
+    "derived": "Forced by what the designer states.",
+    "assumed": "Invented. Change it, or take it off the unit's assumed list to confirm it.",
+    "edited": "Changed by a variant or an edit.",
+}
+
+
+def _columns(design: Design) -> list[str]:
+    """The stats that a designer tunes come first."""
+    first = ["id", "name", design.system.tier_stat, *design.system.stats]
+    return list(dict.fromkeys((*first, *design.schema.fields)))
+
+
+def _rows(design: Design, units: Iterable[str]) -> Iterator[list[Any]]:
+    columns = _columns(design)
+    yield [*columns, ASSUMED]
+    # A dash is an empty list, unless that field also has a null for it to mean.
+    empty = {name: "[]" if field_range(design, name).optional else "-" for name in columns}
+    for unit in units:
+        values = [design.values[f"{unit}.{name}"] for name in columns]
+        values = [empty[name] if v == () else v for name, v in zip(columns, values, strict=True)]
+        assumed = tuple(n for n in columns if design.source(f"{unit}.{n}").provenance == "assumed")
+        cells = (*("-" if value is None else value for value in values), assumed or "-")
+        yield [cell if type(cell) in (int, float) else cell_text(cell) for cell in cells]
+
+
+def unit_set(design: Design) -> str:
+    units = [design.record(unit) for unit in design.units]
+    document = {"setId": design.set_id, "schemaVersion": FORMAT, "units": units}
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def guarded(cell: Any) -> Any:
+    """Text that a spreadsheet would run gets the apostrophe that marks it as text."""
+    risky = isinstance(cell, str) and cell != "-" and FORMULA_START.match(cell)
+    return f"'{cell}" if risky else cell
+
+
+def delimited(design: Design, delimiter: str) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+    writer.writerows(map(guarded, row) for row in _rows(design, design.units))
+    table = text.getvalue()
+    # Without the mark, Excel reads other scripts as Windows-1252.
+    return table if table.isascii() else f"\ufeff{table}"
+
+
+def markdown(design: Design, title: str) -> str:
+    parts = [f"<!-- balance format: {FORMAT} -->\n# {_escaped(title)}"]
+    tiers: dict[int, list[str]] = {}
+    for unit in design.units:
+        tiers.setdefault(ladder.tier(design, unit), []).append(unit)
+    for tier, units in sorted(tiers.items()):
+        head, *body = ([_escaped(cell_text(c)) for c in row] for row in _rows(design, units))
+        lines = (f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))
+        parts += [f"## Tier {tier}", "\n".join(lines)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _escaped(text: str) -> str:
+    r"""
+    >>> print(_escaped("a|b *c* <d> field_gun"))
+    a\|b \*c\* &lt;d&gt; field_gun
+    """
+    marked = re.sub(r"[|*`\[\]~$#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text.replace("\\", "\0"))
+    # A backslash before a pipe would be taken as its escape, so it goes in as an entity.
+    return html.escape(marked, quote=False).replace("\0", "&#92;")
+
+
+def workbook(design: Design, check: Check, matchups: Matchups) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font, PatternFill
+
+    book = Workbook(write_only=True)
+    book.properties.version, book.properties.creator = str(FORMAT), CREATOR
+    fills = {kind: PatternFill("solid", fgColor=colour) for kind, colour in FILLS.items()}
+    bold = Font(bold=True)
+
+    def add(title: str, rows: Iterable[Sequence[tuple[Any, str]]], widths: Sequence[int]) -> None:
+        sheet = book.create_sheet(title)
+        sheet.freeze_panes = "C2" if title == "Units" else "B2"
+        for column, width in enumerate(widths):
+            sheet.column_dimensions[letters(column)].width = width
+        for row in rows:
+            cells = []
+            for value, style in row:
+                cells.append(cell := WriteOnlyCell(sheet, value))
+                if isinstance(value, str):
+                    cell.data_type = "s"  # Otherwise text that starts with = becomes a formula.
+                if style == "heading":
+                    cell.font = bold
+                elif style in fills:
+                    cell.fill = fills[style]
+                if isinstance(value, float) and title == "Matchups":
+                    cell.number_format = "0.0%"
+            sheet.append(cells)
+
+    add("Units", _unit_cells(design), [22, 24, *(max(9, len(c) + 3) for c in _columns(design)[2:])])
+    add("Claims", _claim_cells(check), [34, 70, 22, 13, 11, 22, 12, 60])
+    add("Matchups", _matchup_cells(matchups), [26, *[13] * len(matchups.units)])
+    add("Key", ([(kind, kind), (says, "")] for kind, says in _KEY.items()), [12, 90])
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def _heading(names: Iterable[str]) -> list[tuple[Any, str]]:
+    return [(name, "heading") for name in names]
+
+
+def _unit_cells(design: Design) -> Iterator[list[tuple[Any, str]]]:
+    rows, columns = _rows(design, design.units), _columns(design)
+    yield _heading(next(rows))
+    for unit, row in zip(design.units, rows, strict=True):
+        kinds = [design.source(f"{unit}.{name}").provenance for name in columns]
+        yield list(zip(row, [*kinds, ""], strict=True))
+
+
+def _claim_cells(check: Check) -> Iterator[list[tuple[Any, str]]]:
+    yield _heading(("claim", "says", "source", "kind", "verdict", "stated", "computed", "assumes"))
+    for one in check.worst_first():
+        words = (one.id, one.claim.says, one.claim.source, one.kind, one.verdict, one.stated)
+        computed = one.shown if isinstance(one.computed, tuple) else plain(one.computed)
+        yield [*((w, "") for w in words), (computed, one.basis.mark), (", ".join(one.assumes), "")]
+
+
+def _matchup_cells(matchups: Matchups) -> Iterator[list[tuple[Any, str]]]:
+    name, shown, every = matchups.design.name, len(matchups.units), len(matchups.design.units)
+    corner = "Chance that the row beats the column" + f" ({shown} of {every})" * (shown < every)
+    yield _heading((corner, *map(name, matchups.units)))
+    for attacker in matchups.units:
+        row = (matchups.cells[attacker, defender] for defender in matchups.units)
+        chances = [(None, "") if c.win is None else (float(c.win), c.basis.mark) for c in row]
+        yield [(name(attacker), "heading"), *chances]

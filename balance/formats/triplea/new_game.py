@@ -1,0 +1,146 @@
+"""Starting a game from a TripleA map."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from balance.design.errors import at, bad_input
+from balance.formats.imported import Reading
+from balance.formats.table.reading import Upload
+from balance.formats.triplea.reading import SYSTEM, Map, read_map
+from balance.formats.triplea.remarks import line
+from balance.store.game_files import schema_of
+from balance.store.game_writing import roster_text, write_game
+from balance.store.text import FORMAT
+from balance.store.workspace import Workspace
+from balance.systems import SYSTEMS
+
+_LAWS = """
+# A quick measure of strength for the price. It leaves out supports and special rules.
+[power]
+index = "0 if price == 0 else isqrt(10^6 * max(attack * attackRolls, defense * defenseRolls) \
+* hits // price^2)"
+"""
+_DICE = """\
+says = "Ordinary dice in place of Low Luck."
+
+[combat]
+lowLuck = false
+lowLuckAA = false
+"""
+# Past this many units, a source for each value would slow every command.
+_MOST_TRACED = 1_000
+_BELOW = "# A new import replaces all that is above this line, and keeps all that is below."
+_STAMP = re.compile(f"\n{re.escape(_BELOW)}.*\n")
+
+
+def start_map(
+    workspace: Workspace,
+    upload: Upload,
+    name: str,
+    *,
+    player: str | None,
+    kind: str | None,
+    force: bool,
+) -> tuple[str, Path, Reading]:
+    """Write the game's files, all or none. Returns its name, its workspace and what was read."""
+    if kind not in (None, SYSTEM):
+        raise bad_input("--system", f"a TripleA map is a {SYSTEM} game", "Leave it out.")
+    name, root = workspace.new_game(name, force=force)
+    with at(upload.name):
+        read = read_map(upload.content, player)
+    file, schema = line(Path(upload.name).name, 200), schema_of(SYSTEM)
+    variants = (
+        {"dice": _DICE} if read.rules["combat"]["lowLuck"] else SYSTEMS[SYSTEM].sheet.variants
+    )
+    rules = _stamped(_rules_text(read, name, file, showcase=next(iter(variants))))
+    roster = {
+        unit: {field: one.fields[field] for field in schema.fields if field in one.fields}
+        for unit, one in read.units.items()
+    }
+    files = {
+        f"data/{name}/roster.json": roster_text(name, roster, schema),
+        f"data/{name}/sources.toml": _sources_text(read, file),
+        f"rules/{name}/rules.toml": rules + _LAWS,
+    }
+    write_game(
+        root,
+        name,
+        files,
+        variants,
+        lambda text: read.remarks.warn(text.removesuffix(".")),
+        carried=lambda old: rules + "".join(_STAMP.split(old, 1)[1:] or _LAWS),
+        is_spent=_is_untouched,
+    )
+    remarks = read.remarks.merged()
+    reading = Reading(upload.name, len(roster), (), (), tuple(roster), remarks, read.player)
+    return name, root, reading
+
+
+def _stamped(text: str) -> str:
+    """The fingerprint tells a later import whether anyone has edited the map's part of the file."""
+    return f"{text}\n{_BELOW} {hashlib.sha256(text.encode()).hexdigest()[:12]}\n"
+
+
+def _is_untouched(text: str) -> bool:
+    return text.startswith(_stamped(_STAMP.split(text, 1)[0]))
+
+
+def _toml(value: Any) -> str:
+    """JSON spells these values as TOML does, and tomlkit takes seconds over a large map."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"\w+", name, re.ASCII) else _toml(name)
+
+
+def _tables(heading: str, table: Mapping[str, Any]) -> Iterator[str]:
+    plain = [f"{_key(k)} = {_toml(v)}\n" for k, v in table.items() if not isinstance(v, Mapping)]
+    if plain:
+        yield f"[{heading}]\n" * bool(heading) + "".join(plain)
+    for key, inner in table.items():
+        if isinstance(inner, Mapping):
+            yield from _tables(f"{heading}.{_key(key)}".lstrip("."), inner)
+
+
+def _rules_text(read: Map, name: str, file: str, *, showcase: str) -> str:
+    whose = f", with the prices and supports of {line(read.player, 100)}" * bool(read.player)
+    heading = {
+        "format": FORMAT,
+        "title": read.title or name,
+        "system": SYSTEM,
+        "notice": f"Read from the TripleA map {file}{whose}, as at the start of the game.",
+        "showcase": showcase,
+    }
+    return "\n".join(_tables("", {**heading, **read.rules}))
+
+
+def _sources_text(read: Map, file: str) -> str:
+    def stated(at_line: int) -> str:
+        return f"{{ stated = {_toml(f'{file}, line {at_line}')} }}"
+
+    derived = f"{{ derived = {_toml(f'TripleA defaults and {file}')} }}"
+    lines = [
+        '# Where each value comes from. "*" stands for every other value of a unit or a section.',
+        f"format = {FORMAT}\n",
+        f'combat."*" = {derived}',
+        *(f"combat.{rule} = {stated(at_line)}" for rule, at_line in read.combat_lines.items()),
+        *(
+            f'{section}."*" = {{ stated = {_toml(file)} }}'
+            for section in ("terrains", "supports")
+            if read.rules[section]
+        ),
+        'power.index = { derived = "a rule of thumb, which is not in the map" }',
+    ]
+    for unit, one in read.units.items():
+        key = _key(unit)
+        if len(read.units) > _MOST_TRACED:
+            lines.append(f'{key}."*" = {stated(one.lines["name"])}')
+        else:
+            lines.append(f'\n{key}."*" = {derived}')
+            lines += [f"{key}.{field} = {stated(at_line)}" for field, at_line in one.lines.items()]
+    return "\n".join([*lines, ""])

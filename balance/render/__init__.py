@@ -1,0 +1,42 @@
+"""Blocks, and their HTML, terminal text and plots. Knows no kind of result.
+
+Each feature's `cards` describe its results once, in blocks; `markup` and `terminal` render them.
+"""
+
+from typing import TYPE_CHECKING
+
+from balance.design.errors import NoAnswer
+from balance.render.blocks import Figure, chart, load_cards, rows, whole_card
+from balance.render.markup import card_html
+from balance.result import Result
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+
+def html(result: Result) -> str:
+    return card_html(whole_card(result))
+
+
+def text(result: Result) -> str:
+    from balance.render.terminal import card_text
+
+    return card_text(whole_card(result))
+
+
+def table(result: Result) -> "DataFrame":
+    import pandas as pd
+
+    load_cards(type(result))
+    return pd.DataFrame(rows(result))
+
+
+def plot(result: Result, ax: "Axes | None") -> "Axes":
+    from balance.render.canvas import draw_on
+
+    load_cards(type(result))
+    figure: Figure | None = chart(result)
+    if figure is None:
+        raise NoAnswer("This result has no plot; use .table().")
+    return draw_on(figure, ax)

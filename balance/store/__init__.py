@@ -1,0 +1,1 @@
+"""Workspaces, variants and safe writing."""

@@ -1,0 +1,142 @@
+"""Reading a game from its rules, roster, sources and claims."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import create_model, model_validator
+
+from balance.claims.book import Book
+from balance.design.design import Design
+from balance.design.errors import Faults, at, unknown
+from balance.design.provenance import Source
+from balance.design.schema import Line, Record, validated
+from balance.design.validation import Schema, defaults_of
+from balance.mechanics.laws.rules import LawRules
+from balance.mechanics.production import integrity
+from balance.mechanics.production.rules import EconomyRules
+from balance.mechanics.structures import rules as structures
+from balance.mechanics.supply.rules import SupplyRules
+from balance.store.open_roster import OpenRules, fitted
+from balance.store.sources import read_sources
+from balance.store.text import display, read_toml
+from balance.store.unit_set import UnitSet, read_unit_set
+from balance.systems import SYSTEMS
+
+
+class Heading(Record):
+    """The keys at the top of rules.toml.
+
+    `notice` heads every report, and `showcase` is the variant that the report re-tunes.
+    """
+
+    title: Line
+    system: str
+    notice: str = ""
+    showcase: Line = "squared"
+
+
+@dataclass(frozen=True)
+class GameFiles:
+    heading: Heading
+    design: Design
+    book: Book
+
+
+@cache
+def schema_of(system: str) -> Schema:
+    if system not in SYSTEMS:
+        raise unknown("combat system", system, SYSTEMS, "system")
+    chosen = SYSTEMS[system]
+    fields = {field.alias or name: field for name, field in chosen.unit.model_fields.items()}
+    classes = get_args(fields["class"].annotation) if "class" in fields else ()
+
+    def vet(rules: EconomyRules) -> EconomyRules:
+        integrity.vet_discounts(rules, classes)
+        return rules
+
+    validators: dict[str, Any] = {"_discounts_name_classes": model_validator(mode="after")(vet)}
+    optional = (OpenRules, structures.StructureRules, SupplyRules, LawRules, EconomyRules)
+    sections = (*optional, chosen.rules)
+    schema = Schema(
+        chosen.unit,
+        create_model("Rules", __base__=sections, __validators__=validators),
+        chosen.unit_rules,
+        defaults_of(chosen.unit),
+    )
+    # The economy's rules hold for whichever of their fields this system's units have.
+    shared = (rule for rule in integrity.UNIT_RULES if set(rule.fields) <= set(schema.fields))
+    return replace(schema, unit_rules=(*chosen.unit_rules, *shared))
+
+
+def read_game(root: Path, name: str, roster: Path | None = None) -> GameFiles:
+    """A game in the workspace at `root`, with another unit set if `roster` names one."""
+    rules_file, data = root / "rules" / name / "rules.toml", root / "data" / name
+    tables = read_toml(rules_file)
+    with at(display(rules_file)):
+        top = {key: tables.pop(key) for key in Heading.model_fields if key in tables}
+        heading = validated(Heading, top)
+        schema = schema_of(heading.system)
+        rules = schema.flat_rules(tables)
+        system, schema = fitted(SYSTEMS[heading.system], schema, rules)
+    roster_file = roster or data / "roster.json"
+    unit_set = read_unit_set(roster_file, schema, rules)
+    stats = {
+        f"{unit}.{field}": value
+        for unit, fields in unit_set.units.items()
+        for field, value in fields.items()
+    }
+    files = ((rules, rules_file.name), (stats, roster_file.name))
+    sources, absent = _sources(data / "sources.toml", files, schema, unit_set)
+    if roster:
+        # A unit that the game has never heard of is the word of the file that brought it.
+        sources = dict.fromkeys(stats, Source("stated", roster.name)) | sources
+    design = Design(
+        system=system,
+        schema=schema,
+        set_id=unit_set.set_id,
+        units=tuple(unit_set.units),
+        rule_paths=tuple(rules),
+        values=rules | stats,
+        sources=sources,
+        absent=absent,
+    )
+    with at(display(rules_file)):
+        design.system.vet(design)
+        structures.vet(design)
+    return GameFiles(heading, design, _book(data))
+
+
+def _sources(
+    file: Path, files: tuple[tuple[Mapping[str, Any], str], ...], schema: Schema, unit_set: UnitSet
+) -> tuple[dict[str, Source], frozenset[str]]:
+    """Each value's source, and the units that have sources but are not in this roster."""
+    vouched = read_sources(read_toml(file), display(file)) if file.exists() else {}
+    sources = {}
+    for values, name in files:
+        for path, value in values.items():
+            owner, _, field = path.partition(".")
+            entry = vouched.get(path) or vouched.get(f"*.{field}") or vouched.get(f"{owner}.*")
+            if entry:
+                sources[path] = entry.source_of(value, name)
+    faults, absent = Faults(), set()
+    for path in (path for path in vouched if path not in sources):
+        owner, _, field = path.partition(".")
+        if field == "*" or field in schema.fields:
+            absent |= {owner} - {"*"} if owner not in unit_set.units else set()
+        elif owner in unit_set.units:
+            with faults.at(display(file)):
+                raise unknown("stat", field, schema.fields, owner)
+    faults.raise_any()
+    return sources, frozenset(absent - schema.rules.model_fields.keys())
+
+
+def _book(data: Path) -> Book:
+    faults, book = Faults(), Book()
+    for file in (*data.glob("claims.toml"), *sorted(data.glob("claims/[!.]*.toml"))):
+        with faults.at():
+            book = book.adding(read_toml(file), display(file))
+    faults.raise_any()
+    return book

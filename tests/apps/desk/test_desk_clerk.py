@@ -1,0 +1,212 @@
+"""The desk's orders and posts, with a stand-in for the browser."""
+
+import json
+import re
+import threading
+from dataclasses import replace
+
+import pytest
+
+import balance
+from balance.apps.desk import answers as draft_answers
+from balance.apps.desk import questions as draft_questions
+from balance.apps.desk.draft import PAGE
+
+
+class Screen:
+    """Keeps the parts as the browser does, from the posts alone."""
+
+    def __init__(self, game):
+        self.desk, self.parts, self.posts = game.explore(), {}, []
+        self.clerk = self.desk.clerk
+        self.clerk.post = self.receive
+        self.order("open")
+
+    def receive(self, news):
+        self.posts.append(news := json.loads(json.dumps(news)))
+        kept = {name: part for name, part in self.parts.items() if name not in news["gone"]}
+        self.parts = kept | news["changed"]
+
+    def order(self, do, *, wait=True, **details):
+        self.clerk.take({"do": do, **details})
+        if wait:
+            self.clerk.wait()
+
+    def enter(self, path, text, **options):
+        self.order("enter", path=path, text=text, **options)
+
+    @property
+    def badges(self):
+        return [text for _, text in self.parts["tally"]["badges"]]
+
+
+@pytest.fixture
+def screen(game):
+    return Screen(game)
+
+
+def test_an_edit_posts_only_what_changed(screen, game):
+    screen.enter("infantry.def", "3")
+    row = screen.parts["claim cities-need-guns"]
+    fresh = game.edit({"infantry.def": 3}).check("cities-need-guns").claims[0]
+    assert (row["group"], row["value"], row["was"]) == ("broken", f"{fresh.shown}*", "7.71%")
+    posted = {name for news in screen.posts[1:] for name in news["changed"]}
+    assert {name for name in posted if name.startswith("entry")} == {"entry infantry.def"}
+    assert "duel scout infantry" in posted
+    assert "duel scout scout" not in posted
+    assert screen.parts == json.loads(json.dumps(screen.clerk.parts()))
+    assert (screen.desk.game["infantry.def"], game["infantry.def"]) == (3, 5)
+
+
+def test_a_slow_claim_is_pending_with_no_figure_while_the_rest_are_shown(game, monkeypatch):
+    judge, free = draft_questions.judge, threading.Event()
+
+    def slow_judge(design, book, name):
+        if name == "guns-give-even-odds" and design.values["infantry.def"] == 3:
+            assert free.wait(60)
+        return judge(design, book, name)
+
+    monkeypatch.setattr(draft_questions, "judge", slow_judge)
+    monkeypatch.setattr(draft_answers, "SLOW", 60)  # Nothing warns that it will be slow.
+    screen, others_shown = Screen(game), threading.Event()
+
+    def receive(news):
+        screen.receive(news)
+        if "1 pending" in screen.badges:
+            others_shown.set()
+
+    screen.clerk.post = receive
+    screen.enter("infantry.def", "3", wait=False)
+    assert others_shown.wait(60)
+    assert screen.parts["claim cities-need-guns"]["group"] == "broken"
+    assert screen.parts["claim guns-give-even-odds"]["group"] == "pending"
+    assert "value" not in screen.parts["claim guns-give-even-odds"]
+    free.set()
+    screen.clerk.wait()
+    assert screen.parts["claim guns-give-even-odds"]["group"] == "broken"
+
+
+def test_a_broken_law_is_listed_and_shown_on_the_power_plot(screen):
+    screen.enter("armour.worksCost", "20")
+    assert screen.parts["law ceiling:armour"]["group"] == "broken"
+    assert [unit["id"] for unit in screen.parts["power"] if unit["over"]] == ["armour"]
+    screen.order("undo")
+    assert "law ceiling:armour" not in screen.parts
+    assert screen.badges == ["Nothing fails"]
+
+
+def test_a_retune_keeps_locks_and_edits_and_changes_nothing_until_applied(screen):
+    screen.enter("destroyer.hits", "14")
+    screen.order("retune")
+    first, other = (option.changes for option in screen.clerk.proposal.options[:2])
+    assert "destroyer.hits" not in first | other
+    screen.order("choose", option=1)
+    assert {path: screen.parts[f"entry {path}"]["proposed"] for path in other} == other
+    screen.order("lock", target=(locked := min(first.keys() - other.keys())))
+    assert screen.parts["proposal"] is None
+    screen.order("retune")
+    screen.order("choose", option=len(screen.clerk.proposal.options) - 1)
+    chosen = screen.clerk.proposal.options[-1].changes
+    assert locked not in chosen
+    assert screen.clerk.draft.edited == ["destroyer.hits"]
+    screen.order("apply")
+    assert {path: screen.desk.game[path] for path in chosen} == chosen
+    assert screen.badges == ["Nothing fails"]
+    assert screen.desk.game.check().passed
+    screen.order("undo")
+    assert screen.clerk.draft.edited == ["destroyer.hits"]
+    assert any("to reprint" in badge for badge in screen.badges)
+
+
+def test_a_retune_with_no_repair_says_so_and_cannot_be_applied(screen):
+    screen.enter("armour.worksCost", "20")
+    screen.order("retune")
+    assert "cannot be met" in screen.parts["proposal"]["html"]
+    assert "armour.worksCost" in screen.parts["proposal"]["kept"]
+    screen.order("apply")
+    assert not screen.parts["proposal"]["apply"]
+    assert screen.clerk.draft.edited == ["armour.worksCost"]
+
+
+@pytest.mark.parametrize(
+    "order", [{"do": "stop"}, {"do": "enter", "path": "scout.def", "text": "3"}]
+)
+def test_a_running_retune_ends_on_stop_or_on_an_edit(game, order):
+    screen, free = Screen(game.variant("squared")), threading.Event()
+    retune, repairs = screen.clerk.services.retune, []
+
+    def held(*arguments):
+        assert free.wait(60)
+        repairs.append(retune(*arguments))
+        return repairs[0]
+
+    screen.clerk.services = replace(screen.clerk.services, retune=held)
+    screen.order("retune", wait=False)
+    assert screen.parts["proposal"]["running"]
+    screen.order(**order, wait=False)
+    free.set()
+    screen.clerk.wait()
+    assert repairs[0].stopped == "interrupted"
+    if order["do"] == "stop":
+        assert "interrupted" in screen.parts["proposal"]["html"]
+    else:
+        assert screen.parts["proposal"] is None
+
+
+def test_saving_asks_before_it_overwrites(workspace):
+    screen = Screen(balance.load())
+    screen.enter("scout.def", "3")
+    screen.order("save", name="mine")
+    screen.enter("scout.def", "4")
+    screen.order("save", name="Mine")
+    assert screen.parts["notice"]["overwrite"] == "Mine"
+    assert balance.load().variant("mine")["scout.def"] == 3
+    screen.order("save", name="Mine", overwrite=True)
+    assert balance.load().variant("mine")["scout.def"] == 4
+    screen.order("save", name="a/b")
+    assert "cannot name a variant" in screen.parts["notice"]["text"]
+
+
+def test_a_game_with_only_combat_rules_has_a_desk(workspace):
+    rules = 'format = 1\ntitle = "Bare"\nsystem = "race"\n[combat]\nshare = "1000 * A / (A + D)"\n'
+    for folder in ("rules", "data"):
+        (workspace / folder / "bare").mkdir()
+    (workspace / "rules/bare/rules.toml").write_text(rules, encoding="utf-8")
+
+    def trim(document, units):
+        document["units"] = [units["scout"], units["infantry"]]
+
+    workspace.change_roster(trim, to="data/bare/roster.json")
+    screen = Screen(balance.load("bare"))
+    assert screen.parts["power"] is None
+    assert "no claims or laws" in screen.parts["tally"]["holding"]
+    before = screen.parts["duel scout infantry"][0]
+    screen.enter("scout.atkLand", "9")
+    assert screen.parts["duel scout infantry"][0] != before
+    screen.order("retune")
+    assert "no stat needs to change" in screen.parts["proposal"]["html"]
+    assert "The desk: Bare" in screen.desk._repr_mimebundle_()[0]["text/html"]
+
+
+def test_a_large_roster_is_paged_and_filtered(workspace):
+    def grow(document, units):
+        document["setId"] = "horde"
+        document["units"] += [
+            units["infantry"] | {"id": f"levy_{n}", "name": f"Levy {n}"} for n in range(277)
+        ]
+
+    screen = Screen(balance.load(roster=workspace.change_roster(grow, to="horde.json")))
+    screen.order("look", page=99)
+    assert screen.parts["pager"]["span"] == "276–300 of 300"
+    assert sum(name.startswith("duel") for name in screen.parts) == PAGE**2
+    screen.order("look", search="levy 276, SCOUT")
+    assert [unit for unit, _ in screen.parts["roster"]["units"]] == ["scout", "levy_276"]
+    assert screen.parts["duel scout levy_276"][0].removeprefix("<").isdigit()
+
+
+def test_a_report_gets_a_short_static_card(game):
+    desk = game.variant("squared").edit({"scout.name": "<b>x</b>"}).explore()
+    html = re.sub("<style.*</style>", "", desk._repr_mimebundle_()[0]["text/html"], flags=re.S)
+    assert "The hunt works, but is no sure thing" in html
+    assert "&lt;b&gt;x&lt;/b&gt;" in html
+    assert html.count("<tr>") < 25

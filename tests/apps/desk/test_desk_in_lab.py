@@ -1,0 +1,132 @@
+"""The desk as a designer meets it, in real Chromium."""
+
+import re
+
+import pytest
+from desk_driver import box, open_desk, press, type_in
+from playwright.sync_api import expect as expect_soon
+
+from balance.game import load_selection
+from balance.store import workspace
+from balance.store.selection import Selection
+from lab_driver import running_lab
+
+pytestmark = pytest.mark.slow
+
+NAME = "a$b$_c <i>x</i>"
+OPEN = f"import balance\ndesk = balance.load().edit({{'scout.name': {NAME!r}}}).explore()\ndesk"
+PATIENT = {"timeout": 60_000}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    workspace.init(folder := tmp_path_factory.mktemp("studio"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def lab(browser, folder, tmp_path_factory):
+    with running_lab(folder, tmp_path_factory.mktemp("home")) as lab:
+        yield lab
+
+
+def says(locator, text):
+    expect_soon(locator).to_contain_text(text, **PATIENT)
+
+
+def holds(desk, path, text):
+    expect_soon(box(desk, path)).to_have_value(text, **PATIENT)
+
+
+def test_edit_break_retune_save_and_load(lab, browser, folder):
+    page, desk = open_desk(lab, browser, folder, OPEN)
+    tally, broken = desk.locator(".tally"), desk.locator(".claim.is-broken")
+    says(tally, "Nothing fails")
+    type_in(desk, "destroyer.hits", "14")
+    says(broken.filter(has_text="The hunt works"), "margin -")
+
+    type_in(desk, "infantry.hits", "1.5", "Tab")
+    says(desk.locator(".reason[data-for='infantry.hits']"), "not a whole number")
+    holds(desk, "infantry.hits", "1.5")
+    holds(desk, "destroyer.hits", "14")
+    box(desk, "infantry.hits").press("Escape")
+    holds(desk, "infantry.hits", "6")
+
+    press(desk, "Re-tune")
+    says(desk.locator(".preview"), "The hunt works")
+    assert desk.locator(".entry.previewed").count() > 0
+    assert broken.count() > 0
+    press(desk, "Apply")
+    says(tally, "Nothing fails")
+
+    desk.get_by_label("Variant name").fill("tougher")
+    press(desk, "Save as variant")
+    says(desk.locator(".notice"), "Saved as")
+    press(desk, "Save as variant")
+    says(desk.locator(".notice"), "Overwrite it?")
+    press(desk, "Overwrite")
+    says(desk.locator(".notice"), "Saved as")
+
+    saved = load_selection(Selection("every-last-city", folder=str(folder))).variant("tougher")
+    assert saved["destroyer.hits"] == 14
+    assert saved.check().passed
+    shown = desk.locator(".grid input").evaluate_all(
+        "all => all.map(i => [i.dataset.path, i.value])"
+    )
+    assert shown == [[path, str(saved[path])] for path, _ in shown]
+    assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+    page.close()
+
+
+def test_keys_locks_and_names(lab, browser, folder):
+    page, desk = open_desk(lab, browser, folder, OPEN)
+    for names in (".grid tbody th", ".matrix tbody th", ".power .name"):
+        expect_soon(desk.locator(names).first).to_have_text(NAME, **PATIENT)
+
+    # In Lab these keys add, cut and delete cells, and Shift+Enter would run this one again.
+    cells = page.locator(".jp-Notebook .jp-Cell").count()
+    type_in(desk, "scout.def", "3")
+    type_in(desk, "scout.hits", "abxdd00m", "Shift+Enter")
+    says(desk.locator(".reason"), "abxdd00m")
+    assert page.locator(".jp-Notebook .jp-Cell").count() == cells
+    holds(desk, "scout.def", "3")
+
+    # The reply to one entry must not write over the next, which is still being typed.
+    type_in(desk, "infantry.hits", "7", "Tab")
+    page.keyboard.type("12")
+    says(desk.locator(".state"), "2 edits")
+    holds(desk, "infantry.atkLand", "12")
+    page.keyboard.press("ArrowDown")
+    says(desk.locator(".state"), "3 edits")
+    expect_soon(box(desk, "field_gun.atkLand")).to_be_focused()
+    page.keyboard.press("ControlOrMeta+z")
+    holds(desk, "infantry.atkLand", "4")
+
+    desk.locator("[data-lock='bomber']").click()
+    desk.locator("[data-lock='bomber.hits']").click()
+    says(desk.locator(".state"), "6 locks")
+
+    duel = desk.locator("[data-duel='infantry infantry']")
+    before = duel.inner_text()
+    desk.get_by_label("city", exact=True).check()
+    expect_soon(duel).to_have_text(re.compile(rf"^(?!{before}$)\d+$"), **PATIENT)
+
+    desk.get_by_label("Filter units").fill("bomber")
+    expect_soon(desk.locator(".matrix tbody tr")).to_have_count(2, **PATIENT)
+    desk.get_by_label("Filter units").fill("")
+    holds(desk, "scout.hits", "abxdd00m")
+    press(desk, "Reset")
+    says(desk.locator(".tally"), "Nothing fails")
+    page.close()
+
+
+def test_a_switch_of_the_rules_is_ticked_and_undone(lab, browser, folder):
+    _, desk = open_desk(
+        lab, browser, folder, "import balance\nbalance.load('another-world').explore()"
+    )
+    tally, low_luck = desk.locator(".tally"), box(desk, "combat.lowLuck")
+    says(tally, "Nothing fails")
+    low_luck.check()
+    says(desk.locator(".claims"), "was ")
+    press(desk, "Undo")
+    expect_soon(low_luck).not_to_be_checked()
