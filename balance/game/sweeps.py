@@ -1,39 +1,15 @@
 """A quantity over a grid of values."""
 
 from collections.abc import Iterable, Mapping
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
-from balance.analysis.sweep import result
 from balance.analysis.sweep.grid import read_grid
 from balance.analysis.sweep.job import Job
 from balance.analysis.sweep.measures import read, read_measures
+from balance.analysis.sweep.result import Sweep
 from balance.analysis.sweep.run import Progress, run
 from balance.game.base import GameBase
-from balance.store import exports
 from balance.store.parcel import Parcel
-
-
-class Sweep(result.Sweep):
-    """A finished sweep that can also write itself to files."""
-
-    def save_csv(self, file: str | PathLike[str]) -> Path:
-        """Write the rows of `.table()`, replacing any file of that name."""
-        path = Path(file)
-        exports.check_target(path, [".csv"])
-        exports.write_csv(path, self.records())
-        return path
-
-    def save_plot(self, file: str | PathLike[str]) -> Path:
-        """Write the plot as PNG, SVG or PDF, replacing any file of that name."""
-        from balance.analysis.sweep.cards.sheet import picture
-        from balance.analysis.sweep.cards.sweep import figure_of
-
-        path = Path(file)
-        exports.check_target(path, exports.PICTURES)
-        exports.write_picture(path, picture(figure_of(self), path.suffix[1:].lower()))
-        return path
 
 
 class Sweeps(GameBase):

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from balance.analysis.sweep.grid import Axis, values_at
@@ -11,6 +13,7 @@ from balance.analysis.sweep.measures import Measure, Reading
 from balance.design.numbers import plain
 from balance.design.provenance import Basis, merged
 from balance.result import Result
+from balance.store import exports
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +95,23 @@ class Sweep(Result):
                 row |= {f"{measure.name} {k}": told[k] for k in _QUALIFIERS if k in told}
             found.append(row)
         return found
+
+    def save_csv(self, file: str | PathLike[str]) -> Path:
+        """Write the rows of `.table()`, replacing any file of that name."""
+        path = Path(file)
+        exports.check_target(path, [".csv"])
+        exports.write_csv(path, self.records())
+        return path
+
+    def save_plot(self, file: str | PathLike[str]) -> Path:
+        """Write the plot as PNG, SVG or PDF, replacing any file of that name."""
+        from balance.analysis.sweep.cards.sheet import picture
+        from balance.analysis.sweep.cards.sweep import figure_of
+
+        path = Path(file)
+        exports.check_target(path, exports.PICTURES)
+        exports.write_picture(path, picture(figure_of(self), path.suffix[1:].lower()))
+        return path
 
     def as_json(self) -> dict[str, Any]:
         basis = self.basis
