@@ -7,7 +7,7 @@ from typing import Any
 from gmpy2 import mpq
 
 from balance.design.numbers import ceil_div
-from balance.engine.chain import Branches, Budget, Chain, absorb
+from balance.engine.ordered import Branches, Budget, Chain, absorb
 
 Hits = tuple[int, int]
 

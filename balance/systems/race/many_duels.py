@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import betainc, gammaln, xlog1py, xlogy
 
 from balance.design.errors import TooLarge
-from balance.engine.chain import Budget
+from balance.engine.ordered import Budget
 
 # Counted in terms of a sum; setting one sum up costs as much as many terms.
 WORK, _SETTING_UP = 15_000_000, 500

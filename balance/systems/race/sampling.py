@@ -10,7 +10,7 @@ from numpy.random import default_rng
 
 from balance.combat.outcome import Ending
 from balance.design.numbers import ceil_div
-from balance.engine.chain import Budget
+from balance.engine.ordered import Budget
 from balance.systems.race.battle import Battle, Duel
 from balance.systems.race.duel import Hits
 from balance.systems.race.sequence import Moment, Steps

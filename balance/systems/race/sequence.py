@@ -6,7 +6,7 @@ from itertools import compress, count
 from typing import Any, NamedTuple, TypeVar
 
 from balance.combat.outcome import Ending
-from balance.engine.chain import Branches, Budget, Chain
+from balance.engine.ordered import Branches, Budget, Chain
 from balance.systems.race.battle import Battle, Duel, Round, Salvo
 from balance.systems.race.duel import Hits, race
 

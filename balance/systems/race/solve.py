@@ -8,7 +8,7 @@ from typing import Any
 from balance.combat.outcome import Ending, Method, Outcome
 from balance.design.errors import TooLarge
 from balance.design.numbers import quick
-from balance.engine.chain import Budget, absorb, exact_price
+from balance.engine.ordered import Budget, absorb, exact_price
 from balance.systems.race.battle import Battle, Round
 from balance.systems.race.duel import race
 from balance.systems.race.sequence import sequence

@@ -17,7 +17,7 @@ from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge
 from balance.design.formula import parse
 from balance.design.numbers import PER_MILLE, ceil_div
-from balance.engine.chain import Budget, absorb
+from balance.engine.ordered import Budget, absorb
 from balance.systems.race import rounds
 from balance.systems.race.battle import Battle, Duel, Round
 from balance.systems.race.muster import muster

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from balance.combat.outcome import Outcome
-from balance.engine.chain import Budget
+from balance.engine.ordered import Budget
 from balance.systems.stack.battle import Battle
 from balance.systems.stack.dice import Roll
 from balance.systems.stack.forces import Force

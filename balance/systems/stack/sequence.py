@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from balance.engine.chain import Branches, Chain
+from balance.engine.ordered import Branches, Chain
 from balance.systems.stack.forces import Force
 from balance.systems.stack.outcomes import Outcomes
 from balance.systems.stack.rounds import OPENING, Stage

@@ -6,7 +6,7 @@ from functools import lru_cache
 from balance.combat.outcome import Outcome
 from balance.design.errors import TooLarge
 from balance.design.numbers import quick
-from balance.engine.chain import Budget, absorb, exact_price
+from balance.engine.ordered import Budget, absorb, exact_price
 from balance.systems.stack.battle import Army, Battle
 from balance.systems.stack.outcomes import Endings, EveryWay, Outcomes
 from balance.systems.stack.rounds import Rounds

@@ -12,7 +12,7 @@ from balance.combat.symbolic import Form, Letter, WinFormula
 from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge
 from balance.design.numbers import quick
-from balance.engine.chain import Budget, absorb
+from balance.engine.ordered import Budget, absorb
 from balance.systems.stack.battle import Battle
 from balance.systems.stack.dice import Die
 from balance.systems.stack.lineup import line_up
