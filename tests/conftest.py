@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 import balance
-from balance.apps.cli import app
+from balance.cli import app
 from balance.store import workspace as workspaces
 
 

@@ -7,21 +7,12 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from balance.claims.claim import TESTS, Claim
-from balance.claims.fights import FIGHT
-from balance.claims.subjects import SubjectKind
+from balance.claims.words import ClaimWords, SubjectKind, words_of
+from balance.design.design import Design
 from balance.design.errors import Faults, bad_input, quote, suggest, unknown
+from balance.design.features import Features
 from balance.design.schema import Record, validated
-from balance.mechanics.production import words as production
-from balance.mechanics.structures import words as structures
-from balance.mechanics.supply import words as supply
 
-KINDS: dict[str, SubjectKind] = {
-    "fight": FIGHT,
-    **production.KINDS,
-    **supply.KINDS,
-    **structures.KINDS,
-}
-TABLES = ("claim", *KINDS)
 # What was said about the old test does not carry over to a new one.
 REPLACED_BY_A_TEST = (*TESTS, "erratum", "unchecked")
 
@@ -36,9 +27,24 @@ class Subject:
 class Book:
     """`files` tells which file holds each entry, by keys such as "claim.assault-odds"."""
 
+    features: Features
     claims: Mapping[str, Claim] = field(default_factory=dict)
     subjects: Mapping[str, Subject] = field(default_factory=dict)
     files: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def words(self) -> ClaimWords:
+        return words_of(self.features)
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        """The kinds of table that a claims file may hold."""
+        return ("claim", *self.words.kinds)
+
+    def prepared(self, design: Design, name: str, quantity: str = "") -> Any:
+        """A subject, in the form that its quantities are computed from."""
+        subject = self.subjects[name]
+        return self.words.kinds[subject.kind].prepared(design, subject.table, quantity)
 
     def place(self, kind: str, name: str) -> str:
         return f"{self.files[f'{kind}.{name}']}, {kind}.{name}"
@@ -49,8 +55,8 @@ class Book:
         faults = Faults()
         for kind, entries in tables.items():
             with faults.at(file):
-                if kind not in TABLES:
-                    raise unknown("table", kind, TABLES)
+                if kind not in self.tables:
+                    raise unknown("table", kind, self.tables)
                 if not isinstance(entries, Mapping):
                     raise bad_input(kind, "it has no name", f"Write [{kind}.some_name].")
                 for name, entry in entries.items():
@@ -64,10 +70,12 @@ class Book:
                         if kind == "claim":
                             claims[name] = validated(Claim, _over(old, entry))
                         else:
-                            subjects[name] = _subject(kind, name, _over(old, entry))
+                            subjects[name] = Subject(
+                                kind, _table(self.words.kinds[kind], name, _over(old, entry))
+                            )
                         files[f"{kind}.{name}"] = file
         faults.raise_any()
-        return Book(claims, subjects, files)
+        return Book(self.features, claims, subjects, files)
 
     def select(self, *patterns: str) -> list[str]:
         """The claims whose id, topic or source matches a pattern; all if none is given."""
@@ -104,7 +112,7 @@ def _over(old: Record | None, entry: Any) -> Any:
     return kept | dict(entry)
 
 
-def _subject(kind: str, name: str, entry: Any) -> Subject:
+def _table(kind: SubjectKind, name: str, entry: Any) -> Record:
     if not re.fullmatch(r"(?!\d+$)\w+", name):
         raise bad_input("", "a formula could not name it", "Use letters, digits and underscores.")
-    return Subject(kind, validated(KINDS[kind].model, entry))
+    return validated(kind.model, entry)

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.claims.book import Book
-from balance.claims.sections import prepared
+from balance.claims.laws import Breach, breaches, unchecked_laws
 from balance.claims.typos import typos
 from balance.claims.verdict import NOW_HOLDS, SHIPPED_SET, WORDS, Verdict, judge
 from balance.design.design import Design
 from balance.design.errors import Faults, NoAnswer, unknown
 from balance.design.provenance import merged
-from balance.mechanics.laws.breaches import Breach, breaches, unchecked_laws
 from balance.result import Result
 
 
@@ -101,7 +100,7 @@ def vet_subjects(design: Design, book: Book) -> None:
     faults = Faults()
     for name, subject in book.subjects.items():
         with faults.at(book.place(subject.kind, name)), suppress(NoAnswer):
-            prepared(design, subject)
+            book.prepared(design, name)
     for name, claim in book.claims.items():
         with faults.at(place := book.place("claim", name)):
             faults.found += [fault.within(place) for fault in typos(design, book, claim)]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from balance.claims.subjects import SubjectKind
+from balance.claims.words import SubjectKind
 from balance.combat.casualties import price_lost
 from balance.combat.fight import Fight, Fighter, read_fight
 from balance.combat.outcome import SIDES, Method, Outcome, Side
@@ -103,7 +103,7 @@ def _quantities(design: Design) -> Mapping[str, Quantity]:
     return {**_OF_ANY_FIGHT, "swing": _SWING, **design.system.figures}
 
 
-FIGHT = SubjectKind("a fight", FightTable, _prepare, _quantities)
+FIGHT = SubjectKind("a fight", FightTable, _prepare, _quantities, naming={"when": "conditions"})
 
 
 def named_fight(design: Design, tables: Mapping[str, Any], name: str | None) -> Fight:

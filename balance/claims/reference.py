@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 
-from balance.claims import vocabulary
-from balance.claims.book import KINDS
+from balance.claims.words import words_of
 from balance.combat.system import Quantity
 from balance.design.arithmetic import FUNCTIONS
 from balance.design.design import Design
-from balance.systems import SYSTEMS
 
 _INTRODUCTION = """\
 # Claim vocabulary
@@ -20,8 +18,9 @@ unit's id, and `units`, the list of all ids: `max(u.hits for u in units if u.dom
 
 def reference(design: Design) -> str:
     """The words that every game has, and then those of each combat system."""
-    parts = [_INTRODUCTION]
-    for name, kind in KINDS.items():
+    parts, features = [_INTRODUCTION], design.schema.features
+    shared_words = words_of(features)
+    for name, kind in shared_words.kinds.items():
         keys = ", ".join(
             f"`{field.alias or key}`" for key, field in kind.model.model_fields.items()
         )
@@ -29,11 +28,13 @@ def reference(design: Design) -> str:
         own = design.system.figures if name == "fight" else {}
         shared = {word: one for word, one in kind.quantities(design).items() if word not in own}
         parts.append(_table(("NAME.", shared)))
-    parts += ["## Of a unit", _table(("UNIT.", vocabulary.OF_A_UNIT))]
-    parts += ["## Of an Industry level", _table(("ladder.LEVEL.", vocabulary.OF_A_LEVEL))]
+    parts += ["## Of a unit", _table(("UNIT.", shared_words.of_a_unit))]
+    for section, one in shared_words.of_an_entry.items():
+        parts += [f"## Of {one.says}", _table((f"{section}.{one.entry}.", one.quantities))]
     arithmetic = [f"| `{name}(x)` | {says} |" for name, says in FUNCTIONS.items()]
-    parts += ["## Functions", "\n".join([_table(("", vocabulary.FUNCTIONS)), *arithmetic])]
-    for name, system in SYSTEMS.items():
+    parts += ["## Functions", "\n".join([_table(("", shared_words.functions)), *arithmetic])]
+    for name in features.system_names:
+        system = features.system(name)
         words = ("FIGHT.", system.figures), ("UNIT.", system.unit_words), ("", system.functions)
         parts += [f"## Only in the `{name}` system", _table(*words)]
     return "\n\n".join(parts)

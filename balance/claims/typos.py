@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from balance.claims.book import Book
 from balance.claims.claim import Claim
-from balance.claims.sections import lacks_section
 from balance.design.design import Design
 from balance.design.errors import Fault, quote, suggest
 from balance.design.formula import Formula, parse
 from balance.design.ranges import field_range, legal_range
+from balance.design.sections import lacks_section
 
 _Side = tuple[Formula, ast.expr]
 

@@ -1,40 +1,13 @@
 """The names that a claim's formula can use."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
-from balance.claims.book import KINDS, Book
-from balance.claims.sections import need_section, prepared
+from balance.claims.book import Book
 from balance.combat.system import Quantity
 from balance.design.design import Design
 from balance.design.errors import BadInput, bad_input, unknown
-from balance.mechanics.laws import build_time
-from balance.mechanics.laws import words as roster_words
-from balance.mechanics.production import ladder
-from balance.mechanics.production import words as production
-from balance.mechanics.structures import words as structures
-from balance.mechanics.supply import words as supply
-
-OF_A_UNIT = {**roster_words.OF_A_UNIT, **production.OF_A_UNIT, **structures.OF_A_UNIT}
-FUNCTIONS = {
-    **roster_words.FUNCTIONS,
-    **production.FUNCTIONS,
-    **supply.FUNCTIONS,
-    **structures.FUNCTIONS,
-}
-
-
-def _solved(end: str, design: Design, industry: int) -> Any:
-    return getattr(build_time.solve_tier(design, industry), end)
-
-
-OF_A_LEVEL = {
-    "output": Quantity("the reference city's Works a turn", ladder.output),
-    "low": Quantity("the least multiplier that obeys the law", partial(_solved, "low")),
-    "high": Quantity("the greatest multiplier that obeys it", partial(_solved, "high")),
-    "derived": Quantity("the multiplier that the law derives", partial(_solved, "derived")),
-}
+from balance.design.sections import need_section
 
 CONSTANTS = {"true": True, "false": False, "null": None}
 
@@ -44,8 +17,8 @@ class Vocabulary:
 
     def __init__(self, design: Design, book: Book) -> None:
         self.design, self.book = design, book
-        self.functions = {**FUNCTIONS, **design.system.functions}
-        self.unit_words = {**OF_A_UNIT, **design.system.unit_words}
+        self.functions = {**book.words.functions, **design.system.functions}
+        self.unit_words = {**book.words.of_a_unit, **design.system.unit_words}
 
     def __call__(self, name: str) -> Any:
         design = self.design
@@ -59,15 +32,18 @@ class Vocabulary:
         if name == "units":
             return design.units
         if subject := self.book.subjects.get(head):
-            quantities = KINDS[subject.kind].quantities(design)
+            quantities = self.book.words.kinds[subject.kind].quantities(design)
             if rest in quantities or not design.find_unit(head):
-                return self._quantity(quantities, head, rest, prepared(design, subject, rest))
+                return self._quantity(
+                    quantities, head, rest, self.book.prepared(design, head, rest)
+                )
         if design.find_unit(head) or head in design.absent:
             return self._of_unit(design.unit(head), rest)
         need_section(design, head)
-        level, _, word = rest.partition(".")
-        if head == "ladder" and level in ladder.levels(design) and word in OF_A_LEVEL:
-            return OF_A_LEVEL[word].compute(design, ladder.levels(design).index(level) + 1)
+        entry, _, word = rest.partition(".")
+        words = self.book.words.of_an_entry.get(head)
+        if words and entry in design.tables(head) and word in words.quantities:
+            return words.quantities[word].compute(design, entry)
         owners = (*self.book.subjects, *design.units)
         known = [
             *(f"{owner}.{rest}" if rest else owner for owner in owners),

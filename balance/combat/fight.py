@@ -84,7 +84,7 @@ def read_fight(
         "support": support,
     }.items():
         with at(place):
-            sides[place] = _side(design, words)
+            sides[place] = read_side(design, words)
             if not sides[place] and place != "support":
                 raise bad_input("", "no unit is named", f"Name one, as in {design.units[0]}.")
     return Fight(
@@ -128,7 +128,7 @@ def _split(text: str) -> list[str]:
     return [part.strip() for part in text.split(",") if part.strip()]
 
 
-def _side(design: Design, words: Words) -> tuple[Fighter, ...]:
+def read_side(design: Design, words: Words) -> tuple[Fighter, ...]:
     side: list[Fighter] = []
     for entry in _entries(words):
         # A name may itself hold a comma or start with a number, so try it whole first.

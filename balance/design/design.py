@@ -8,14 +8,16 @@ from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import translate
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
-from balance.combat.system import System
 from balance.design.errors import Faults, Lacking, bad_input, quote, suggest, unknown
 from balance.design.provenance import UNRECORDED, Basis, Source
 from balance.design.schema import dotted, nest
 from balance.design.validation import SCHEMA_RULE, Schema
+
+if TYPE_CHECKING:
+    from balance.combat.system import System
 
 EDIT = Source("edited", "an edit")
 UNMODELLED = "unmodelled"
@@ -37,7 +39,7 @@ class Design:
     `absent` lists the game's own units that a replacement roster leaves out.
     """
 
-    system: System
+    system: "System"
     schema: Schema
     set_id: str
     units: tuple[str, ...]
@@ -265,8 +267,14 @@ class Design:
                 faults.found.append(found.fault.within(f"{unit}.{stat}{rule}"))
         faults.raise_any()
         if rule_edits or any(isinstance(self.values[path], tuple) for path in changed):
-            self.system.vet(checked)
+            checked.vet()
         return checked
+
+    def vet(self) -> None:
+        """Raise BadInput if the system or a mechanic finds a name that the game lacks."""
+        self.system.vet(self)
+        for rules in self.schema.features.parts("rules"):
+            rules.SECTIONS.vet(self)
 
     def _is_stat(self, path: str) -> bool:
         unit, _, stat = path.partition(".")

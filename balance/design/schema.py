@@ -72,6 +72,19 @@ class UnitRule:
     suggestion: str
 
 
+@dataclass(frozen=True)
+class Sections:
+    """A mechanic's part of rules.toml, which a game may leave out.
+
+    `unit_rules` hold for whichever systems have their fields. `vet` is given the whole design, and
+    raises BadInput if the sections name something that the game lacks.
+    """
+
+    model: type[Record]
+    unit_rules: tuple[UnitRule, ...] = ()
+    vet: Callable[[Any], None] = lambda design: None
+
+
 def validated(model: type[R], record: Any) -> R:
     """The record as a model, or every fault in it by dotted key."""
     try:

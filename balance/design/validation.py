@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from balance.design.errors import Fault
+from balance.design.features import Features
 from balance.design.schema import Location, Record, UnitRule, explain, flatten, validated
 
 SCHEMA_RULE = "schema"
@@ -27,6 +28,7 @@ class UnitFault:
 class Schema:
     """The shape of one game's units and rules. A unit may leave out fields with `defaults`."""
 
+    features: Features
     unit: type[Record]
     rules: type[Record]
     unit_rules: tuple[UnitRule, ...]

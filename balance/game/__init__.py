@@ -1,49 +1,124 @@
-"""The facade that notebooks and commands use. Each module adds one topic's methods to `Game`."""
+"""The facade that notebooks and programs use. Each question lives in its feature's folder."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from types import MethodType
 from typing import TYPE_CHECKING, Any
 
-from balance.analysis.diff.diff import diff
-from balance.analysis.diff.summary import Summary
+from balance.analysis.checks import questions as _checks
+from balance.analysis.diff import questions as _diff
+from balance.analysis.fights import questions as _fights
+from balance.analysis.matchups import questions as _matchups
+from balance.analysis.metagame import questions as _metagame
+from balance.analysis.purchases import questions as _purchases
+from balance.analysis.retune import questions as _retune
+from balance.analysis.roster import questions as _roster
+from balance.analysis.sensitivity import questions as _sensitivity
+from balance.analysis.sweep import questions as _sweep
+from balance.claims.book import Book
+from balance.design.design import Design
 from balance.design.errors import BadInput, bad_input
-from balance.formats.imported import Imported
-from balance.game.desk import Desk
-from balance.game.economy import Economy
-from balance.game.metagame import Metagame
-from balance.game.point_buy import PointBuy
-from balance.game.purchases import Purchases
-from balance.game.questions import Questions
-from balance.game.retuning import Retuning
-from balance.game.structures import Building
-from balance.game.sweeps import Sweeps
-from balance.game.tables import Tables
+from balance.game import tables as _tables
+from balance.game.features import FEATURES
+from balance.mechanics.laws import questions as _laws
+from balance.mechanics.point_buy import questions as _point_buy
+from balance.mechanics.production import questions as _production
+from balance.mechanics.structures import questions as _structures
+from balance.mechanics.supply import questions as _supply
+from balance.store.game import StoredGame
 from balance.store.game_files import read_game
 from balance.store.selection import Selection
 from balance.store.text import display
 from balance.store.workspace import Workspace, nearest
 
 if TYPE_CHECKING:
+    from balance.apps.desk.widget import DeskWidget
     from balance.apps.widgets.controls import Controls
+    from balance.apps.widgets.upload import UploadPanel
+    from balance.formats.imported import Imported
 
 
-class Game(
-    Questions, Economy, Tables, Retuning, Desk, Metagame, Sweeps, Building, Purchases, PointBuy
-):
+class Game(StoredGame):
     """Rules, a roster and claims. A game never changes: edits return a new one."""
 
-    def summary(self) -> Summary:
-        """What a reviewer needs first: what changed, what fails, what is wrong or assumed."""
-        check, changes = self.check(), None
-        if self.design is not self.own.design or self.book is not self.own.book:
-            # A variant may put right a fault that stops the game's own claims being checked.
-            with suppress(BadInput):
-                changes = diff(self.original.check(), check)
-        changes = None if changes is None or changes.empty else changes
-        return Summary(self.title, self.notice, self.variants, self.roster(), check, changes)
+    fight = _fights.fight
+    example = _fights.example
+
+    matchups = _matchups.matchups
+    counters = _matchups.counters
+    approaches = _matchups.approaches
+
+    check = _checks.check
+    check_documents = _checks.check_documents
+
+    roster = _roster.roster
+    cards = _roster.cards
+    rulebook = _roster.rulebook
+    sources = _roster.sources
+
+    diff = _diff.diff
+    summary = _diff.summary
+
+    retune = _retune.retune
+
+    margins = _sensitivity.margins
+    tornado = _sensitivity.tornado
+    doubts = _sensitivity.doubts
+
+    sweep = _sweep.sweep
+
+    metagame = _metagame.metagame
+
+    worth = _purchases.worth
+    buys = _purchases.buys
+    best_buy = _purchases.best_buy
+    least_army = _purchases.least_army
+
+    plan = _production.plan
+    compare_plans = _production.compare_plans
+    buildable = _production.buildable
+    payback = _production.payback
+    capture = _production.capture
+    strike = _production.strike
+    repair_times = _production.repair_times
+    radii = _production.radii
+    capacities = _production.capacities
+    loading = _production.loading
+
+    multipliers = _laws.multipliers
+    power = _laws.power
+    fighting_value = _laws.fighting_value
+
+    supply = _supply.supply
+    march = _supply.march
+    reach = _supply.reach
+
+    structures = _structures.structures
+    phases = _structures.phases
+    merchants = _structures.merchants
+    raid = _structures.raid
+    raids = _structures.raids
+
+    costs = _point_buy.costs
+    income = _point_buy.income
+    points = _point_buy.points
+    strongest = _point_buy.strongest
+    reprice = _point_buy.reprice
+
+    import_table = _tables.import_table
+    export = _tables.export
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """A feature's question needs no line above, which is there for editors and checkers."""
+            for questions in FEATURES.parts("questions"):
+                found = getattr(questions, name, None)
+                if getattr(found, "__module__", None) == questions.__name__ and name[0] != "_":
+                    return MethodType(found, self)
+            raise AttributeError(f"A game has no {name!r}.", name=name, obj=self)
 
     @property
     def controls(self) -> "Controls":
@@ -51,6 +126,46 @@ class Game(
         from balance.apps.widgets.controls import Controls
 
         return Controls(self.design, self.book)
+
+    def explore(self) -> "DeskWidget[Game]":
+        """Edit the roster and combat rules in a notebook, beside live claims, matchups and power.
+
+        This game does not change. After `desk = game.explore()`, `desk.game` is the edited one.
+        """
+        from balance.apps.desk.clerk import Clerk, Services
+        from balance.apps.desk.draft import Draft
+        from balance.apps.desk.widget import DeskWidget
+
+        def as_game(design: Design, book: Book) -> "Game":
+            return replace(self, design=design, book=book)
+
+        services = Services(
+            name=self.name,
+            title=" + ".join((self.title, *self.variants)),
+            as_game=as_game,
+            retune=lambda design, book, lock, progress: as_game(design, book).retune(
+                lock=lock, progress=progress
+            ),
+            save=lambda game, name, overwrite: game.save(name, force=overwrite),
+            is_taken=self._has_variant,
+        )
+        return DeskWidget(Clerk(Draft(self.design, self.book), services))
+
+    def _has_variant(self, name: str) -> bool:
+        """Raises BadInput for a name that no overwriting would make good."""
+        self.workspace.new_variant(self.name, name, force=True)
+        try:
+            self.workspace.new_variant(self.name, name)
+        except BadInput:
+            return True
+        return False
+
+    def upload(self) -> "UploadPanel":
+        """A widget to upload or paste a table, and save it as a variant or start a game from it."""
+        from balance.apps.widgets.upload import UploadPanel
+        from balance.formats.table.reading import Upload
+
+        return UploadPanel(self.title, self.import_table, import_game, Upload)
 
     def _repr_html_(self) -> str:
         return self.summary()._repr_html_()
@@ -72,9 +187,9 @@ def load(name: str | None = None, *, roster: str | PathLike[str] | None = None) 
 
 def load_selection(chosen: Selection) -> Game:
     folder = Path(chosen.folder or ".")
-    workspace = Workspace(nearest(folder) or nearest())
+    workspace = Workspace(nearest(folder) or nearest(), FEATURES)
     name, root = workspace.game(chosen.game)
-    files = read_game(root, name, folder / chosen.roster if chosen.roster else None)
+    files = read_game(FEATURES, root, name, folder / chosen.roster if chosen.roster else None)
     heading = files.heading
     game = Game(
         name,
@@ -100,16 +215,17 @@ def import_game(
     player: str | None = None,
     system: str | None = None,
     force: bool = False,
-) -> Imported[Game]:
+) -> "Imported[Game]":
     """Start a game from a table or a TripleA map, and write it to the workspace.
 
     A table is a file, a DataFrame or pasted cells, and `system` is its combat system. For a map,
     `player` is whose prices and supports to take. The result's `.game` is the new game.
     """
+    from balance.formats.imported import Imported
     from balance.formats.table.new_game import SYSTEM, start_game
     from balance.formats.table.reading import is_xml, uploaded
 
-    workspace, source = Workspace(nearest()), uploaded(source)
+    workspace, source = Workspace(nearest(), FEATURES), uploaded(source)
     if is_map := is_xml(source):
         from balance.formats.triplea.new_game import start_map
 

@@ -28,15 +28,25 @@ def text(result: Result) -> str:
 def table(result: Result) -> "DataFrame":
     import pandas as pd
 
-    load_cards(type(result))
+    load_cards(result.__module__)
     return pd.DataFrame(rows(result))
 
 
 def plot(result: Result, ax: "Axes | None") -> "Axes":
     from balance.render.canvas import draw_on
 
-    load_cards(type(result))
+    return draw_on(_figure(result), ax)
+
+
+def picture(result: Result, kind: str) -> bytes:
+    from balance.render import canvas
+
+    return canvas.picture(_figure(result), kind)
+
+
+def _figure(result: Result) -> Figure:
+    load_cards(result.__module__)
     figure: Figure | None = chart(result)
     if figure is None:
         raise NoAnswer("This result has no plot; use .table().")
-    return draw_on(figure, ax)
+    return figure

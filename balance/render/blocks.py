@@ -162,16 +162,16 @@ def card(result: Result) -> Card:
 
 
 @cache
-def load_cards(kind: type) -> None:
-    """Import the `cards` in the folder that defines a kind of result, which registers them."""
-    name = kind.__module__.rpartition(".")[0] + ".cards"
+def load_cards(module_name: str) -> None:
+    """Import the `cards` beside the module that defines a result, which registers them."""
+    name = module_name.rpartition(".")[0] + ".cards"
     for module in iter_modules(getattr(import_module(name), "__path__", ())):
         import_module(f"{name}.{module.name}")
 
 
 def whole_card(result: Result) -> Card:
     """The card, with whatever the real game does that the result leaves out."""
-    load_cards(type(result))
+    load_cards(result.__module__)
     own, left_out = card(result), result.unmodelled
     if not left_out:
         return own

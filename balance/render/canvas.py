@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import StringIO
+from io import BytesIO, StringIO
 from typing import Any
 
 import matplotlib as mpl
@@ -64,3 +64,13 @@ def data_uri(figure: Figure) -> str:
         sheet.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
     svg = re.sub(r"font-family: 'DejaVu Sans'[^;\"]*", _FONTS, text.getvalue())
     return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+
+
+def picture(figure: Figure, kind: str) -> bytes:
+    """The contents of a PNG, SVG or PDF file."""
+    data = BytesIO()
+    with styled():
+        sheet = Sheet(figsize=(figure.width, figure.height), layout="constrained")
+        figure.draw(sheet.subplots())
+        sheet.savefig(data, format=kind, dpi=150)
+    return data.getvalue()

@@ -4,26 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from pydantic import create_model, model_validator
+from pydantic import create_model
 
 from balance.claims.book import Book
 from balance.design.design import Design
 from balance.design.errors import Faults, at, unknown
+from balance.design.features import Features
 from balance.design.provenance import Source
-from balance.design.schema import Line, Record, validated
+from balance.design.schema import Line, Record, Sections, validated
 from balance.design.validation import Schema, defaults_of
-from balance.mechanics.laws.rules import LawRules
-from balance.mechanics.production import integrity
-from balance.mechanics.production.rules import EconomyRules
-from balance.mechanics.structures import rules as structures
-from balance.mechanics.supply.rules import SupplyRules
 from balance.store.open_roster import OpenRules, fitted
 from balance.store.sources import read_sources
 from balance.store.text import display, read_toml
 from balance.store.unit_set import UnitSet, read_unit_set
-from balance.systems import SYSTEMS
 
 
 class Heading(Record):
@@ -46,41 +41,39 @@ class GameFiles:
 
 
 @cache
-def schema_of(system: str) -> Schema:
-    if system not in SYSTEMS:
-        raise unknown("combat system", system, SYSTEMS, "system")
-    chosen = SYSTEMS[system]
-    fields = {field.alias or name: field for name, field in chosen.unit.model_fields.items()}
-    classes = get_args(fields["class"].annotation) if "class" in fields else ()
-
-    def vet(rules: EconomyRules) -> EconomyRules:
-        integrity.vet_discounts(rules, classes)
-        return rules
-
-    validators: dict[str, Any] = {"_discounts_name_classes": model_validator(mode="after")(vet)}
-    optional = (OpenRules, structures.StructureRules, SupplyRules, LawRules, EconomyRules)
-    sections = (*optional, chosen.rules)
-    schema = Schema(
-        chosen.unit,
-        create_model("Rules", __base__=sections, __validators__=validators),
-        chosen.unit_rules,
-        defaults_of(chosen.unit),
+def schema_of(features: Features, system: str) -> Schema:
+    """A system's units and rules, with the sections of every mechanic."""
+    chosen = features.system(system)
+    mechanics: list[Sections] = [rules.SECTIONS for rules in features.parts("rules")]
+    # A model lists the fields of its last base first.
+    bases: tuple[type[Record], ...] = (
+        OpenRules,
+        *(sections.model for sections in reversed(mechanics)),
+        chosen.rules,
     )
-    # The economy's rules hold for whichever of their fields this system's units have.
-    shared = (rule for rule in integrity.UNIT_RULES if set(rule.fields) <= set(schema.fields))
+    rules = create_model("Rules", __base__=bases)
+    schema = Schema(features, chosen.unit, rules, chosen.unit_rules, defaults_of(chosen.unit))
+    shared = (
+        rule
+        for sections in mechanics
+        for rule in sections.unit_rules
+        if set(rule.fields) <= set(schema.fields)
+    )
     return replace(schema, unit_rules=(*chosen.unit_rules, *shared))
 
 
-def read_game(root: Path, name: str, roster: Path | None = None) -> GameFiles:
+def read_game(
+    features: Features, root: Path, name: str, roster: Path | None = None, *, claims: bool = True
+) -> GameFiles:
     """A game in the workspace at `root`, with another unit set if `roster` names one."""
     rules_file, data = root / "rules" / name / "rules.toml", root / "data" / name
     tables = read_toml(rules_file)
     with at(display(rules_file)):
         top = {key: tables.pop(key) for key in Heading.model_fields if key in tables}
         heading = validated(Heading, top)
-        schema = schema_of(heading.system)
+        schema = schema_of(features, heading.system)
         rules = schema.flat_rules(tables)
-        system, schema = fitted(SYSTEMS[heading.system], schema, rules)
+        system, schema = fitted(features.system(heading.system), schema, rules)
     roster_file = roster or data / "roster.json"
     unit_set = read_unit_set(roster_file, schema, rules)
     stats = {
@@ -104,9 +97,8 @@ def read_game(root: Path, name: str, roster: Path | None = None) -> GameFiles:
         absent=absent,
     )
     with at(display(rules_file)):
-        design.system.vet(design)
-        structures.vet(design)
-    return GameFiles(heading, design, _book(data))
+        design.vet()
+    return GameFiles(heading, design, _book(features, data) if claims else Book(features))
 
 
 def _sources(
@@ -133,8 +125,8 @@ def _sources(
     return sources, frozenset(absent - schema.rules.model_fields.keys())
 
 
-def _book(data: Path) -> Book:
-    faults, book = Faults(), Book()
+def _book(features: Features, data: Path) -> Book:
+    faults, book = Faults(), Book(features)
     for file in (*data.glob("claims.toml"), *sorted(data.glob("claims/[!.]*.toml"))):
         with faults.at():
             book = book.adding(read_toml(file), display(file))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from balance.design.features import Features
 from balance.design.validation import Schema
 from balance.store import notebooks
 from balance.store.refresh import refreshed
@@ -20,6 +21,7 @@ def roster_text(name: str, roster: Mapping[str, Mapping[str, Any]], schema: Sche
 
 
 def write_game(
+    features: Features,
     root: Path,
     name: str,
     fresh: Mapping[str, str],
@@ -33,7 +35,7 @@ def write_game(
 
     Any variant or notebook that exists already is left alone.
     """
-    files, design = refreshed(root, name, fresh, warn, carried, is_spent)
+    files, design = refreshed(features, root, name, fresh, warn, carried, is_spent)
     has = notebooks.features(design.rule_paths, variants, showcase=next(iter(variants)))
     extras = {
         root / f"rules/{name}/variants/{variant}.toml": f"format = {FORMAT}\n{text}"

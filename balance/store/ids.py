@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 from balance.design.design import as_id
 from balance.design.formula import KEYWORDS
 from balance.design.validation import Schema
-from balance.store.variants import RESERVED
+from balance.store.variants import reserved_keys
 
 
 def reserved(schema: Schema) -> set[str]:
     """The words that start a path or a variant's key, and so cannot be a unit's id."""
-    return {"units", *schema.rules.model_fields, *RESERVED}
+    return {"units", *schema.rules.model_fields, *reserved_keys(schema.features)}
 
 
 def stem(name: str, kind: str = "unit") -> str:

@@ -14,6 +14,7 @@ from balance.claims.check import check
 from balance.claims.starter import starter_claims
 from balance.design.design import Design
 from balance.design.errors import BadInput, BalanceError
+from balance.design.features import Features
 from balance.store.game_files import GameFiles, read_game
 from balance.store.text import parse_toml, read_text, write_all
 
@@ -21,6 +22,7 @@ _GONE = {"stated": "an earlier import"}
 
 
 def refreshed(
+    features: Features,
     root: Path,
     name: str,
     fresh: Mapping[str, str],
@@ -48,7 +50,7 @@ def refreshed(
 
     if len(old) == 3:
         with suppress(BalanceError, TOMLKitError):
-            before = read_game(root, name).design
+            before = read_game(features, root, name).design
             kept = {**fresh, rules: carried(old[rules])}
             present = parse_toml(fresh[sources], sources)
             gone = [unit for unit in before.units if unit not in present]
@@ -57,9 +59,11 @@ def refreshed(
             # A unit with an entry is one that claims may still name; they become unchecked.
             kept[sources] += "\n" + tomlkit.dumps(vouched | {unit: {"*": _GONE} for unit in gone})
             untouched = old[claims] == starter_claims(before)
-            text = starter_claims(_loaded(kept, name).design) if untouched else old[claims]
+            text = (
+                starter_claims(_loaded(features, kept, name).design) if untouched else old[claims]
+            )
             kept = {claims: text, **kept}
-            after = _loaded(kept, name)
+            after = _loaded(features, kept, name)
             check(after.design, after.book)
             if is_spent is None:
                 warn("Kept the game's rules" + ("." if untouched else " and claims."))
@@ -68,19 +72,19 @@ def refreshed(
             if is_spent and not is_spent(old[rules]):
                 kept = set_aside(rules, "was edited, and gives way to the map's rules") | kept
             return kept, after.design
-    design = _loaded(fresh, name).design
+    design = _loaded(features, fresh, name).design
     files = {claims: starter_claims(design), **fresh}
     for path in old:
         files = set_aside(path, "does not suit this import") | files
     return files, design
 
 
-def _loaded(files: Mapping[str, str], name: str) -> GameFiles:
+def _loaded(features: Features, files: Mapping[str, str], name: str) -> GameFiles:
     """The game read back from its own text, before anything in the workspace is touched."""
     with tempfile.TemporaryDirectory() as folder:
         write_all({Path(folder, path): text.encode() for path, text in files.items()})
         try:
-            return read_game(Path(folder), name)
+            return read_game(features, Path(folder), name)
         except BadInput as error:
             # The user has no such folder, so the place starts at what is inside the file.
             inside = (replace(f, place=f.place.partition(", ")[2]) for f in error.faults)

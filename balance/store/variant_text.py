@@ -15,7 +15,7 @@ from balance.design.schema import Record
 from balance.store.comments import Comments
 from balance.store.game_files import GameFiles
 from balance.store.text import FORMAT
-from balance.store.variants import RESERVED
+from balance.store.variants import reserved_keys
 
 # The comments that are ours. Each save writes them afresh, so that none goes stale.
 _OURS = re.compile(r' *# (replaces ".*"|Saved from .*|Load it with --roster .*)$', re.MULTILINE)
@@ -110,7 +110,7 @@ def _values(own: Design, design: Design) -> Iterator[_Line]:
         yield _Line((), ("unset",), unset)
     for path in (path for path in paths if path not in unset):
         *table, key = parts = path.split(".")
-        if parts[0] in RESERVED:
+        if parts[0] in reserved_keys(design.schema.features):
             yield _Line((), (path,), design.values[path])
         elif path in rules:
             yield _Line(tuple(table), (key,), design.values[path])

@@ -4,16 +4,19 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 
-from balance.claims.book import TABLES, Book
+from balance.claims.book import Book
 from balance.design.design import Design
 from balance.design.errors import at, bad_input
+from balance.design.features import Features
 from balance.design.provenance import Source
 from balance.design.schema import flatten
 from balance.store.sources import read_sources
 from balance.store.text import display, parse_toml, read_text
 
-# The keys at the top of a variant that are not paths.
-RESERVED = ("format", "says", "unset", "sources", *TABLES)
+
+def reserved_keys(features: Features) -> tuple[str, ...]:
+    """The keys at the top of a variant that are not paths."""
+    return ("format", "says", "unset", "sources", *Book(features).tables)
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,9 @@ class Variant:
         if not tables:
             raise bad_input(place, "it is empty", "Add what changes, as in infantry.hits = 7.")
         tables.pop("says", None)
-        book = book.adding({k: tables.pop(k) for k in TABLES if k in tables}, place, overlay=True)
+        book = book.adding(
+            {k: tables.pop(k) for k in book.tables if k in tables}, place, overlay=True
+        )
         origins, unset = tables.pop("sources", {}), tables.pop("unset", [])
         if not isinstance(origins, dict):
             raise bad_input(f"{place}, sources", "it is not a table", "Write [sources].")

@@ -9,6 +9,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from balance.design.errors import BadInput, bad_input, quote, unknown
+from balance.design.features import Features
 from balance.store.selection import DEFAULT_GAME
 from balance.store.text import display, os_fault
 
@@ -40,6 +41,7 @@ class Workspace:
     """`root` is None when there is only what the package carries."""
 
     root: Path | None
+    features: Features
 
     def _find(self, pattern: str) -> list[Path]:
         """Matches, with the workspace's own last so that they win."""

@@ -11,9 +11,10 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from balance.game.features import FEATURES
 from balance.store.workspace import Workspace, bundled
 
-NOTEBOOKS = Workspace(None).notebooks()
+NOTEBOOKS = Workspace(None, FEATURES).notebooks()
 OWN_NOTEBOOKS = [
     *bundled().glob("notebooks/*/1[2-9]-*.ipynb"),
     *bundled().glob("notebooks/grid-wargame/02-*.ipynb"),

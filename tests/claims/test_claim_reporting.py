@@ -6,7 +6,7 @@ import re
 import pytest
 
 import balance
-from balance.render.blocks import Card, Cell, Table, card
+from balance.render.blocks import Card, Cell, Table, whole_card
 from balance.render.markup import card_html, stylesheet
 
 # Without one of these, the rest of the rules or the roster is refused on loading.
@@ -25,7 +25,7 @@ def only(workspace, *units):
 def test_a_formula_limit_shows_its_value_and_moves_to_the_note(workspace):
     workspace.only_claims('[claim.it]\nvalue = "9"\nat_least = "2 * infantry.atkLand"')
     check = balance.load().check()
-    table = next(block for block in card(check).blocks if isinstance(block, Table))
+    table = next(block for block in whole_card(check).blocks if isinstance(block, Table))
     described, stated, *_ = table.rows[0]
     assert stated.text == check["it"].as_json()["stated_value"] == "at least 8"
     assert "2 * infantry.atkLand" in described.detail
@@ -38,7 +38,7 @@ def test_no_cell_pushes_a_column_off_the_page(game, browser):
     row = [long, long, long, Cell("1"), Cell("holds", badge="holds")]
     worst = Card("", [Table(["Claim", ">Stated", ">Computed", ">Margin", "Verdict"], [row])])
     page = browser.new_page(viewport={"width": 700, "height": 900})
-    html = card_html(card(game.check())) + card_html(worst)
+    html = card_html(whole_card(game.check())) + card_html(worst)
     page.set_content(html.replace("<details>", "<details open>"))
     spills = page.eval_on_selector_all(".scroll", "s => s.map(e => e.scrollWidth - e.clientWidth)")
     assert set(spills) == {0}

@@ -11,7 +11,7 @@ import sympy
 import balance
 from balance.apps.desk.draft import Draft
 from balance.combat.outcome import RESULTS, SIDES
-from balance.systems import SYSTEMS
+from balance.game.features import FEATURES
 
 # A game, two sides that are solved exactly, and a duel small enough for a formula.
 CASES = {
@@ -44,7 +44,7 @@ def attack_of(odds):
 
 def test_every_system_is_tried():
     assert {name: load(case[0]).own.heading.system for name, case in CASES.items()} == {
-        name: name for name in SYSTEMS
+        name: name for name in FEATURES.system_names
     }
 
 

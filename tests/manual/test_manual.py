@@ -11,8 +11,8 @@ import pytest
 import typer
 
 import balance
-from balance.apps.cli import app
-from balance.apps.cli.app import SECTIONS
+from balance.cli import app
+from balance.store.workspace import SHIPPED_GAMES
 from project import PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -85,6 +85,20 @@ def test_every_page_and_command_is_listed(cli):
     )
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
     assert [name for name in COMMANDS if not re.search(f"`{name}[ `]", commands)] == []
-    shown = cli("--help").stdout
-    assert set(re.findall(r"^  ([a-z-]+)  ", shown, re.M)) >= set(COMMANDS)
-    assert all(title in shown for title in SECTIONS)
+
+
+def listed(result):
+    return set(re.findall(r"^  ([a-z][a-z-]+)  ", result.stdout, re.M))
+
+
+def test_the_help_is_short_and_each_game_lists_its_own_commands(cli):
+    everyday = listed(cli("--help"))
+    assert len(everyday) == 12
+    city, world, grid = (listed(cli("--commands", game)) for game in SHIPPED_GAMES)
+    assert everyday <= city & world & grid
+    assert city | world | grid == set(COMMANDS)
+    assert [{"supply", "raid", "points"} & one for one in (city, world, grid)] == [
+        {"supply"},
+        {"raid"},
+        {"points"},
+    ]

@@ -6,13 +6,13 @@ from typing import Any, Literal
 
 from balance.analysis.matchups.table import MOST_SHOWN, Matchup, matchups, spotlight
 from balance.claims.check import Check
+from balance.claims.laws import Breach, breaches
 from balance.claims.reprint import Reprint, stale_figures
 from balance.claims.verdict import Verdict
 from balance.combat.fight import Words, read_conditions
 from balance.design.design import Design
 from balance.design.errors import TooLarge
 from balance.design.numbers import Chance, plain
-from balance.mechanics.laws.breaches import Breach, breaches
 from balance.result import Result
 
 MOST_UNITS = 100

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any, Literal
 
 from balance.analysis.matchups.table import shortlist
-from balance.analysis.metagame import prices, theatres
+from balance.analysis.metagame import SIZE, prices, theatres
 from balance.analysis.metagame.armies import Arena
 from balance.analysis.metagame.zero_sum import ZeroSum
 from balance.combat.fight import Words, read_conditions, read_fight
@@ -18,7 +18,6 @@ from balance.design.provenance import Basis
 from balance.result import Result
 
 MOST_UNITS = 80
-SIZE = 3
 MOST_SIZE = 30
 SOLVER = "float linear program"
 LEAVES_OUT = (

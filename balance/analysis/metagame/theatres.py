@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from balance.analysis.metagame.armies import Arena
+from balance.combat.units import tier_of
 from balance.design.design import Design, as_id
 from balance.design.errors import bad_input, quote, unknown
-from balance.mechanics.production import ladder
 
 AIR = "air"
 EVERYWHERE = "all"
@@ -52,7 +52,7 @@ def on_offer(design: Design, industry: int | None, theatre: str = EVERYWHERE) ->
         for unit in design.units
         if (theatre == EVERYWHERE or design.get(f"{unit}.domain") in (theatre, AIR))
         and design.system.price(design, unit)
-        and (industry is None or ladder.tier(design, unit) <= industry)
+        and (industry is None or tier_of(design, unit) <= industry)
     ]
 
 

@@ -10,11 +10,11 @@ from balance.analysis.purchases.trial import Army, Effort, counts, on_offer, rea
 from balance.analysis.purchases.worth import Gain, yardstick
 from balance.combat.fight import Words, read_conditions
 from balance.combat.outcome import Method
+from balance.combat.units import tier_of
 from balance.design.design import Design
 from balance.design.errors import NoAnswer
 from balance.design.numbers import Number, plain
 from balance.design.provenance import Basis
-from balance.mechanics.production import ladder
 from balance.result import Result
 
 OPEN = ""
@@ -239,7 +239,7 @@ def buys(
     offers = [
         Offer(
             unit,
-            ladder.tier(reading, unit),
+            tier_of(reading, unit),
             design.system.price(reading, unit),
             {seat: gain for seat in enemies if (gain := gains[seat][unit])},
         )

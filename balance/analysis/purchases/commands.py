@@ -4,8 +4,10 @@ from typing import Annotated
 
 import typer
 
-from balance.apps.cli.app import Run, command
-from balance.apps.cli.questions import When
+from balance.analysis.purchases import questions
+from balance.command import Run, When, command
+
+HEADING = "What is worth buying"
 
 Against = Annotated[
     str | None,
@@ -24,7 +26,7 @@ def worth(
     when: When = None,
 ) -> None:
     """What one more unit is worth to an army, as the price of more of that army."""
-    run.show(run.game.worth(unit, *armies, against=against, when=when or ()))
+    run.show(questions.worth(run.game, unit, *armies, against=against, when=when or ()))
 
 
 @command()
@@ -40,8 +42,8 @@ def buys(
     ban: Ban = None,
 ) -> None:
     """Every unit's worth for its price by terrain and level, and which are outclassed."""
-    found = run.game.buys(
-        army, against=against, terrains=terrains, industry=industry, ban=ban or ()
+    found = questions.buys(
+        run.game, army, against=against, terrains=terrains, industry=industry, ban=ban or ()
     )
     run.show(found, found.by_level(), found.outclassed(), found.prices())
 
@@ -58,8 +60,14 @@ def best_buy(
 ) -> None:
     """The mixed army within a budget that is likeliest to beat an enemy."""
     run.show(
-        run.game.best_buy(
-            budget, enemy, when=when or (), defending=defending, industry=industry, ban=ban or ()
+        questions.best_buy(
+            run.game,
+            budget,
+            enemy,
+            when=when or (),
+            defending=defending,
+            industry=industry,
+            ban=ban or (),
         )
     )
 
@@ -78,5 +86,7 @@ def least_army(
 ) -> None:
     """The least army of each mix that takes a position with a given chance."""
     run.show(
-        run.game.least_army(defenders, *mixes, chance=chance, when=when or (), adding=adding or ())
+        questions.least_army(
+            run.game, defenders, *mixes, chance=chance, when=when or (), adding=adding or ()
+        )
     )

@@ -9,10 +9,10 @@ from fractions import Fraction
 from balance.analysis.metagame.theatres import AIR
 from balance.combat.fight import Fight, Fighter, Words, read_fight
 from balance.combat.outcome import Method
+from balance.combat.units import tier_of
 from balance.design.design import Design
 from balance.design.errors import BadInput, Lacking, NoAnswer, TooLarge, whole
 from balance.design.numbers import Chance, Number
-from balance.mechanics.production import ladder
 
 Army = tuple[Fighter, ...]
 
@@ -83,7 +83,7 @@ def on_offer(design: Design, present: Army, industry: int | None, ban: Words = (
         for unit in design.units
         if unit not in banned
         and design.values.get(f"{unit}.domain") in domains
-        and (industry is None or ladder.tier(design, unit) <= industry)
+        and (industry is None or tier_of(design, unit) <= industry)
         and design.system.price(design, unit)
     ]
 

@@ -2,3 +2,8 @@
 
 It knows a game only through paths and claims. `search` explains the method.
 """
+
+FACTOR = 2
+CHARGE = 0.05
+SECONDS = 60
+ALTERNATIVES = 2

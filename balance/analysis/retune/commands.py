@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
-from balance.analysis.retune.limits import CHARGE, FACTOR
-from balance.analysis.retune.run import ALTERNATIVES, SECONDS
-from balance.apps.cli.app import Run, command, print_json
+from balance.analysis.retune import ALTERNATIVES, CHARGE, FACTOR, SECONDS, questions
+from balance.command import Run, command, print_json
 from balance.store.text import display
 
+HEADING = "After a change"
 
-@command()
+
+@command(everyday=True)
 def retune(
     run: Run,
     vary: Annotated[
@@ -37,12 +38,13 @@ def retune(
     ] = SECONDS,
 ) -> None:
     """Find the least change that restores every relationship and law. Exits 1 if there is none."""
-    from balance.render.progress import terminal_status
+    from balance.progress import terminal_status
 
     if save is not None:
         run.game.check_save(save, force=force)  # Refuse before the search, not after it.
     with terminal_status() as progress:
-        repair = run.game.retune(
+        repair = questions.retune(
+            run.game,
             vary=vary or (),
             lock=lock or (),
             factor=factor,

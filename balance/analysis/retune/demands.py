@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 
 from balance.analysis.retune.limits import Limits, Point
 from balance.claims.book import Book
+from balance.claims.laws import Law, laws
 from balance.claims.verdict import SHIPPED_SET, judge
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer
 from balance.design.numbers import Number
 from balance.design.schema import UnitRule, nest
-from balance.mechanics.laws.breaches import Law, laws
 
 
 class Shortfall(NamedTuple):

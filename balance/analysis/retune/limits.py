@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import permutations
 from math import ceil, floor, log
 
+from balance.analysis.retune import CHARGE
 from balance.design.design import Design
 from balance.design.errors import TooLarge, at, bad_input, quote
 from balance.design.ranges import legal_range
@@ -13,8 +14,6 @@ from balance.design.ranges import legal_range
 # Only the values that differ from the game's own.
 Point = dict[str, int]
 
-FACTOR = 2
-CHARGE = 0.05
 # The solver adds whole numbers, so costs are counted in millionths.
 SCALE = 10**6
 _MOST_PAIRS = 50_000

@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Generic
 
-from balance.analysis.retune import conflict, greedy
+from balance.analysis.retune import ALTERNATIVES, CHARGE, FACTOR, SECONDS, conflict, greedy
 from balance.analysis.retune.demands import Demand, demands
-from balance.analysis.retune.limits import CHARGE, FACTOR, SCALE, Limits, Point, read_limits
+from balance.analysis.retune.limits import SCALE, Limits, Point, read_limits
 from balance.analysis.retune.model import OutOfTime
 from balance.analysis.retune.repair import Edit, G, Need, Repair, Status
 from balance.analysis.retune.search import Search
@@ -20,8 +20,6 @@ from balance.design.errors import bad_input
 from balance.design.numbers import number, plural
 from balance.design.provenance import Source
 
-SECONDS = 60
-ALTERNATIVES = 2
 # Counted in rounds, not seconds, so that every machine offers the same ones.
 _ALTERNATIVE_ROUNDS = 15
 _RETUNED = Source("edited", "re-tune")

@@ -1,1 +1,3 @@
 """How much a verdict depends on each value."""
+
+PERCENT = 20

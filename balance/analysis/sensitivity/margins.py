@@ -7,16 +7,17 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any
 
+from balance.analysis.retune import FACTOR
 from balance.analysis.retune.demands import Demand, demands
-from balance.analysis.retune.limits import FACTOR, Limits, Span, span_of, tunable, vet_factor
+from balance.analysis.retune.limits import Limits, Span, span_of, tunable, vet_factor
 from balance.claims.book import Book
 from balance.claims.check import vet_subjects
+from balance.claims.laws import breaches
 from balance.design.design import Design
 from balance.design.errors import bad_input, quote, unknown
 from balance.design.numbers import ceil_div
 from balance.design.provenance import Basis
 from balance.design.ranges import legal_range
-from balance.mechanics.laws.breaches import breaches
 from balance.result import Result
 
 # A claim may fail at one number and hold at the next, so a short way is walked number by number.

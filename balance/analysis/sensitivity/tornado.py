@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from balance.analysis.sensitivity import PERCENT
 from balance.claims.book import Book
 from balance.claims.check import vet_subjects
 from balance.claims.claim import read_figure
@@ -16,8 +17,6 @@ from balance.design.formula import parse
 from balance.design.numbers import plain
 from balance.design.ranges import legal_range
 from balance.result import Result
-
-PERCENT = 20
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,18 @@ from typing import Annotated
 
 import typer
 
-from balance.analysis.sweep.grid import read_grid
-from balance.analysis.sweep.layout import NO_PLOT, layout_of
-from balance.apps.cli.app import Run, command, print_json
+from balance.analysis.sweep import questions
+from balance.command import Run, command, print_json
 from balance.design.errors import bad_input
-from balance.store.exports import PICTURES, check_target
 from balance.store.text import display
+
+HEADING = "After a change"
 
 # A lone "=" sets values. Any other is part of a formula's comparison.
 _PATH_AND_VALUES = re.compile(r"([^=<>!]+)=(?!=)(.*)", re.DOTALL)
 
 
-@command()
+@command(everyday=True)
 def sweep(
     run: Run,
     words: Annotated[
@@ -44,6 +44,10 @@ def sweep(
 
     For example: balance sweep assault.win infantry.def=3..8
     """
+    from balance.analysis.sweep.grid import read_grid
+    from balance.analysis.sweep.layout import NO_PLOT, layout_of
+    from balance.store.exports import PICTURES, check_target
+
     quantities, over = _sorted_out(words)
     # Refuse before the sweep, not after it.
     if output:
@@ -52,7 +56,7 @@ def sweep(
         check_target(plot, PICTURES)
         if not layout_of(read_grid(run.game.design, over)):
             raise bad_input("--plot", "the grid has too many paths to draw", NO_PLOT)
-    result = run.game.sweep(quantities, over, workers=workers, scheduler=scheduler)
+    result = questions.sweep(run.game, quantities, over, workers=workers, scheduler=scheduler)
     files = {
         "csv": display(result.save_csv(output)) if output else None,
         "plot": display(result.save_plot(plot)) if plot else None,

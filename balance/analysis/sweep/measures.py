@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
-from balance.claims.book import KINDS, Book
+from balance.claims.book import Book
 from balance.claims.claim import Claim, read_figure
 from balance.claims.verdict import ClaimArithmetic, Word, judge
-from balance.claims.vocabulary import FUNCTIONS, Vocabulary
+from balance.claims.vocabulary import Vocabulary
 from balance.design.design import Design
 from balance.design.errors import (
     BadInput,
@@ -121,7 +121,8 @@ def _is_chance(design: Design, book: Book, text: str) -> bool:
                 name = str(formula.slots[slot])
                 head, _, word = name.partition(".")
                 subject = book.subjects.get(head)
-                known = KINDS[subject.kind].quantities(design) if subject else FUNCTIONS
+                words = book.words
+                known = words.kinds[subject.kind].quantities(design) if subject else words.functions
                 quantity = known.get(word if subject else name)
                 return quantity is not None and "chance" in quantity.says
         return False

@@ -105,12 +105,9 @@ class Sweep(Result):
 
     def save_plot(self, file: str | PathLike[str]) -> Path:
         """Write the plot as PNG, SVG or PDF, replacing any file of that name."""
-        from balance.analysis.sweep.cards.sheet import picture
-        from balance.analysis.sweep.cards.sweep import figure_of
-
         path = Path(file)
         exports.check_target(path, exports.PICTURES)
-        exports.write_picture(path, picture(figure_of(self), path.suffix[1:].lower()))
+        exports.write_picture(path, self._picture(path.suffix[1:].lower()))
         return path
 
     def as_json(self) -> dict[str, Any]:

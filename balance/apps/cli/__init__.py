@@ -1,23 +1,11 @@
 """The `balance` command. Exit status: 0 fine, 1 a failed check or no answer, 2 bad input."""
 
-# ruff: noqa: F401
 import atexit
 import gc
 import io
 import sys
 
-from balance.analysis.metagame import commands as metagame
-from balance.analysis.purchases import commands as purchases
-from balance.analysis.retune import commands as retune
-from balance.analysis.sweep import commands as sweeps
-from balance.apps.cli import changes, questions, roster, tables, workbench
-from balance.apps.cli.app import app
-from balance.mechanics.point_buy import commands as point_buy
-from balance.mechanics.production import commands as production
-from balance.mechanics.structures import commands as structures
-from balance.mechanics.supply import commands as supply
-
-__all__ = ["app", "main"]
+from balance.apps.cli.app import build_app
 
 
 def main() -> None:
@@ -31,4 +19,4 @@ def main() -> None:
     gc.set_threshold(100_000)
     # A last collection at exit frees nothing that matters, and takes a fifth of a short command.
     atexit.register(gc.freeze)
-    app(prog_name="balance")
+    build_app(next(iter(sys.argv[1:]), None))(prog_name="balance")

@@ -5,16 +5,18 @@ from typing import Annotated
 
 import typer
 
-from balance.analysis.roster.roster import Roster
-from balance.apps.cli.app import Run, command
+from balance.analysis.roster.questions import roster
+from balance.command import Run, command
 from balance.design.errors import bad_input, quote
 from balance.design.numbers import plural
-from balance.game import import_game
+from balance.game import import_game, tables
+
+HEADING = "Start here"
 
 Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]
 
 
-@command("import")
+@command("import", everyday=True)
 def import_(
     run: Run,
     file: Annotated[
@@ -46,7 +48,11 @@ def import_(
         if player is not None or system is not None:
             option = "--system" if player is None else "--player"
             raise bad_input(option, "it is for starting a new game", "Add --as NAME.")
-        run.show(run.game.import_table(file, sheet=sheet, columns=columns, save=save, force=force))
+        run.show(
+            tables.import_table(
+                run.game, file, sheet=sheet, columns=columns, save=save, force=force
+            )
+        )
         return
     if save is not None or run.variants or run.edits or run.roster:
         cause = (
@@ -67,15 +73,15 @@ def _ruling(text: str) -> tuple[str, str]:
     return header.strip(), field.strip()
 
 
-@command()
+@command(everyday=True)
 def export(
     run: Run,
     file: Annotated[Path, typer.Argument(help="Ends with .json, .csv, .tsv, .xlsx or .md.")],
     force: Force = False,
 ) -> None:
     """Write the roster, with variants and edits applied."""
-    run.game.export(file, force=force)
-    assumed, count = Roster(run.game.design).counts["assumed"], len(run.game.units)
+    tables.export(run.game, file, force=force)
+    assumed, count = roster(run.game).counts["assumed"], len(run.game.units)
     stats = plural(assumed, "combat stat or cost is", "combat stats and costs are")
     warnings = [f"{stats} assumed, not the designer's."] if assumed else []
     text = "\n".join([f"Wrote {plural(count, 'unit')} to {file}.", *warnings])

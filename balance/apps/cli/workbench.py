@@ -11,23 +11,26 @@ from urllib.parse import quote
 
 import typer
 
-from balance.apps.cli.app import Run, command
+from balance.analysis.diff import questions
+from balance.command import Run, command
 from balance.design.errors import Lacking, bad_input
 from balance.design.numbers import plural
-from balance.game import Game
 from balance.store import workspace
+from balance.store.game import StoredGame
 from balance.store.notebooks import features, fitted_cells, for_new_game, lacking
 from balance.store.selection import DEFAULT_GAME
 from balance.store.text import display, read_text, write_new, write_text
 
+HEADING = "Start here"
+
 NEW_WORKSPACE = "balance-workspace"
 
 
-def _features(game: Game) -> set[str]:
+def _features(game: StoredGame) -> set[str]:
     return features(game.design.rule_paths, game.workspace.variants(game.name), game.showcase)
 
 
-def _fit_notebooks(game: Game, root: Path) -> None:
+def _fit_notebooks(game: StoredGame, root: Path) -> None:
     """The shared notebooks use the default game's units, so any other gets copies, once."""
     folder = root / "notebooks" / game.name
     if not any(folder.glob("00-*.ipynb")):
@@ -36,7 +39,7 @@ def _fit_notebooks(game: Game, root: Path) -> None:
             write_new(folder / name, text)
 
 
-@command(reads_game=False)
+@command(reads_game=False, everyday=True)
 def init(
     run: Run, folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put it.")]
 ) -> None:
@@ -50,7 +53,7 @@ def init(
     )
 
 
-@command(passes_on=True)
+@command(passes_on=True, everyday=True)
 def lab(run: Run, context: typer.Context) -> None:
     """Open the notebooks in JupyterLab. Other options, such as --port, go to JupyterLab.
 
@@ -85,7 +88,7 @@ def lab(run: Run, context: typer.Context) -> None:
     os.execve(sys.executable, arguments, environment)
 
 
-@command()
+@command(everyday=True)
 def report(
     run: Run,
     notebook: Annotated[
@@ -98,7 +101,7 @@ def report(
     """Run the notebooks into one self-contained HTML file."""
     if output.is_dir() or output.suffix.lower() in (".ipynb", ".toml", ".json", ".py"):
         raise bad_input(str(output), "a report cannot go there", "Name a .html file.")
-    summary = run.game.summary()
+    summary = questions.summary(run.game)
     # An optional checker that Jupyter never uses here, and that takes seconds to import.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from balance.apps.report.page import page

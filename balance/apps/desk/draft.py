@@ -9,11 +9,11 @@ from balance.analysis.retune.limits import tunable
 from balance.apps.desk import questions
 from balance.apps.desk.answers import Answers
 from balance.claims.book import Book
+from balance.claims.laws import laws
 from balance.combat.fight import read_conditions
 from balance.design.design import EDIT, Design
 from balance.design.errors import BadInput, Fault, TooLarge, unknown
 from balance.design.numbers import ceil_div
-from balance.mechanics.laws.breaches import laws
 
 # The units shown at once. Matchups are worked out among these alone.
 PAGE = 25

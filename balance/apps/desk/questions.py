@@ -9,15 +9,15 @@ from balance.analysis.matchups import table as matchups
 from balance.analysis.matchups.table import Matchup
 from balance.apps.desk.answers import Questions
 from balance.claims.book import Book
+from balance.claims.laws import laws
 from balance.claims.verdict import judge
 from balance.combat.fight import Fight, Fighter
+from balance.combat.units import tier_of
 from balance.design.design import Design
 from balance.design.errors import BadInput, TooLarge
 from balance.design.numbers import Chance
 from balance.design.provenance import Basis
 from balance.mechanics.laws import power
-from balance.mechanics.laws.breaches import laws
-from balance.mechanics.production import ladder
 
 
 class ClaimKey(NamedTuple):
@@ -95,4 +95,4 @@ def _duel(start: Design, pairing: Pairing, design: Design) -> Duel:
 def _standing(unit: str, design: Design) -> Standing:
     own, its_tier = design.recording(), design.recording()
     index, limit = power.power_index(own, unit), power.ceiling(its_tier, unit)
-    return Standing(ladder.tier(design, unit), index, limit, own.basis(), its_tier.basis())
+    return Standing(tier_of(design, unit), index, limit, own.basis(), its_tier.basis())

@@ -7,7 +7,8 @@ import ipywidgets as widgets
 
 from balance.analysis.matchups.table import matchups, spotlight
 from balance.analysis.roster.roster import Roster
-from balance.analysis.sensitivity.tornado import PERCENT, claim_named, tornado
+from balance.analysis.sensitivity import PERCENT
+from balance.analysis.sensitivity.tornado import claim_named, tornado
 from balance.apps.widgets.fight import fight_panel, leading_stat, needed_panel
 from balance.apps.widgets.panel import Conditions, Panel, StatSlider, caption, row
 from balance.claims.book import Book

@@ -4,9 +4,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from balance.analysis.metagame import theatres
+from balance.analysis.metagame import SIZE, theatres
 from balance.analysis.metagame.armies import Arena
-from balance.analysis.metagame.contests import SIZE, metagame
+from balance.analysis.metagame.contests import metagame
 from balance.analysis.metagame.prices import span
 from balance.apps.widgets.panel import Panel, StatSlider, caption, row
 from balance.design.design import Design

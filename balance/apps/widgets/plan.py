@@ -8,8 +8,8 @@ from balance.apps.widgets.panel import Panel, StatSlider, caption, counter, row
 from balance.combat.fight import MAX_TURNS
 from balance.design.design import Design
 from balance.design.errors import whole
-from balance.mechanics.production import ladder
-from balance.mechanics.production.items import need
+from balance.design.names import title_of
+from balance.design.sections import need
 from balance.mechanics.production.plan import compare, plan
 from balance.mechanics.production.schedule import PlanTable
 from balance.result import Result
@@ -62,5 +62,5 @@ def _line(text: str, hint: str) -> widgets.Text:
 
 
 def _menu(names: Iterable[str], *first: tuple[str, None]) -> widgets.Dropdown:
-    options = [*first, *((ladder.label(name), name) for name in names)]
+    options = [*first, *((title_of(name), name) for name in names)]
     return widgets.Dropdown(options=options, index=0, layout={"width": "180px"})

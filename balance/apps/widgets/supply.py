@@ -8,7 +8,7 @@ import ipywidgets as widgets
 
 from balance.apps.widgets.panel import Panel, caption, row
 from balance.design.design import Design
-from balance.mechanics.production.ladder import label
+from balance.design.names import title_of
 from balance.mechanics.supply import values
 from balance.mechanics.supply.cards.zones import READINGS
 from balance.mechanics.supply.letters import GOAL
@@ -78,7 +78,7 @@ class _ReachSlider:
         self.changed: Callable[[], None] = lambda: None
         self._aiming = False
         sources = (*values.city_classes(design), values.DEPOT_SOURCE)
-        paths = [(label(source), values.reach_path(source)) for source in sources]
+        paths = [(title_of(source), values.reach_path(source)) for source in sources]
         self.source = widgets.Dropdown(
             options=[*paths, ("Railhead bonus", "supply.railhead")], layout={"width": "220px"}
         )

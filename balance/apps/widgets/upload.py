@@ -7,10 +7,10 @@ import ipywidgets as widgets
 
 from balance.apps.widgets.panel import caption, row, shown
 from balance.design.errors import bad_input, quote
+from balance.game.features import FEATURES
 from balance.render.blocks import Card, Text
 from balance.render.markup import card_html
 from balance.result import Result
-from balance.systems import SYSTEMS
 
 
 class UploadPanel(widgets.VBox):  # type: ignore[misc]
@@ -36,7 +36,7 @@ class UploadPanel(widgets.VBox):  # type: ignore[misc]
         self.sheet = widgets.Text(placeholder="every sheet", layout={"width": "150px"})
         self.player = widgets.Text(placeholder="the first who can buy", layout={"width": "180px"})
         self.system = widgets.Dropdown(
-            options=[("as suits the file", ""), *((name, name) for name in SYSTEMS)],
+            options=[("as suits the file", ""), *((name, name) for name in FEATURES.system_names)],
             layout={"width": "150px"},
         )
         self.name = widgets.Text(placeholder="my-numbers", layout={"width": "180px"})

@@ -6,8 +6,8 @@ from typing import Any
 
 import tomlkit
 
-from balance.combat.system import System
-from balance.design.errors import Fault, bad_input, quote, unknown
+from balance.combat.system import Sheet, System
+from balance.design.errors import Fault, bad_input, quote
 from balance.design.validation import Schema
 from balance.formats.imported import Reading
 from balance.formats.table import units
@@ -19,7 +19,6 @@ from balance.store.game_writing import roster_text, write_game
 from balance.store.open_roster import fitted
 from balance.store.text import FORMAT, parse_toml
 from balance.store.workspace import Workspace
-from balance.systems import SYSTEMS
 
 SYSTEM = "race"
 MOST_OWN_STATS = 200
@@ -38,10 +37,10 @@ def start_game(
     kind: str = SYSTEM,
 ) -> tuple[str, Path, Reading]:
     """Write the game's files, all or none. Returns its name, its workspace and what was read."""
-    if kind not in SYSTEMS:
-        raise unknown("combat system", kind, SYSTEMS, "--system")
+    features = workspace.features
+    chosen = features.system(kind, "--system")
     name, root = workspace.new_game(name, force=force)
-    system, schema = fitted(SYSTEMS[kind], schema_of(kind), {"roster.open": True})
+    system, schema = fitted(chosen, schema_of(features, kind), {"roster.open": True})
     dialect = units.dialect_of(schema, system.sheet, columns, groups_are_clear=True, extras=True)
     reader = Reader(schema, dialect)
     file, found = grids(source, sheet)
@@ -50,14 +49,15 @@ def start_game(
     rows = units.unit_rows(layouts, reader, system.sheet, lambda label: None)
     stats = _own_stats(layouts, rows, schema)
     rules = {f"stats.{stat}.{key}": value for stat in stats for key, value in stats[stat].items()}
-    system, reader.schema = fitted(SYSTEMS[kind], schema_of(kind), rules | {"roster.open": True})
+    system, reader.schema = fitted(chosen, schema_of(features, kind), rules | {"roster.open": True})
     roster = _roster(rows, system, reader, file)
     files = {
         f"data/{name}/roster.json": roster_text(name, roster, reader.schema),
         f"data/{name}/sources.toml": _sources_text(roster, rows, reader.schema, file),
-        f"rules/{name}/rules.toml": _rules_text(name, kind, stats, file),
+        f"rules/{name}/rules.toml": _rules_text(name, kind, chosen.sheet, stats, file),
     }
     write_game(
+        features,
         root,
         name,
         files,
@@ -149,13 +149,14 @@ def _sources_text(
     return "\n".join([*lines, ""])
 
 
-def _rules_text(name: str, kind: str, stats: Mapping[str, Mapping[str, Any]], file: str) -> str:
+def _rules_text(
+    name: str, kind: str, sheet: Sheet, stats: Mapping[str, Mapping[str, Any]], file: str
+) -> str:
     notice = (
         f"The stats come from {Path(file).name}. The combat rule is a stand-in, marked assumed, "
         "until you set yours in rules.toml and vouch for it in sources.toml."
     )
     heading = {"format": FORMAT, "title": name.replace("-", " ").replace("_", " ").title()}
-    sheet = SYSTEMS[kind].sheet
     heading |= {"system": kind, "showcase": next(iter(sheet.variants), "squared")}
     text = tomlkit.dumps(heading) + f"notice = {_text(notice)}\n\n{sheet.rules}"
     text += "\n# A unit may leave out any field that has a default.\n"

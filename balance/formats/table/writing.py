@@ -10,6 +10,7 @@ from typing import Any
 
 from balance.analysis.matchups.table import Matchups
 from balance.claims.check import Check
+from balance.combat.units import tier_of
 from balance.design.design import Design
 from balance.design.numbers import plain
 from balance.design.ranges import field_range
@@ -17,7 +18,6 @@ from balance.formats.table.columns import ASSUMED
 from balance.formats.table.formats import cell_text
 from balance.formats.table.grid import FORMULA_START, letters
 from balance.formats.table.workbook import CREATOR
-from balance.mechanics.production import ladder
 from balance.store.text import FORMAT
 
 FILLS = {"derived": "DDEEF8", "assumed": "FBE3B0", "edited": "F0D3E3"}
@@ -73,7 +73,7 @@ def markdown(design: Design, title: str) -> str:
     parts = [f"<!-- balance format: {FORMAT} -->\n# {_escaped(title)}"]
     tiers: dict[int, list[str]] = {}
     for unit in design.units:
-        tiers.setdefault(ladder.tier(design, unit), []).append(unit)
+        tiers.setdefault(tier_of(design, unit), []).append(unit)
     for tier, units in sorted(tiers.items()):
         head, *body = ([_escaped(cell_text(c)) for c in row] for row in _rows(design, units))
         lines = (f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))

@@ -16,7 +16,6 @@ from balance.store.game_files import schema_of
 from balance.store.game_writing import roster_text, write_game
 from balance.store.text import FORMAT
 from balance.store.workspace import Workspace
-from balance.systems import SYSTEMS
 
 _LAWS = """
 # A quick measure of strength for the price. It leaves out supports and special rules.
@@ -50,11 +49,15 @@ def start_map(
     if kind not in (None, SYSTEM):
         raise bad_input("--system", f"a TripleA map is a {SYSTEM} game", "Leave it out.")
     name, root = workspace.new_game(name, force=force)
+    features = workspace.features
+    schema = schema_of(features, SYSTEM)
     with at(upload.name):
-        read = read_map(upload.content, player)
-    file, schema = line(Path(upload.name).name, 200), schema_of(SYSTEM)
+        read = read_map(upload.content, player, schema)
+    file = line(Path(upload.name).name, 200)
     variants = (
-        {"dice": _DICE} if read.rules["combat"]["lowLuck"] else SYSTEMS[SYSTEM].sheet.variants
+        {"dice": _DICE}
+        if read.rules["combat"]["lowLuck"]
+        else features.system(SYSTEM).sheet.variants
     )
     rules = _stamped(_rules_text(read, name, file, showcase=next(iter(variants))))
     roster = {
@@ -67,6 +70,7 @@ def start_map(
         f"rules/{name}/rules.toml": rules + _LAWS,
     }
     write_game(
+        features,
         root,
         name,
         files,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from balance.design.validation import Schema
 from balance.formats.triplea import bonuses
 from balance.formats.triplea.changes import Changes
 from balance.formats.triplea.chart import Chart
@@ -13,7 +14,6 @@ from balance.formats.triplea.production import Production
 from balance.formats.triplea.remarks import EVERY_BATTLE, Remarks, line
 from balance.formats.triplea.units import Unit, read_settings, stack_units
 from balance.store import ids
-from balance.store.game_files import schema_of
 from balance.systems.stack.roster import CONDITIONS
 from balance.systems.stack.units import NAMING
 
@@ -32,7 +32,7 @@ class Map:
     remarks: Remarks
 
 
-def read_map(data: bytes, player: str | None) -> Map:
+def read_map(data: bytes, player: str | None, schema: Schema) -> Map:
     remarks = Remarks()
     game = read_document(data, remarks.warn)
     chart = Chart.of(game, remarks)
@@ -44,7 +44,7 @@ def read_map(data: bytes, player: str | None) -> Map:
     owners = production.owners(player)
     supports = bonuses.read_supports(chart, settings, owners)
     terrains = bonuses.read_terrains(chart)
-    unit_ids = _ids(chart.units, ids.reserved(schema_of(SYSTEM)), "unit", remarks)
+    unit_ids = _ids(chart.units, ids.reserved(schema), "unit", remarks)
     terrain_ids = _ids(terrains, tuple(CONDITIONS), "terrain", remarks)
     set_prices(chart, production, player, settings, units)
     changes = Changes(chart, production, settings, units, owners)

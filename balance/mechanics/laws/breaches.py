@@ -1,52 +1,17 @@
 """Every balance law as small separate tests, so that each reads only a few values."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
+from balance.claims.laws import Breach, Law, Miss
 from balance.design.design import Design
-from balance.design.errors import NoAnswer, at
-from balance.design.numbers import Number, number, plural
+from balance.design.errors import at
+from balance.design.names import title_of
+from balance.design.numbers import number, plural
 from balance.design.provenance import Basis
 from balance.mechanics.laws import build_time, coverage, domination, power
 from balance.mechanics.production import ladder
-
-
-class Miss(NamedTuple):
-    """What is wrong, by how much, and whether the value is too high or too low."""
-
-    says: str
-    by: Number = 1
-    too_high: bool = False
-
-
-@dataclass(frozen=True)
-class Law:
-    """One law applied to one thing. `test` returns None if it is obeyed."""
-
-    id: str
-    rule: str
-    says: str
-    test: Callable[[Design], Miss | None]
-
-    def breach(self, design: Design) -> "Breach | None":
-        reading = design.recording()
-        try:
-            miss = self.test(reading)
-        except NoAnswer as error:
-            miss = Miss(str(error).rstrip("."))
-        if miss is None:
-            return None
-        return Breach(self.id, self.rule, f"{miss.says} ({self.rule}).", reading.basis())
-
-
-@dataclass(frozen=True)
-class Breach:
-    id: str
-    rule: str
-    message: str
-    basis: Basis
 
 
 def laws(design: Design) -> Iterator[Law]:
@@ -59,7 +24,7 @@ def laws(design: Design) -> Iterator[Law]:
     if "buildTime.least" in design and design.tables("ladder"):
         yield from for_each_unit("band", "US-780", "builds within the band", _outside_band)
         for industry, level in enumerate(ladder.levels(design)[1:], 1):
-            says = f"The {ladder.label(level)} upgrade takes its stated turns"
+            says = f"The {title_of(level)} upgrade takes its stated turns"
             yield Law(f"upgrade:{level}", "US-1750", says, partial(_upgrade_off, industry, level))
     if power.INDEX in design and any(path.endswith(".ceiling") for path in design.rule_paths):
         yield from for_each_unit("ceiling", "US-1770", "stays under its ceiling", _over_ceiling)
@@ -69,10 +34,6 @@ def laws(design: Design) -> Iterator[Law]:
         field = path.partition(".")[2]
         says = f"Every value of {field} is used"
         yield Law(f"coverage:{field}", design.values[path], says, partial(_uncovered, field))
-
-
-def breaches(design: Design) -> tuple[Breach, ...]:
-    return tuple(filter(None, (law.breach(design) for law in laws(design))))
 
 
 def unchecked_laws(design: Design) -> tuple[Breach, ...]:
@@ -100,7 +61,7 @@ def _upgrade_off(industry: int, level: str, design: Design) -> Miss | None:
     turns = ladder.turns_to_build(design, design[f"ladder.{level}.price"], industry)
     least, most = build_time.upgrade_turns(design, level)
     wanted = least if least == most else f"{least} to {most}"
-    says = f"The {ladder.label(level)} upgrade takes {plural(turns, 'turn')}, not {wanted}"
+    says = f"The {title_of(level)} upgrade takes {plural(turns, 'turn')}, not {wanted}"
     return _outside(turns, least, most, says)
 
 

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from balance.combat.units import cost_path, tier_of
 from balance.design.design import Design
+from balance.design.names import title_of
 from balance.design.numbers import PER_MILLE, ceil_div
 from balance.design.provenance import Basis
+from balance.design.sections import need
 from balance.mechanics.production import ladder
-from balance.mechanics.production.items import need
 from balance.result import Result
 
 if TYPE_CHECKING:
@@ -176,7 +178,7 @@ def solve_tier(design: Design, industry: int) -> Tier:
     name, (least, most) = ladder.level(reading, industry), band(reading)
     builds = tuple(_builds(reading, industry))
     return Tier(
-        name=ladder.label(name),
+        name=title_of(name),
         industry=industry,
         multiplier=reading[f"ladder.{name}.multiplier"],
         output=ladder.output(reading, industry),
@@ -191,11 +193,11 @@ def solve_tier(design: Design, industry: int) -> Tier:
 def _builds(design: Design, industry: int) -> Iterator[Build]:
     base = ladder.base_works(design)
     for unit in design.units:
-        if ladder.tier(design, unit) == industry and in_band(design, unit):
-            path = ladder.cost_path(design, unit)
+        if tier_of(design, unit) == industry and in_band(design, unit):
+            path = cost_path(design, unit)
             yield Build(design.name(unit), path, design[path], *band(design), base)
     for above in ladder.levels(design)[industry : industry + 1]:
-        name, path = f"{ladder.label(above)} upgrade", f"ladder.{above}.price"
+        name, path = f"{title_of(above)} upgrade", f"ladder.{above}.price"
         yield Build(name, path, design[path], *upgrade_turns(design, above), base, True)
 
 

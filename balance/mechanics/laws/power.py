@@ -6,13 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from balance.combat.system import MOST_PRICE
+from balance.combat.units import tier_of
 from balance.design.arithmetic import Arithmetic
 from balance.design.design import Design
 from balance.design.errors import Lacking, at, unknown
 from balance.design.formula import parse
 from balance.design.numbers import Number, plain
 from balance.design.provenance import Basis
-from balance.mechanics.production import ladder
 from balance.result import Result
 
 INDEX = "power.index"
@@ -81,7 +81,7 @@ def power_index(design: Design, unit: str, price: int | None = None) -> int | Fr
 
 
 def ceiling(design: Design, unit: str) -> int | None:
-    tier = ladder.tier(design, unit)
+    tier = tier_of(design, unit)
     for level in design.tables("ladder")[tier - 1 : tier]:
         if (path := f"ladder.{level}.ceiling") in design:
             return int(design[path])
@@ -105,7 +105,7 @@ def power(design: Design) -> Power:
             UnitPower(
                 id=unit,
                 name=design.name(unit),
-                tier=ladder.tier(design, unit),
+                tier=tier_of(design, unit),
                 price=design.system.price(design, unit),
                 index=index,
                 ceiling=limit,

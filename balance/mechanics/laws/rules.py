@@ -2,7 +2,7 @@
 
 from pydantic import Field, model_validator
 
-from balance.design.schema import FormulaText, Identifier, Line, Record, bad_value
+from balance.design.schema import FormulaText, Identifier, Line, Record, Sections, bad_value
 
 
 class BuildTime(Record):
@@ -36,3 +36,6 @@ class LawRules(Record):
     power: PowerLaw | None = None
     domination: Domination | None = None
     coverage: dict[Identifier, Line] = Field(default_factory=dict)
+
+
+SECTIONS = Sections(LawRules)

@@ -4,14 +4,15 @@ from functools import partial
 from typing import Any
 
 from balance.claims.fights import chance_of
-from balance.claims.sections import need_section
+from balance.claims.words import ClaimWords, EntryWords
 from balance.combat.fight import Fight, Fighter
 from balance.combat.system import Quantity
 from balance.design.arithmetic import Arithmetic
 from balance.design.design import Design
 from balance.design.errors import Lacking, NoAnswer, TooLarge
 from balance.design.numbers import Chance
-from balance.mechanics.laws import build_time, coverage, domination, power
+from balance.design.sections import need_section
+from balance.mechanics.laws import breaches, build_time, coverage, domination, power
 from balance.mechanics.production import ladder
 
 
@@ -55,3 +56,31 @@ FUNCTIONS = {
         ("list",),
     ),
 }
+
+
+def _industry(design: Design, level: str) -> int:
+    return ladder.levels(design).index(level) + 1
+
+
+def _output(design: Design, level: str) -> int:
+    return ladder.output(design, _industry(design, level))
+
+
+def _solved(end: str, design: Design, level: str) -> Any:
+    return getattr(build_time.solve_tier(design, _industry(design, level)), end)
+
+
+OF_A_LEVEL = {
+    "output": Quantity("the reference city's Works a turn", _output),
+    "low": Quantity("the least multiplier that obeys the law", partial(_solved, "low")),
+    "high": Quantity("the greatest multiplier that obeys it", partial(_solved, "high")),
+    "derived": Quantity("the multiplier that the law derives", partial(_solved, "derived")),
+}
+
+WORDS = ClaimWords(
+    of_a_unit=OF_A_UNIT,
+    of_an_entry={"ladder": EntryWords("an Industry level", "LEVEL", OF_A_LEVEL)},
+    functions=FUNCTIONS,
+    laws=(breaches.laws,),
+    unchecked_laws=(breaches.unchecked_laws,),
+)

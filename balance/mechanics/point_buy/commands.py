@@ -4,14 +4,20 @@ from typing import Annotated
 
 import typer
 
-from balance.apps.cli.app import Run, command, print_json
-from balance.apps.cli.questions import When
-from balance.mechanics.point_buy.strongest import TRIES
+from balance.command import Run, When, command, print_json
+from balance.design.design import Design
+from balance.mechanics.point_buy import TRIES, questions
 from balance.store.text import display
+
+HEADING = "Units bought stat by stat"
 
 Against = Annotated[
     list[str] | None, typer.Option(metavar="A,B", help="The opponents. By default, the roster.")
 ]
+
+
+def suits(design: Design) -> bool:
+    return design.system.cost_stat is None
 
 
 @command()
@@ -22,7 +28,7 @@ def costs(
     ] = None,
 ) -> None:
     """What units bought stat by stat cost to research, produce and repair."""
-    run.show(run.game.costs(units or ()))
+    run.show(questions.costs(run.game, units or ()))
 
 
 @command()
@@ -34,7 +40,7 @@ def income(
     turns: Annotated[int, typer.Option(metavar="N", help="Add up this many turns.")] = 1,
 ) -> None:
     """The distribution of buildings' dice income, and their demolition refunds."""
-    run.show(run.game.income(buildings or (), turns=turns))
+    run.show(questions.income(run.game, buildings or (), turns=turns))
 
 
 @command()
@@ -47,7 +53,7 @@ def points(
     when: When = None,
 ) -> None:
     """The win chance that one more point buys in each stat, and which stats break the game."""
-    run.show(run.game.points(units or (), against=against or (), when=when or ()))
+    run.show(questions.points(run.game, units or (), against=against or (), when=when or ()))
 
 
 @command()
@@ -68,8 +74,14 @@ def strongest(
 ) -> None:
     """The strongest unit that a budget of points buys, proven or best found."""
     run.show(
-        run.game.strongest(
-            budget, base=base, vary=vary or (), against=against or (), when=when or (), tries=tries
+        questions.strongest(
+            run.game,
+            budget,
+            base=base,
+            vary=vary or (),
+            against=against or (),
+            when=when or (),
+            tries=tries,
         )
     )
 
@@ -87,7 +99,7 @@ def reprice(
     """Propose a price for each stat, so that a point buys the same wherever it goes."""
     if save is not None:
         run.game.check_save(save, force=force)
-    proposal = run.game.reprice(against=against or (), when=when or ())
+    proposal = questions.reprice(run.game, against=against or (), when=when or ())
     saved = None if save is None else display(proposal.game.save(save, force=force))
     if run.as_json:
         print_json(proposal.as_json() | {"saved": saved})

@@ -13,11 +13,11 @@ from balance.design.design import Design, as_id
 from balance.design.errors import NoAnswer, TooLarge, bad_input, quote, unknown, whole
 from balance.design.numbers import amount, plain
 from balance.design.provenance import Basis
+from balance.mechanics.point_buy import TRIES
 from balance.mechanics.point_buy.field import WORK, Build, Field, named_units
 from balance.mechanics.point_buy.immunity import immunity
 from balance.result import Result
 
-TRIES = 1_000
 MOST_TRIES = 100_000
 MOST_BUDGET = 100_000
 # A design whose fights each take more work than this is passed over.

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from balance.combat.units import cost_path, tier_of
 from balance.design.design import Design
+from balance.design.names import title_of
 from balance.design.numbers import PER_MILLE, ceil_div, scale
 from balance.design.provenance import Basis
 from balance.mechanics.production import ladder
@@ -20,17 +22,17 @@ def refusal(design: Design, site: Site, item: Item, industry: int) -> str | None
     if design.find_unit(item.id) is None:
         return not_in_set(design, item.id)
     unit, needs = item.id, f"{design.name(item.id)} needs"
-    if (tier := ladder.tier(design, unit)) > site.cap:
+    if (tier := tier_of(design, unit)) > site.cap:
         return f"{needs} Industry {tier}, and the player's cap is {site.cap}."
     if tier > industry:
         return f"{needs} Industry {tier}, and the city has Industry {industry}."
     if not site.coastal and design.get(f"{unit}.requiresCoastal"):
         return f"{needs} a coast, and the city is inland."
     if lacking := [t for t in design.get(f"{unit}.requiresTraits") or () if t not in site.traits]:
-        return f"{needs} {' and '.join(map(ladder.label, lacking))}, which the city lacks."
+        return f"{needs} {' and '.join(map(title_of, lacking))}, which the city lacks."
     classes, least = design.tables("cities"), design.get(f"{unit}.minCityClass")
     if least and classes.index(least) > classes.index(site.city):
-        return f"{needs} a {ladder.label(least)} or larger, not a {ladder.label(site.city)}."
+        return f"{needs} a {title_of(least)} or larger, not a {title_of(site.city)}."
     if (least := design.get(f"{unit}.minIntegration") or 0) > site.integration:
         return f"{needs} Integration {least}, and the city has {site.integration}."
     return None
@@ -45,7 +47,7 @@ def _upgrade_refusal(design: Design, site: Site, item: Item, industry: int) -> s
     ):
         return f"{upgrade}, and the player's cap is {site.cap}."
     if industry < item.level - 1:
-        below = ladder.label(ladder.level(design, item.level - 1))
+        below = title_of(ladder.level(design, item.level - 1))
         return f"{upgrade}, so the city must first have the {below}."
     return None
 
@@ -55,7 +57,7 @@ def prices(design: Design, site: Site, item: Item, held: Iterable[str]) -> tuple
     if item.level:
         return scale(design[f"ladder.{item.id}.price"], site.upgrade_cost), 0
     unit, counted = item.id, site.manpower is not None
-    works = design[ladder.cost_path(design, unit)]
+    works = design[cost_path(design, unit)]
     manpower = design.get(f"{unit}.manpowerCost") or 0 if counted else 0
     if rise := design.get(f"{unit}.costEscalationPerOwnedPerMille"):
         kind = design[f"{unit}.class"]

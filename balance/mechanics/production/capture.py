@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from balance.design.design import Design
 from balance.design.errors import at, bad_input, quote, whole
+from balance.design.names import named, split
 from balance.design.provenance import Basis
 from balance.design.schema import Record
+from balance.design.sections import need
 from balance.mechanics.production import ladder
-from balance.mechanics.production.items import MAX_ITEMS, named, need, split
+from balance.mechanics.production.items import MAX_ITEMS
 from balance.mechanics.production.plant import Plant
 from balance.result import Result
 

@@ -5,8 +5,15 @@ from typing import Annotated
 
 import typer
 
-from balance.apps.cli.app import Run, command
-from balance.mechanics.production.site import SiteOptions
+from balance.command import Run, command
+from balance.design.design import Design
+from balance.mechanics.production import questions
+
+HEADING = "Production"
+
+
+def suits(design: Design) -> bool:
+    return bool(design.tables("ladder"))
 
 
 @command()
@@ -53,6 +60,8 @@ def plan(
     ] = None,
 ) -> None:
     """Play build orders through a city's queue. Exits 1 if an order can never be built."""
+    from balance.mechanics.production.site import SiteOptions
+
     site = SiteOptions(
         city=city,
         industry=industry,
@@ -70,11 +79,11 @@ def plan(
         player_cap=player_cap,
     )
     if len(orders) == 1:
-        played = run.game.plan(orders[0], turns=turns, events=events or (), **site)
+        played = questions.plan(run.game, orders[0], turns=turns, events=events or (), **site)
         run.show(played)
         refusals = list(played.refusals)
     else:
-        both = run.game.compare_plans(*orders, turns=turns, events=events or (), **site)
+        both = questions.compare_plans(run.game, *orders, turns=turns, events=events or (), **site)
         run.show(both)
         refusals = [f"{name}: {why}" for name in both.names for why in both[name].refusals]
     if refusals:
@@ -90,4 +99,4 @@ def strike(
     fort: Annotated[bool, typer.Option("--fort", help="The city has a fort.")] = False,
 ) -> None:
     """The works hits of one strike on a city, and what they do."""
-    run.show(run.game.strike(striker, garrison=garrison, fort=fort))
+    run.show(questions.strike(run.game, striker, garrison=garrison, fort=fort))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from balance.design.design import Design
 from balance.design.errors import Lacking
 from balance.design.provenance import Basis
-from balance.mechanics.production.items import need, need_stat
+from balance.design.sections import need, need_stat
 from balance.result import Result
 
 

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from balance.combat.fight import MAX_TURNS, Words
 from balance.design.design import Design
 from balance.design.errors import Fault, Lacking, Misfit, at, bad_input, quote, whole
+from balance.design.names import named, split
 from balance.design.numbers import PER_MILLE, plural
-from balance.mechanics.production.items import Item, named, need, read_item, split
+from balance.design.sections import need
+from balance.mechanics.production.items import Item, read_item
 from balance.mechanics.production.plant import strike_effect
 from balance.mechanics.production.queue import PLAYER, RIVAL, City, Order
 

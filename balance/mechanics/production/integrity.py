@@ -3,12 +3,13 @@
 A game that lacks a section has no vocabulary to hold its units to, so that rule passes.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from balance.design.design import Design
 from balance.design.errors import quote, unknown
+from balance.design.ranges import field_range
 from balance.design.schema import UnitRule
-from balance.mechanics.production.rules import EconomyRules
 
 Rules = Mapping[str, Any]
 
@@ -18,25 +19,27 @@ def _tables(rules: Rules, section: str) -> list[str]:
     return list(dict.fromkeys(inside))
 
 
-def _strangers(kind: str, names: Iterable[str], known: Sequence[str]) -> str | None:
+def _unknown_names(kind: str, names: Iterable[str], known: Sequence[str]) -> str | None:
     wrong = ", ".join(quote(name) for name in names if name not in known)
     return f"no {kind} {wrong}; the rules have {', '.join(known) or 'none'}" if wrong else None
 
 
 def _traits(names: Sequence[str], rules: Rules) -> str | None:
     known = _tables(rules, "traits.") if names else []
-    return _strangers("city trait", names, known) if known or "production.queue" in rules else None
+    return (
+        _unknown_names("city trait", names, known) if known or "production.queue" in rules else None
+    )
 
 
 def _constructions(names: Sequence[str], rules: Rules) -> str | None:
     known = rules.get("economy.constructions")
-    return None if known is None else _strangers("construction", names, known)
+    return None if known is None else _unknown_names("construction", names, known)
 
 
 def _city_class(name: str, rules: Rules) -> str | None:
     if f"cities.{name}.works" in rules or "economy.referenceCity" not in rules:
         return None
-    return _strangers("city class", [name], _tables(rules, "cities."))
+    return _unknown_names("city class", [name], _tables(rules, "cities."))
 
 
 def _integration(least: int, rules: Rules) -> str | None:
@@ -64,9 +67,17 @@ UNIT_RULES = (
 )
 
 
-def vet_discounts(rules: EconomyRules, classes: Collection[str]) -> None:
+def vet_discounts(design: Design) -> None:
     """A discount for a misspelt class would otherwise just never apply."""
-    for name, trait in rules.traits.items():
-        for kind in trait.classes:
-            if kind not in classes:
-                raise unknown("unit class", kind, classes, f"traits.{name}.classes")
+    for name in design.tables("traits"):
+        for kind in design.values.get(path := f"traits.{name}.classes", ()):
+            if kind not in (classes := _classes(design)):
+                raise unknown("unit class", kind, classes, path)
+
+
+def _classes(design: Design) -> tuple[str, ...]:
+    """The classes that the system knows, and any that an open roster brings."""
+    if "class" not in design.schema.fields:
+        return ()
+    used = (design.values[f"{unit}.class"] for unit in design.units)
+    return tuple(dict.fromkeys(filter(None, (*field_range(design, "class").choices, *used))))

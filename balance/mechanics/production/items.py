@@ -1,13 +1,12 @@
 """Reading what a designer lists: "scout, workshop, 3 infantry"."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from balance.combat.fight import Words
 from balance.design.design import Design, as_id
 from balance.design.errors import BadInput, Fault, Lacking, bad_input, quote, unknown
-from balance.mechanics.production import ladder
+from balance.design.names import split, texts, title_of
 
 MAX_ITEMS = 1_000
 
@@ -25,38 +24,7 @@ class Item(NamedTuple):
     level: int = 0
 
     def name(self, design: Design) -> str:
-        return ladder.label(self.id) if self.level else design.name(self.id)
-
-
-def need(design: Design, path: str, what: str) -> None:
-    """Refuse a question about a section that the game leaves out."""
-    if path not in design:
-        raise Lacking(f"This game has no {what}: its rules lack [{path.partition('.')[0]}].")
-
-
-def need_stat(design: Design, stat: str, what: str) -> None:
-    if stat not in design.schema.fields:
-        raise Lacking(f"This game has no {what}: its units have no {stat}.")
-
-
-def named(kind: str, text: object, known: Iterable[str], place: str = "") -> str:
-    """One of the rules' names, however it is cased or spaced."""
-    names = {as_id(name): name for name in known}
-    if isinstance(text, str) and as_id(text) in names:
-        return names[as_id(text)]
-    raise unknown(kind, str(text), names.values(), place)
-
-
-def texts(words: object) -> list[str]:
-    """Text, or a list of texts, as a list."""
-    listed = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]
-    if not all(isinstance(entry, str) for entry in listed):
-        raise bad_input("", f"{quote(words)} is not text", 'Write names, as in "a, b".')
-    return [str(entry).strip() for entry in listed if str(entry).strip()]
-
-
-def split(words: object, separator: str = ",") -> list[str]:
-    return [part for entry in texts(words) for part in texts(entry.split(separator))]
+        return title_of(self.id) if self.level else design.name(self.id)
 
 
 def read_item(design: Design, text: object, *, upgrades: bool = True) -> Item:

@@ -1,5 +1,6 @@
 """The Industry ladder: what a city produces at each level (US-810 to US-880)."""
 
+from balance.combat.units import cost_path, tier_of
 from balance.design.design import Design
 from balance.design.errors import Lacking, NoAnswer
 from balance.design.numbers import ceil_div, scale
@@ -17,22 +18,6 @@ def level(design: Design, industry: int) -> str:
     if not 1 <= industry <= len(names):
         raise Lacking(f"This game's ladder has no Industry {industry}.")
     return names[industry - 1]
-
-
-def label(name: str) -> str:
-    """A level or city class as a player would see it."""
-    return name.replace("_", " ").title()
-
-
-def tier(design: Design, unit: str) -> int:
-    """The Industry at which a unit unlocks."""
-    return int(design[f"{unit}.{design.system.tier_stat}"])
-
-
-def cost_path(design: Design, unit: str) -> str:
-    if design.system.cost_stat is None:
-        raise Lacking("In this game a unit's price follows from its stats, so none can be set.")
-    return f"{unit}.{design.system.cost_stat}"
 
 
 def base_works(design: Design, city: str | None = None) -> int:
@@ -55,4 +40,4 @@ def turns_to_build(design: Design, price: int, industry: int) -> int:
 
 def build_turns(design: Design, unit: str) -> int:
     """Turns to build a unit at the level that unlocks it (US-1740)."""
-    return turns_to_build(design, design[cost_path(design, unit)], tier(design, unit))
+    return turns_to_build(design, design[cost_path(design, unit)], tier_of(design, unit))

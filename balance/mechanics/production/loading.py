@@ -8,7 +8,8 @@ from balance.design.design import Design
 from balance.design.errors import Lacking, at, bad_input
 from balance.design.numbers import plural
 from balance.design.provenance import Basis
-from balance.mechanics.production.items import need_stat, read_unit, read_units
+from balance.design.sections import need_stat
+from balance.mechanics.production.items import read_unit, read_units
 from balance.result import Result
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from balance.design.design import Design
 from balance.design.errors import TooLarge, at, bad_input, unknown
+from balance.design.names import split, texts
 from balance.design.provenance import Basis
-from balance.mechanics.production.items import split, texts
 from balance.mechanics.production.schedule import (
     Completion,
     PlanTable,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from balance.claims.subjects import SubjectKind
+from balance.claims.words import SubjectKind
 from balance.combat.system import Quantity
 from balance.design.design import Design
 from balance.design.errors import NoAnswer, whole
@@ -86,4 +86,10 @@ _QUANTITIES = {
     ),
 }
 
-PLAN = SubjectKind("a build order", PlanTable, read_script, lambda _: _QUANTITIES)
+PLAN = SubjectKind(
+    "a build order",
+    PlanTable,
+    read_script,
+    lambda _: _QUANTITIES,
+    naming={"preset": "presets", "traits": "traits"},
+)

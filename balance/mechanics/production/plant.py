@@ -2,7 +2,7 @@
 
 from balance.design.design import Design
 from balance.design.numbers import scale
-from balance.mechanics.production.items import need
+from balance.design.sections import need
 
 
 class Plant:

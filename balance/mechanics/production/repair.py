@@ -7,8 +7,8 @@ from balance.design.design import Design
 from balance.design.errors import Lacking, whole
 from balance.design.numbers import ceil_div
 from balance.design.provenance import Basis
+from balance.design.sections import need, need_stat
 from balance.mechanics.production import loading
-from balance.mechanics.production.items import need, need_stat
 from balance.result import Result
 
 _RATES = ("repairAdjacent", "repairEmbarked")

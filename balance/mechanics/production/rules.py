@@ -6,7 +6,8 @@ from pydantic import Field, model_validator
 
 from balance.design.errors import unknown
 from balance.design.numbers import PER_MILLE
-from balance.design.schema import Distinct, Identifier, Line, Permille, Record, bad_value
+from balance.design.schema import Distinct, Identifier, Line, Permille, Record, Sections, bad_value
+from balance.mechanics.production import integrity
 
 Industry = Annotated[int, Field(ge=1, le=1_000)]
 Count = Annotated[int, Field(ge=0, le=1_000)]
@@ -138,3 +139,6 @@ class EconomyRules(Record):
                 if 0 < (top := len(self.ladder)) < (getattr(setup, key, None) or 0):
                     raise bad_value(f"{name}.{key} is above the ladder", f"Use 1 to {top}.")
         return self
+
+
+SECTIONS = Sections(EconomyRules, integrity.UNIT_RULES, integrity.vet_discounts)

@@ -8,10 +8,12 @@ from pydantic import Field
 from balance.combat.fight import Words
 from balance.design.design import Design
 from balance.design.errors import at, bad_input, whole
+from balance.design.names import named, split
 from balance.design.numbers import PER_MILLE, scale
 from balance.design.schema import Permille, Record
+from balance.design.sections import need
 from balance.mechanics.production import ladder
-from balance.mechanics.production.items import named, need, read_units, split
+from balance.mechanics.production.items import read_units
 
 MAX_MANPOWER = 10**9
 

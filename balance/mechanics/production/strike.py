@@ -12,7 +12,8 @@ from balance.design.errors import NoAnswer, at
 from balance.design.numbers import PER_MILLE, plural, ratio
 from balance.design.provenance import Basis
 from balance.design.schema import Record
-from balance.mechanics.production.items import need, need_stat, read_unit, read_units
+from balance.design.sections import need, need_stat
+from balance.mechanics.production.items import read_unit, read_units
 from balance.mechanics.production.plant import strike_effect
 from balance.result import Result
 

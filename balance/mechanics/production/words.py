@@ -5,13 +5,14 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from balance.claims.subjects import SubjectKind
+from balance.claims.words import ClaimWords, SubjectKind
 from balance.combat.system import Quantity
 from balance.design.design import Design
 from balance.design.errors import whole
+from balance.design.names import named
 from balance.mechanics.production import endurance, ladder, loading, payback, repair, strike
 from balance.mechanics.production.capture import CaptureTable, capture
-from balance.mechanics.production.items import named, read_unit
+from balance.mechanics.production.items import read_unit
 from balance.mechanics.production.plan_words import PLAN
 
 _OF_A_CAPTURE = {
@@ -65,7 +66,11 @@ KINDS: dict[str, SubjectKind] = {
     "plan": PLAN,
     "capture": SubjectKind("a city changing hands", CaptureTable, capture, lambda _: _OF_A_CAPTURE),
     "strike": SubjectKind(
-        "a strike on a city's works", strike.StrikeTable, strike.read_raid, lambda _: _OF_A_STRIKE
+        "a strike on a city's works",
+        strike.StrikeTable,
+        strike.read_raid,
+        lambda _: _OF_A_STRIKE,
+        reading={"yard_lost": "strikeEffects", "drops_industry": "strikeEffects"},
     ),
 }
 
@@ -120,3 +125,5 @@ OF_A_UNIT: dict[str, Quantity] = {
         "cargo",
     ),
 }
+
+WORDS = ClaimWords(KINDS, OF_A_UNIT, functions=FUNCTIONS)

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from balance.combat.fight import Words
+from balance.combat.fight import Words, read_side
 from balance.design.design import Design, as_id
 from balance.design.errors import Fault, Misfit, NoAnswer, at, bad_input, unknown, whole
 from balance.design.numbers import ratio
 from balance.design.provenance import Basis
 from balance.design.schema import Record
-from balance.mechanics.production.items import read_units
 from balance.mechanics.structures import bombs, levels, shipyard
 from balance.mechanics.structures.rules import need
 from balance.result import Result
@@ -72,7 +71,10 @@ def _bombers(design: Design, words: Words) -> tuple[str, ...]:
     need(design, "bombing", "strategic bombing")
     able = design.tables("bombing.bombers")
     with at("bombers"):
-        units = read_units(design, words)
+        side = read_side(design, words)
+        if any(one.hits for one in side):
+            raise bad_input("", "a bomber's damage plays no part in a raid", 'Leave out the "@".')
+        units = tuple(one.unit for one in side)
         if not 1 <= len(units) <= MOST_BOMBERS:
             raise bad_input("", f"the raid has {len(units):,}", f"Name 1 to {MOST_BOMBERS}.")
     for unit in units:

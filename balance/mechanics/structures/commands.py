@@ -4,26 +4,36 @@ from typing import Annotated
 
 import typer
 
-from balance.apps.cli.app import Run, command
+from balance.command import Run, command
+from balance.design.design import Design
 from balance.design.errors import bad_input
+from balance.design.sections import lacks_section
+from balance.mechanics.structures import questions
+from balance.mechanics.structures.rules import StructureRules
+
+HEADING = "Structures and bombing"
+
+
+def suits(design: Design) -> bool:
+    return not all(lacks_section(design, name) for name in StructureRules.model_fields)
 
 
 @command()
 def structures(run: Run) -> None:
     """Each structure's costs, unlocks and payback, and what its capture leaves."""
-    run.show(run.game.structures())
+    run.show(questions.structures(run.game))
 
 
 @command()
 def phases(run: Run) -> None:
     """Ships built in phases, and the damage that destroys an unfinished one."""
-    run.show(run.game.phases())
+    run.show(questions.phases(run.game))
 
 
 @command()
 def merchants(run: Run) -> None:
     """What a merchant ship earns each nation."""
-    run.show(run.game.merchants())
+    run.show(questions.merchants(run.game))
 
 
 @command()
@@ -39,4 +49,8 @@ def raid(
     if target is None and damage:
         raise bad_input("--damage", "there is no target to have taken it", "Name one.")
     game = run.game
-    run.show(game.raids(bombers) if target is None else game.raid(bombers, target, damage=damage))
+    run.show(
+        questions.raids(game, bombers)
+        if target is None
+        else questions.raid(game, bombers, target, damage=damage)
+    )

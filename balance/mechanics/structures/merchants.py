@@ -6,9 +6,9 @@ from math import ceil
 from typing import Any
 
 from balance.design.design import Design
+from balance.design.names import named
 from balance.design.numbers import Number, plain
 from balance.design.provenance import Basis
-from balance.mechanics.production.items import named
 from balance.mechanics.structures.rules import need
 from balance.result import Result
 

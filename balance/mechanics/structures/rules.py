@@ -10,7 +10,7 @@ from balance.combat.system import MOST_PRICE
 from balance.design.design import Design
 from balance.design.errors import Lacking, bad_input, quote, unknown
 from balance.design.numbers import PER_MILLE
-from balance.design.schema import Distinct, Identifier, Line, Record, bad_value
+from balance.design.schema import Distinct, Identifier, Line, Record, Sections, bad_value
 
 Amount = Annotated[int, Field(ge=0, le=MOST_PRICE)]
 Damage = Annotated[int, Field(ge=1, le=1_000)]
@@ -157,3 +157,6 @@ def need(design: Design, section: str, what: str) -> None:
     if not any(path.startswith(f"{section}.") for path in design.rule_paths):
         raise Lacking(f"This game has no {what}: its rules lack [{section}].")
     vet(design)
+
+
+SECTIONS = Sections(StructureRules, vet=vet)

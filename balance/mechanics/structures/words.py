@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from balance.claims.subjects import SubjectKind
+from balance.claims.words import ClaimWords, SubjectKind
 from balance.combat.system import Quantity
 from balance.design.arithmetic import Arithmetic
 from balance.design.design import Design
@@ -94,3 +94,5 @@ OF_A_UNIT: dict[str, Quantity] = {
         lambda design, unit: tuple(_naming("repairs", design, unit)),
     ),
 }
+
+WORDS = ClaimWords(KINDS, OF_A_UNIT, functions=FUNCTIONS)

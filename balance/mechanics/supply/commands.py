@@ -5,11 +5,18 @@ from typing import Annotated
 
 import typer
 
-from balance.apps.cli.app import Run, command
+from balance.command import Run, command
+from balance.design.design import Design
 from balance.design.errors import at, bad_input
-from balance.mechanics.supply import values
-from balance.mechanics.supply.reach import reach
+from balance.design.sections import lacks_section
+from balance.mechanics.supply import questions
 from balance.store.text import display, read_text
+
+HEADING = "Supply"
+
+
+def suits(design: Design) -> bool:
+    return not lacks_section(design, "supply")
 
 
 @command()
@@ -27,9 +34,11 @@ def supply(
     ] = None,
 ) -> None:
     """Supply zones and a march on a map; without one, each source's open-ground radii."""
+    from balance.mechanics.supply import values
+
     game = run.game
     if map_file is None:
-        run.show(reach(game.design, distance=distance, reading=reading, unit=unit))
+        run.show(questions.reach(game, distance=distance, reading=reading, unit=unit))
         return
     if distance is not None:
         raise bad_input("--distance", "a map sets its own", 'Mark the goal with "B" instead.')
@@ -38,6 +47,6 @@ def supply(
     unit = None if unit is None else game.design.unit(unit)
     terrain = read_text(map_file)
     with at(display(map_file)):
-        zones = game.supply(terrain, reading=reading)
+        zones = questions.supply(game, terrain, reading=reading)
     marches = zones.has_goal or unit is not None
-    run.show(game.march(terrain, unit=unit, reading=reading) if marches else zones)
+    run.show(questions.march(game, terrain, unit=unit, reading=reading) if marches else zones)

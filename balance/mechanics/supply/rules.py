@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, model_validator
 
 from balance.design.errors import bad_input, quote
-from balance.design.schema import Identifier, Record, bad_value
+from balance.design.schema import Identifier, Record, Sections, bad_value
 from balance.mechanics.supply.letters import MARKERS, city_letters
 
 MOST_REACH = 500
@@ -74,3 +74,6 @@ class SupplyRules(Record):
                 raise bad_input(f"terrain.{name}.symbol", cause, "Choose another character.")
             taken[terrain.symbol] = name
         return self
+
+
+SECTIONS = Sections(SupplyRules)

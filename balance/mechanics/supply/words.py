@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from balance.claims.subjects import SubjectKind
+from balance.claims.words import ClaimWords, SubjectKind
 from balance.combat.system import Quantity
 from balance.design.design import Design
 from balance.design.errors import at, bad_input
@@ -199,3 +199,5 @@ FUNCTIONS: dict[str, Quantity] = {
         ("depots", "reading"),
     ),
 }
+
+WORDS = ClaimWords(KINDS, functions=FUNCTIONS)

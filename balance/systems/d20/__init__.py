@@ -113,3 +113,6 @@ class D20:
 
     def income(self, design: Design, named: Words, turns: int) -> Income:
         return income(design, named, turns)
+
+
+SYSTEM = D20()

@@ -97,3 +97,6 @@ class Race:
 
     def strike(self, design: Design, striker: str, works: Works) -> Sortie:
         return works_strike.strike(design, striker, works)
+
+
+SYSTEM = Race()

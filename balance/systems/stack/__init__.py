@@ -102,3 +102,6 @@ class Stack:
 
     def strike(self, design: Design, striker: str, works: Works) -> Sortie:
         raise Lacking("A stack game has no city works to strike.")
+
+
+SYSTEM = Stack()

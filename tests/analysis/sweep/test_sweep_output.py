@@ -13,8 +13,7 @@ import pytest
 from bs4 import BeautifulSoup
 from matplotlib.contour import ContourSet
 
-from balance import BadInput, NoAnswer
-from balance.render import progress
+from balance import BadInput, NoAnswer, progress
 
 mpl.use("agg")
 

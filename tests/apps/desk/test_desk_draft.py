@@ -7,7 +7,7 @@ import pytest
 from balance.apps.desk.answers import Answers
 from balance.apps.desk.draft import Draft
 from balance.apps.desk.questions import ClaimKey, Pairing, law_key, power_key
-from balance.mechanics.laws.breaches import breaches
+from balance.claims.laws import breaches
 
 FORMULAS = ["floor(1000 * A^2 / (A^2 + D^2))", "floor(1000 * A / (A + D + defender.flak))"]
 

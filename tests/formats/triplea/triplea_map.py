@@ -3,6 +3,8 @@
 from xml.sax.saxutils import quoteattr
 
 import balance
+from balance.game.features import FEATURES
+from balance.store.game_files import schema_of
 
 PACKAGE = "games.strategy.triplea.attachments."
 
@@ -96,7 +98,9 @@ class Read:
     def __init__(self, xml, player="Red"):
         from balance.formats.triplea.reading import read_map
 
-        self.map = read_map(xml if isinstance(xml, bytes) else xml.encode(), player)
+        self.map = read_map(
+            xml if isinstance(xml, bytes) else xml.encode(), player, schema_of(FEATURES, "stack")
+        )
         self.rules = self.map.rules
         self.units = {unit: one.fields for unit, one in self.map.units.items()}
         self.warnings = "\n".join(map(str, self.map.remarks.merged()))

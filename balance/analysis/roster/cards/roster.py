@@ -6,8 +6,8 @@ from typing import Any
 
 from balance.analysis.matchups.table import spotlight
 from balance.analysis.roster.roster import Roster, Sources
+from balance.combat.units import tier_of
 from balance.design.design import Design
-from balance.mechanics.production import ladder
 from balance.render.blocks import Card, Cell, Table, Text, card, rows
 from balance.render.common import bounds, part_of, price_cell, value_cell
 
@@ -58,7 +58,7 @@ def _columns(design: Design) -> dict[str, Callable[[str], Cell]]:
         return field("flags")(unit) if design.values[f"{unit}.flags"] else Cell("")
 
     columns, units = {}, spotlight(design, _MOST_UNITS)
-    if len({ladder.tier(design, unit) for unit in units}) > 1:
+    if len({tier_of(design, unit) for unit in units}) > 1:
         columns[">Tier"] = field(system.tier_stat)
     if any(system.price(design, u) != design.get(f"{u}.{system.cost_stat}") for u in units):
         columns[">Price of one"] = partial(price_cell, design)
@@ -72,7 +72,7 @@ def _columns(design: Design) -> dict[str, Callable[[str], Cell]]:
 def _(roster: Roster) -> list[dict[str, Any]]:
     design = roster.design
     return [
-        {"id": unit, "name": design.name(unit), "tier": ladder.tier(design, unit)}
+        {"id": unit, "name": design.name(unit), "tier": tier_of(design, unit)}
         | {stat: design[f"{unit}.{stat}"] for stat in design.system.stats}
         | {"assumed": [s for s in design.system.stats if design.basis([f"{unit}.{s}"]).assumed]}
         for unit in design.units

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from balance.analysis.matchups.counters import BY_THE_ODDS, Counter
 from balance.analysis.roster.unit_cards import UnitCards
+from balance.combat.units import tier_of
 from balance.design.design import Design
 from balance.design.numbers import percent
-from balance.mechanics.production import ladder
 from balance.render.blocks import Block, Card, Cell, Chips, Deck, Fold, Text, card
 from balance.render.common import listing, marked, part_of, value_cell
 
@@ -18,10 +18,10 @@ _IN_THE_TITLE = ("id", "name", "role")
 @card.register
 def _(cards: UnitCards) -> Card:
     design, shown = cards.design, cards.units
-    tiers = sorted({ladder.tier(design, unit) for unit in shown})
+    tiers = sorted({tier_of(design, unit) for unit in shown})
     blocks: list[Block | None] = []
     for tier in tiers:
-        units = [unit for unit in shown if ladder.tier(design, unit) == tier]
+        units = [unit for unit in shown if tier_of(design, unit) == tier]
         deck = Deck([_card(cards, unit) for unit in units])
         title = f"Tier {tier}: {listing(map(design.name, units))}"
         blocks.append(Fold(title, [deck]) if len(shown) > _SHOWN_OPEN else deck)

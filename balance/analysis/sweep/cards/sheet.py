@@ -1,11 +1,9 @@
 """The panels of a sweep's plot, with their captions and keys."""
 
 from collections.abc import Sequence
-from io import BytesIO
 from textwrap import fill
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure as Sheet
 
 from balance.analysis.sweep.cards.contours import draw_contours
 from balance.analysis.sweep.cards.lines import draw_lines
@@ -14,19 +12,8 @@ from balance.analysis.sweep.layout import Layout
 from balance.analysis.sweep.result import Series, Sweep
 from balance.design.provenance import merged
 from balance.render import palette
-from balance.render.blocks import SIGNS, Figure
-from balance.render.canvas import styled
+from balance.render.blocks import SIGNS
 from balance.render.common import listing
-
-
-def picture(figure: Figure, kind: str) -> bytes:
-    """The contents of a PNG, SVG or PDF file."""
-    data = BytesIO()
-    with styled():
-        sheet = Sheet(figsize=(figure.width, figure.height), layout="constrained")
-        figure.draw(sheet.subplots())
-        sheet.savefig(data, format=kind, dpi=150)
-    return data.getvalue()
 
 
 def draw(sweep: Sweep, layout: Layout, panels: Sequence[Sequence[Series]], ax: Axes) -> None:

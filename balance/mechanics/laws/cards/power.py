@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from balance.analysis.matchups.table import unlike
+from balance.design.names import title_of
 from balance.design.numbers import Number, number
 from balance.mechanics.laws.power import Power, UnitPower
-from balance.mechanics.production import ladder
 from balance.render import palette
 from balance.render.blocks import SIGNS, Card, Cell, Figure, Fold, Table, Text, card
 from balance.render.common import (
@@ -73,7 +73,7 @@ def _by_tier(power: Power, units: list[UnitPower]) -> list[tuple[str, list[UnitP
     levels = dict(enumerate(power.design.tables("ladder"), 1))
     ordered = sorted(units, key=lambda unit: (unit.tier, -unit.index))
     return [
-        (f"Tier {tier} {ladder.label(levels.get(tier, ''))}".strip(), list(group))
+        (f"Tier {tier} {title_of(levels.get(tier, ''))}".strip(), list(group))
         for tier, group in groupby(ordered, key=lambda unit: unit.tier)
     ]
 

@@ -4,6 +4,7 @@ from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING
 
+from balance.design.names import title_of
 from balance.design.numbers import PER_MILLE, number, percent
 from balance.mechanics.production import ladder
 from balance.mechanics.production.capture import Capture
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 def _(result: Capture) -> Card:
     design, lines = result.design, list[list[Cell | str]]()
     for one in result.holdings:
-        level = f"{one.industry} {ladder.label(ladder.level(design, one.industry))}"
+        level = f"{one.industry} {title_of(ladder.level(design, one.industry))}"
         figures = (one.output, one.builds_up_to, one.rebuild)
         memory = str(one.memory or "none") if lines else ""
         lines.append([one.holder, marked(level, result.basis), memory])
@@ -31,7 +32,7 @@ def _(result: Capture) -> Card:
         "Memory is the highest Industry at which the holder had kept the city to the end of a "
         "round. Every change of hands also empties the Yard and the queue."
     )
-    title = f"A {ladder.label(result.city)} changes hands" + " within one turn" * result.same_turn
+    title = f"A {title_of(result.city)} changes hands" + " within one turn" * result.same_turn
     return Card(
         title + (f", with conquerors capped at {result.cap}" if result.cap else ""),
         [Table(columns, lines), Text(method + currency(design), "note"), rests_on(result.basis)],

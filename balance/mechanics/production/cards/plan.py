@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
+from balance.combat.units import cost_path
 from balance.design.design import Design
+from balance.design.names import title_of
 from balance.design.numbers import PER_MILLE, number, plural
-from balance.mechanics.production import ladder
 from balance.mechanics.production.building import Buildable
 from balance.mechanics.production.cards import plan_charts
 from balance.mechanics.production.items import Item
@@ -32,10 +33,10 @@ def _names(design: Design, items: Iterable[Item]) -> str:
 
 
 def _site(design: Design, site: Site) -> str:
-    traits = " and ".join(map(ladder.label, site.traits)) or "no traits"
-    where = f"{'A coastal' if site.coastal else 'An inland'} {ladder.label(site.city)}"
+    traits = " and ".join(map(title_of, site.traits)) or "no traits"
+    where = f"{'A coastal' if site.coastal else 'An inland'} {title_of(site.city)}"
     pool = "unlimited" if site.manpower is None else f"{site.manpower}, plus {site.levy} a turn"
-    preset = f"{ladder.label(site.preset)} setup, " if site.preset else ""
+    preset = f"{title_of(site.preset)} setup, " if site.preset else ""
     cost = f", upgrades at × {number(site.upgrade_cost / PER_MILLE)}"
     return (
         f"{where} with {traits}, at Industry {site.industry} and Integration {site.integration}; "
@@ -95,7 +96,7 @@ def _orders(plan: Plan) -> Table:
 
 
 def _price(plan: Plan, item: Item, price: int) -> Cell:
-    path = f"ladder.{item.id}.price" if item.level else ladder.cost_path(plan.design, item.id)
+    path = f"ladder.{item.id}.price" if item.level else cost_path(plan.design, item.id)
     listed = plan.design.values[path]
     if price != listed:
         return marked(str(price), plan.basis, f"list price {listed}")
@@ -168,11 +169,11 @@ def _(result: Payback) -> Card:
     lines = []
     for city, group in groupby(result.returns, lambda one: one.city):
         returns = list(group)
-        lines.append([Cell(ladder.label(city))])
+        lines.append([Cell(title_of(city))])
         lines[-1] += [
             marked(str(one.turns or "never"), one.basis, f"{one.gain:+} a turn") for one in returns
         ]
-    upgrades = [f">{ladder.label(one.upgrade)}, at {one.price}" for one in returns]
+    upgrades = [f">{title_of(one.upgrade)}, at {one.price}" for one in returns]
     method = "Price over the gain in output, rounded up, counting from when the upgrade completes."
     return Card(
         "Turns for an upgrade to pay back",

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from balance.design.names import title_of
 from balance.design.numbers import plural
 from balance.design.provenance import Basis
-from balance.mechanics.production.ladder import label
 from balance.mechanics.supply.cards.picture import map_figure, map_text
 from balance.mechanics.supply.fill import Zone
 from balance.mechanics.supply.march import March
@@ -20,7 +20,7 @@ _MOST_OPEN_NOTES = 4
 
 
 def source_name(kind: str, railhead: bool) -> str:
-    return label(kind) + " + railhead" * railhead
+    return title_of(kind) + " + railhead" * railhead
 
 
 def model_notes(model: Sequence[str], basis: Basis) -> list[Block]:

@@ -1,19 +1,14 @@
-"""Commands about changes: what one did, and how much room there is for another."""
+"""Commands about how much room each value has."""
 
 from typing import Annotated
 
 import typer
 
-from balance.analysis.retune.limits import FACTOR
-from balance.analysis.sensitivity.tornado import PERCENT
-from balance.apps.cli.app import Run, command
-from balance.apps.cli.questions import Turns, When
+from balance.analysis.retune import FACTOR
+from balance.analysis.sensitivity import PERCENT, questions
+from balance.command import Run, command
 
-
-@command()
-def diff(run: Run, when: When = None, turns: Turns = None) -> None:
-    """What the variants and edits do to the claims, laws and matchups."""
-    run.show(run.game.original.diff(run.game, when=when or None, turns=turns))
+HEADING = "After a change"
 
 
 @command()
@@ -30,7 +25,7 @@ def margins(
     ] = False,
 ) -> None:
     """How far each stat can move before a relationship or law breaks."""
-    run.show(run.game.margins(*paths or (), factor=factor, every_value=every_value))
+    run.show(questions.margins(run.game, *paths or (), factor=factor, every_value=every_value))
 
 
 @command()
@@ -40,4 +35,15 @@ def tornado(
     percent: Annotated[float, typer.Option(help="How far to move each value.")] = PERCENT,
 ) -> None:
     """The values that move one claim the most."""
-    run.show(run.game.tornado(claim, percent=percent))
+    run.show(questions.tornado(run.game, claim, percent=percent))
+
+
+@command()
+def doubts(
+    run: Run,
+    only: Annotated[
+        list[str] | None, typer.Argument(help="Only claims with this id, topic or source.")
+    ] = None,
+) -> None:
+    """Which verdicts one assumed value could flip."""
+    run.show(questions.doubts(run.game, *only or ()))

@@ -1,0 +1,1 @@
+"""Re-checking the claims and laws, and the figures that documents print."""

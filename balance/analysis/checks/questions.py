@@ -1,0 +1,29 @@
+"""Questions about whether the claims hold."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from balance.store.game import StoredGame
+
+if TYPE_CHECKING:
+    from balance.claims.check import Check
+    from balance.formats.markdown.printed import PrintedFigures
+
+
+def check(game: StoredGame, *only: str) -> Check:
+    """Judge every claim and law, or only the claims with a given id, topic or source."""
+    from balance.claims.check import check
+
+    return check(game.design, game.book, *only)
+
+
+def check_documents(
+    game: StoredGame, *files: str | PathLike[str], fix: bool = False
+) -> PrintedFigures:
+    """Find the stale figures that Markdown files tag, and with `fix` reprint them."""
+    from balance.formats.markdown.documents import check_documents
+
+    return check_documents(game.design, game.book, [Path(file) for file in files], fix=fix)

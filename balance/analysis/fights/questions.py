@@ -1,0 +1,46 @@
+"""Questions about one fight."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from balance.combat.fight import Words, read_fight
+from balance.store.game import StoredGame
+
+if TYPE_CHECKING:
+    from balance.combat.odds import Odds
+
+
+def fight(
+    game: StoredGame,
+    attackers: Words,
+    defenders: Words,
+    *,
+    when: Words = (),
+    support: Words = (),
+    turns: int | None = None,
+    losses: str | None = None,
+) -> Odds:
+    """The odds of a fight. A side reads like "3 infantry, armour@4", the last on 4 hits."""
+    from balance.combat.odds import odds
+
+    design = game.design
+    fight = read_fight(
+        design, attackers, defenders, when=when, support=support, turns=turns, losses=losses
+    )
+    return odds(design, fight)
+
+
+def example(game: StoredGame, name: str | None = None, *, duel: bool = False) -> Odds:
+    """The odds of a fight that the claims name; by default, the first.
+
+    With `duel`, only the first unit of each side fights.
+    """
+    from balance.claims.fights import named_fight
+    from balance.combat.odds import odds
+
+    fight = named_fight(game.design, game.book.subjects, name)
+    if duel:
+        fight = replace(fight, attackers=fight.attackers[:1], defenders=fight.defenders[:1])
+    return odds(game.design, fight)

@@ -1,0 +1,6 @@
+"""What claims can ask of a fight."""
+
+from balance.claims.fights import FIGHT
+from balance.claims.words import ClaimWords
+
+WORDS = ClaimWords(kinds={"fight": FIGHT})

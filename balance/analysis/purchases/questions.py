@@ -1,0 +1,80 @@
+"""Questions about what to buy."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from balance.combat.fight import Words
+from balance.design.numbers import Number
+from balance.store.game import StoredGame
+
+if TYPE_CHECKING:
+    from balance.analysis.purchases.budget import BestBuy
+    from balance.analysis.purchases.buys import Buys
+    from balance.analysis.purchases.least import LeastArmy
+    from balance.analysis.purchases.worth import Worth
+
+
+def worth(
+    game: StoredGame, unit: str, *armies: Words, against: Words | None = None, when: Words = ()
+) -> Worth:
+    """What one more unit is worth to each army, as the price of more of that army.
+
+    Unless it is set `against` an enemy, an army meets an even number of its own kind.
+    """
+    from balance.analysis.purchases.worth import worth
+
+    return worth(game.design, unit, armies, against=against, when=when)
+
+
+def buys(
+    game: StoredGame,
+    army: Words,
+    *,
+    against: Words | None = None,
+    terrains: Words | None = None,
+    industry: int | None = None,
+    ban: Words = (),
+) -> Buys:
+    """Every unit's `worth` to an army over its price, in each terrain.
+
+    The result also gives `.by_level()`, `.outclassed()` and `.prices()`.
+    """
+    from balance.analysis.purchases.buys import buys
+
+    return buys(game.design, army, against=against, terrains=terrains, industry=industry, ban=ban)
+
+
+def best_buy(
+    game: StoredGame,
+    budget: int,
+    enemy: Words,
+    *,
+    when: Words = (),
+    defending: bool = False,
+    industry: int | None = None,
+    ban: Words = (),
+) -> BestBuy:
+    """The mixed army within a budget that is likeliest to beat an enemy, or to hold it off."""
+    from balance.analysis.purchases.budget import best_buy
+
+    return best_buy(
+        game.design, budget, enemy, when=when, defending=defending, industry=industry, ban=ban
+    )
+
+
+def least_army(
+    game: StoredGame,
+    defenders: Words,
+    *mixes: Words,
+    chance: Number | str = "80%",
+    when: Words = (),
+    adding: Words = (),
+) -> LeastArmy:
+    """The least army of each mix, such as "2 infantry, artillery", that wins with a chance.
+
+    The defenders are tried alone, and then with each unit of `adding` in turn.
+    """
+    from balance.analysis.purchases.least import least_army
+
+    return least_army(game.design, defenders, mixes, chance=chance, when=when, adding=adding)

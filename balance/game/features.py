@@ -1,0 +1,31 @@
+"""The one list of features. docs/architecture.md says what each folder may hold."""
+
+from balance.design.features import Features
+
+FEATURES = Features(
+    systems=(
+        "balance.systems.race",
+        "balance.systems.stack",
+        "balance.systems.d20",
+    ),
+    # A game's fingerprint follows the order of its rules, and so of these.
+    mechanics=(
+        "balance.mechanics.production",
+        "balance.mechanics.laws",
+        "balance.mechanics.supply",
+        "balance.mechanics.structures",
+        "balance.mechanics.point_buy",
+    ),
+    analyses=(
+        "balance.analysis.fights",
+        "balance.analysis.matchups",
+        "balance.analysis.checks",
+        "balance.analysis.roster",
+        "balance.analysis.diff",
+        "balance.analysis.retune",
+        "balance.analysis.sensitivity",
+        "balance.analysis.sweep",
+        "balance.analysis.metagame",
+        "balance.analysis.purchases",
+    ),
+)
