@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Protocol
 
 import typer
 from pydantic_core import PydanticSerializationError, to_json
@@ -23,11 +23,15 @@ When = Annotated[
 Turns = Annotated[int | None, typer.Option(metavar="N", help="Stop after N turns or rounds.")]
 
 
+class Loader(Protocol):
+    def __call__(self, chosen: Selection, *, claims: bool = True) -> StoredGame: ...
+
+
 @dataclass(frozen=True)
 class Run:
     """One run of a command. Its fields after `load` are the options that every command takes."""
 
-    load: Callable[[Selection], StoredGame]
+    load: Loader
     name: Annotated[str, typer.Option("--game", metavar="NAME", help="The game.")] = DEFAULT_GAME
     variants: Annotated[
         list[str] | None,
@@ -50,6 +54,11 @@ class Run:
     @cached_property
     def game(self) -> StoredGame:
         return self.load(self.selection)
+
+    @cached_property
+    def game_without_claims(self) -> StoredGame:
+        """Quicker to load, since claims bring in the words of every mechanic."""
+        return self.load(self.selection, claims=False)
 
     def show(self, *results: Result) -> None:
         """Print results. In JSON they merge into one object, and the first has the last word."""
@@ -106,7 +115,7 @@ class Command:
     def says(self) -> str:
         return str(self.function.__doc__).splitlines()[0].split(". ")[0].rstrip(".") + "."
 
-    def add_to(self, app: typer.Typer, load: Callable[[Selection], StoredGame]) -> None:
+    def add_to(self, app: typer.Typer, load: Loader) -> None:
         """Register it with the options of `Run`, and with errors reported and not raised."""
         _, *options = inspect.signature(Run).parameters.values()
         shared = [

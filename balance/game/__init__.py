@@ -185,11 +185,13 @@ def load(name: str | None = None, *, roster: str | PathLike[str] | None = None) 
     return load_selection(chosen)
 
 
-def load_selection(chosen: Selection) -> Game:
+def load_selection(chosen: Selection, *, claims: bool = True) -> Game:
+    """A variant may change claims, so with one they are read whatever `claims` says."""
     folder = Path(chosen.folder or ".")
     workspace = Workspace(nearest(folder) or nearest(), FEATURES)
     name, root = workspace.game(chosen.game)
-    files = read_game(FEATURES, root, name, folder / chosen.roster if chosen.roster else None)
+    roster = folder / chosen.roster if chosen.roster else None
+    files = read_game(FEATURES, root, name, roster, claims=claims or bool(chosen.variants))
     heading = files.heading
     game = Game(
         name,

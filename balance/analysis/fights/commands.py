@@ -34,7 +34,7 @@ def odds(
 ) -> None:
     """The odds of a fight, with the working."""
     fight = questions.fight(
-        run.game,
+        run.game_without_claims,
         attackers,
         defenders,
         when=when or (),

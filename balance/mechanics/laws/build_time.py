@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from balance.combat.units import cost_path, tier_of
 from balance.design.design import Design
@@ -10,11 +10,9 @@ from balance.design.names import title_of
 from balance.design.numbers import PER_MILLE, ceil_div
 from balance.design.provenance import Basis
 from balance.design.sections import need
+from balance.mechanics.laws.solved_law import SolvedLaw, solve_law
 from balance.mechanics.production import ladder
 from balance.result import Result
-
-if TYPE_CHECKING:
-    from balance.mechanics.laws.solved_law import SolvedLaw
 
 
 @dataclass(frozen=True)
@@ -121,10 +119,8 @@ class Multipliers(Result):
         """Each unit's and upgrade's turns against the band."""
         return BuildTimes(self)
 
-    def solved(self) -> "SolvedLaw":
+    def solved(self) -> SolvedLaw:
         """The law solved for the multiplier in symbols, before any rounding."""
-        from balance.mechanics.laws.solved_law import solve_law
-
         return solve_law(self)
 
     def as_json(self) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 """Law 1 solved for the multiplier by sympy, over the reals."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from balance.design.numbers import PER_MILLE
-from balance.mechanics.laws.build_time import Multipliers
 from balance.result import Result
+
+if TYPE_CHECKING:
+    from balance.mechanics.laws.build_time import Multipliers
 
 LETTERS = {
     "m": "the Industry multiplier, per mille",
@@ -24,7 +26,7 @@ class SolvedLaw(Result):
     which is why the whole-number ends differ from it.
     """
 
-    multipliers: Multipliers
+    multipliers: "Multipliers"
     turns: Any
     low: Any
     high: Any
@@ -35,7 +37,7 @@ class SolvedLaw(Result):
         return ends | {"intervals": [str(interval) for interval in self.intervals]}
 
 
-def solve_law(multipliers: Multipliers) -> SolvedLaw:
+def solve_law(multipliers: "Multipliers") -> SolvedLaw:
     import sympy
 
     m, c, w, least, most = sympy.symbols(list(LETTERS), positive=True)

@@ -1,0 +1,1 @@
+"""Upkeep: a toy mechanic, which a test copies into the package."""
