@@ -1,0 +1,83 @@
+"""Drift: the root mean square change in the reference fights' figures, in points."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+from statistics import fmean
+from typing import Any
+
+from balance.analysis.drift.fights import Reference, changed_paths, choose_reference
+from balance.analysis.drift.measures import ReferenceFight, measure
+from balance.claims.book import Book
+from balance.design.design import Design
+
+
+def points(changes: Iterable[float]) -> float:
+    """
+    >>> points([0.03, -0.03]), points([])
+    (3.0, 0.0)
+    """
+    squares = [(100 * change) ** 2 for change in changes]
+    return sqrt(fmean(squares)) if squares else 0.0
+
+
+@dataclass(frozen=True)
+class DriftedFight:
+    """A reference fight's figure, from 0 to 1, in the reference, changed and repaired games."""
+
+    of: ReferenceFight
+    before: float
+    unrepaired: float
+    repaired: float
+
+
+@dataclass(frozen=True, eq=False)
+class Drift:
+    """`unrepaired` and `repaired` are in points. Both are worked out in floats."""
+
+    reference: Reference
+    fights: tuple[DriftedFight, ...]
+
+    @cached_property
+    def unrepaired(self) -> float:
+        return points(one.unrepaired - one.before for one in self.fights)
+
+    @cached_property
+    def repaired(self) -> float:
+        return points(one.repaired - one.before for one in self.fights)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "unrepaired": self.unrepaired,
+            "repaired": self.repaired,
+            "measure": self.reference.figure,
+            "fights": len({(one.of.fight, one.of.claim) for one in self.fights}),
+            "sampled": self.reference.sampled,
+            "over": self.reference.says,
+        }
+
+
+class DriftGauge:
+    """Measures any number of repairs of one change against one reference, when first asked."""
+
+    def __init__(self, reference: Design, changed: Design, book: Book) -> None:
+        self.original, self.changed, self._book = reference, changed, book
+
+    @cached_property
+    def reference(self) -> Reference:
+        return choose_reference(self.original, self.changed, self._book)
+
+    @cached_property
+    def _unrepaired(self) -> Sequence[float]:
+        return self._figures(self.changed, self.original, self.reference.before)
+
+    def _figures(self, design: Design, like: Design, known: Sequence[float]) -> Sequence[float]:
+        if not changed_paths(like, design):
+            return known
+        return measure(design, self.original, self.reference.fights)
+
+    def drift(self, repaired: Design) -> Drift:
+        reference, after = self.reference, self._figures(repaired, self.changed, self._unrepaired)
+        fights = map(DriftedFight, reference.fights, reference.before, self._unrepaired, after)
+        return Drift(reference, tuple(fights))

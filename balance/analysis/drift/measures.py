@@ -1,0 +1,122 @@
+"""What is measured of a reference fight, and measuring many at once in floats."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from balance.combat.fight import Fight, Fighter
+from balance.combat.outcome import Side
+from balance.combat.system import RoundRobin
+from balance.design.design import Design
+from balance.design.errors import NoAnswer, TooLarge
+
+Measure = Literal["win", "attacker_hits_lost", "defender_hits_lost"]
+
+LABELS: Mapping[Measure, str] = {
+    "win": "win chance",
+    "attacker_hits_lost": "share of its hits that the attacker loses",
+    "defender_hits_lost": "share of its hits that the defender loses",
+}
+_LOSERS: Mapping[Measure, Side] = {
+    "attacker_hits_lost": "attacker",
+    "defender_hits_lost": "defender",
+}
+# Fewer duels than this are quicker one at a time than as a table.
+_WORTH_A_TABLE = 12
+
+
+@dataclass(frozen=True)
+class ReferenceFight:
+    """One figure of one fight, from 0 to 1. `claim` is the fight's name, if the claims have it."""
+
+    fight: Fight
+    measure: Measure = "win"
+    claim: str = ""
+
+    @property
+    def units(self) -> tuple[str, ...]:
+        fighters = (*self.fight.attackers, *self.fight.defenders, *self.fight.support)
+        return tuple({one.unit: None for one in fighters})
+
+    @property
+    def is_duel(self) -> bool:
+        """Whether it is a cell of a table of matchups."""
+        sizes = len(self.fight.attackers), len(self.fight.defenders)
+        return sizes == (1, 1) and self.measure == "win" and not self.claim
+
+    def title(self, design: Design) -> str:
+        side = _LOSERS.get(self.measure)
+        return self.fight.title(design) + (f": the {side}'s hits lost" if side else "")
+
+
+def has_quick_tables(design: Design) -> bool:
+    """Whether a whole table of duels costs about as much as a dozen of them one at a time."""
+    return isinstance(design.system, RoundRobin) and design.system.sheet.army == 1
+
+
+def figures(
+    design: Design, reference: Design, fight: Fight, measures: Iterable[Measure]
+) -> dict[Measure, float]:
+    """Some figures of one fight. An attack that is no longer allowed wins and costs nothing."""
+    measures = tuple(measures)
+    fight = _as_damaged(design, reference, fight)
+    try:
+        if measures == ("win",):
+            return {"win": float(design.system.results(design, fight)[0]["win"])}
+        outcome = design.system.solve(design, fight)[0]
+    except TooLarge:
+        raise
+    except NoAnswer:
+        return dict.fromkeys(measures, 0.0)
+    found: dict[Measure, float] = {"win": float(outcome.results["win"])}
+    for measure, side in _LOSERS.items():
+        full = max(1, outcome.start.hits_left(side))
+        found[measure] = float(outcome.losses(side).hits_lost) / full
+    return {measure: found[measure] for measure in measures}
+
+
+def _as_damaged(design: Design, reference: Design, fight: Fight) -> Fight:
+    """A unit that starts damaged keeps the same share of its hits as in the reference."""
+
+    def scaled(one: Fighter) -> Fighter:
+        if one.hits is None:
+            return one
+        path = f"{one.unit}.{design.system.hits_stat}"
+        return Fighter(one.unit, max(1, round(one.hits * design[path] / reference.values[path])))
+
+    if all(one.hits is None for one in (*fight.attackers, *fight.defenders)):
+        return fight
+    attackers, defenders = tuple(map(scaled, fight.attackers)), tuple(map(scaled, fight.defenders))
+    return replace(fight, attackers=attackers, defenders=defenders)
+
+
+def from_tables(design: Design, fights: Sequence[ReferenceFight]) -> dict[int, float]:
+    """By place in `fights`, the win chance of each duel that is quicker to take from a table."""
+    system, found = design.system, dict[int, float]()
+    if not (isinstance(system, RoundRobin) and has_quick_tables(design)):
+        return found
+    tables: dict[tuple[str, ...], list[tuple[int, str, str]]] = {}
+    for place, one in enumerate(fights):
+        if one.is_duel:
+            duel = place, one.fight.attackers[0].unit, one.fight.defenders[0].unit
+            tables.setdefault(one.fight.when, []).append(duel)
+    for when, duels in tables.items():
+        if len(duels) >= _WORTH_A_TABLE:
+            units = list({unit: None for _, *pair in duels for unit in pair})
+            rows = system.round_robin(design, units, Fight((), (), when))
+            index = {unit: number for number, unit in enumerate(units)}
+            found |= {place: rows[index[a]][index[d]] or 0.0 for place, a, d in duels}
+    return found
+
+
+def measure(design: Design, reference: Design, fights: Sequence[ReferenceFight]) -> list[float]:
+    """Each fight's figure in `design`."""
+    found = from_tables(design, fights)
+    places: dict[Fight, dict[int, Measure]] = {}
+    for place, one in enumerate(fights):
+        if place not in found:
+            places.setdefault(one.fight, {})[place] = one.measure
+    for fight, wanted in places.items():
+        measured = figures(design, reference, fight, dict.fromkeys(wanted.values()))
+        found |= {place: measured[kind] for place, kind in wanted.items()}
+    return [found[place] for place in range(len(fights))]
