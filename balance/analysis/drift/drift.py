@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import sqrt
+from math import isnan, sqrt
 from statistics import fmean
 from typing import Any
 
@@ -34,10 +34,23 @@ class DriftedFight:
 
 @dataclass(frozen=True, eq=False)
 class Drift:
-    """`unrepaired` and `repaired` are in points. Both are worked out in floats."""
+    """`unrepaired` and `repaired` are in points. Both are worked out in floats.
+
+    `left_out` counts the figures that one of the three games cannot work out.
+    """
 
     reference: Reference
     fights: tuple[DriftedFight, ...]
+
+    @property
+    def left_out(self) -> int:
+        return len(self.reference.fights) - len(self.fights)
+
+    @property
+    def says(self) -> str:
+        """What it is measured over, in words."""
+        lost = f", less {self.left_out:,} that cannot be worked out" if self.left_out else ""
+        return self.reference.says + lost
 
     @cached_property
     def unrepaired(self) -> float:
@@ -54,7 +67,7 @@ class Drift:
             "measure": self.reference.figure,
             "fights": len({(one.of.fight, one.of.claim) for one in self.fights}),
             "sampled": self.reference.sampled,
-            "over": self.reference.says,
+            "over": self.says,
         }
 
 
@@ -80,4 +93,5 @@ class DriftGauge:
     def drift(self, repaired: Design) -> Drift:
         reference, after = self.reference, self._figures(repaired, self.changed, self._unrepaired)
         fights = map(DriftedFight, reference.fights, reference.before, self._unrepaired, after)
-        return Drift(reference, tuple(fights))
+        known = (one for one in fights if not isnan(one.before + one.unrepaired + one.repaired))
+        return Drift(reference, tuple(known))

@@ -36,7 +36,7 @@ When = tuple[str, ...]
 class Reference:
     """The game to compare with, its reference fights, and each one's figure in that game.
 
-    `units` are those that the fights are drawn from. If `sampled`, the fights are not all there are.
+    `units` are those that the fights are drawn from. If `sampled`, there are more fights.
     """
 
     design: Design
@@ -141,7 +141,7 @@ def legal_fights(
     for when, attacker, defender in pairings:
         if counts := _army_sizes(reference, attacker, defender):
             fight = Fight((Fighter(attacker),) * counts[0], (Fighter(defender),) * counts[1], when)
-            with suppress(NoAnswer):
+            with suppress(BadInput, NoAnswer):
                 if reference.system.results(reference, fight)[1] != "sampled":
                     yield fight
 

@@ -1,14 +1,16 @@
 """What is measured of a reference fight, and measuring many at once in floats."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from math import nan
 from typing import Literal
 
 from balance.combat.fight import Fight, Fighter
 from balance.combat.outcome import Side
 from balance.combat.system import RoundRobin
 from balance.design.design import Design
-from balance.design.errors import NoAnswer, TooLarge
+from balance.design.errors import BadInput, NoAnswer, TooLarge
 
 Measure = Literal["win", "attacker_hits_lost", "defender_hits_lost"]
 
@@ -57,15 +59,18 @@ def has_quick_tables(design: Design) -> bool:
 def figures(
     design: Design, reference: Design, fight: Fight, measures: Iterable[Measure]
 ) -> dict[Measure, float]:
-    """Some figures of one fight. An attack that is no longer allowed wins and costs nothing."""
+    """Some figures of one fight, and NaN if it is too large or its formulas have no value.
+
+    An attack that is no longer allowed wins nothing and costs nothing.
+    """
     measures = tuple(measures)
     fight = _as_damaged(design, reference, fight)
     try:
         if measures == ("win",):
             return {"win": float(design.system.results(design, fight)[0]["win"])}
         outcome = design.system.solve(design, fight)[0]
-    except TooLarge:
-        raise
+    except (TooLarge, BadInput):
+        return dict.fromkeys(measures, nan)
     except NoAnswer:
         return dict.fromkeys(measures, 0.0)
     found: dict[Measure, float] = {"win": float(outcome.results["win"])}
@@ -101,7 +106,10 @@ def from_tables(design: Design, fights: Sequence[ReferenceFight]) -> dict[int, f
             duel = place, one.fight.attackers[0].unit, one.fight.defenders[0].unit
             tables.setdefault(one.fight.when, []).append(duel)
     for when, duels in tables.items():
-        if len(duels) >= _WORTH_A_TABLE:
+        if len(duels) < _WORTH_A_TABLE:
+            continue
+        # One duel at fault spoils its table, and then each is left to be fought on its own.
+        with suppress(TooLarge, BadInput):
             units = list({unit: None for _, *pair in duels for unit in pair})
             rows = system.round_robin(design, units, Fight((), (), when))
             index = {unit: number for number, unit in enumerate(units)}

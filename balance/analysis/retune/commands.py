@@ -14,6 +14,10 @@ HEADING = "After a change"
 @command(everyday=True)
 def retune(
     run: Run,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="VARIANT", help="Measure drift from this, not from the plain game."),
+    ] = None,
     vary: Annotated[
         list[str] | None,
         typer.Option(metavar="GLOB", help="Move these paths, not all stats and costs. Repeatable."),
@@ -45,6 +49,7 @@ def retune(
     with terminal_status() as progress:
         repair = questions.retune(
             run.game,
+            against=against,
             vary=vary or (),
             lock=lock or (),
             factor=factor,

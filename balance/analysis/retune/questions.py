@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from balance.analysis.retune import ALTERNATIVES, CHARGE, FACTOR, SECONDS
-from balance.store.game import AnyGame
+from balance.design.errors import bad_input, quote
+from balance.store.game import AnyGame, StoredGame
 
 if TYPE_CHECKING:
     from balance.analysis.retune.repair import Repair
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 def retune(
     game: AnyGame,
     *,
+    against: str | StoredGame | None = None,
     vary: str | Iterable[str] = (),
     lock: str | Iterable[str] = (),
     factor: float = FACTOR,
@@ -30,12 +32,15 @@ def retune(
     `vary` and `lock` take paths, units or globs; by default every combat stat and cost may
     move. `progress` is given a line of text each round, and in a notebook defaults to showing
     it. At `time_limit` seconds, or on an interrupt, it returns the best repair so far.
+    Drift is measured `against` a variant or a game; by default, this one without variants or edits.
     """
+    from balance.analysis.drift.drift import DriftGauge
     from balance.analysis.retune import run
     from balance.progress import status_line
 
+    gauge = DriftGauge(_reference(game, against).design, game.design, game.book)
     with status_line(progress) as show:
-        return run.retune(
+        repair = run.retune(
             game.design,
             game.book,
             lambda design, book: replace(game, design=design, book=book),
@@ -48,3 +53,18 @@ def retune(
             seconds=time_limit,
             progress=show,
         )
+    others = tuple(replace(other, gauge=gauge) for other in repair.alternatives)
+    return replace(repair, gauge=gauge, alternatives=others)
+
+
+def _reference(game: StoredGame, against: str | StoredGame | None) -> StoredGame:
+    if against is None:
+        return game.original
+    if isinstance(against, str):
+        return game.original.variant(against)
+    if not isinstance(against, StoredGame) or type(against.design.system) is not type(
+        game.design.system
+    ):
+        hint = "Give a variant's name, or another version of this game."
+        raise bad_input("against", f"{quote(against)} cannot be compared with this game", hint)
+    return against

@@ -3,8 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
+from balance.analysis.drift.drift import Drift, DriftGauge
+from balance.analysis.drift.fights import changed_paths
+from balance.analysis.retune.moves import Blocker, Move, Value
+from balance.analysis.retune.moves import Need as Need
+from balance.analysis.retune.sentences import single_sentence
 from balance.claims.book import Book
 from balance.claims.reprint import Reprint
 from balance.design.design import Design
@@ -16,20 +21,13 @@ Status = Literal["minimal", "best_found", "impossible"]
 G = TypeVar("G")
 
 
-class Need(NamedTuple):
-    """A relationship, law or limit."""
-
-    id: str
-    says: str
-
-
 @dataclass(frozen=True)
 class Edit:
     """Without this one edit, `mends` would stay broken and `keeps` would newly break."""
 
     path: str
-    before: int
-    after: int
+    before: Value
+    after: Value
     mends: tuple[Need, ...]
     keeps: tuple[Need, ...]
 
@@ -45,6 +43,10 @@ class Repair(Result, Generic[G]):
     `monotone` lists the claims and laws that the proof takes to rise or fall steadily along each
     value. It is empty when every case was tried. `unmended` is what still fails: everything broken
     if there is no repair, and possibly something if the search was `stopped` very early.
+
+    `reference` is the game before the designer's change, `before` the game after it, and `design`
+    the repaired one. A repair that is to `keep` matchups is made of `planned` moves, and it and its
+    `alternatives` are points of a trade, each with a `label`.
     """
 
     status: Status
@@ -67,9 +69,43 @@ class Repair(Result, Generic[G]):
     conflict_is_smallest: bool = True
     obstacles: tuple[str, ...] = ()
     stopped: str = ""
+    gauge: DriftGauge | None = None
+    keep: Literal["matchups"] | None = None
+    planned: tuple[Move, ...] = ()
+    label: str = ""
+    blockers: tuple[Blocker, ...] = ()
 
     @property
-    def changes(self) -> dict[str, int]:
+    def reference(self) -> Design:
+        return self.gauge.original if self.gauge else self.before
+
+    @property
+    def intended(self) -> dict[str, tuple[Any, Any]]:
+        """The designer's own change: each path's value before and after it, or None for none."""
+        old, new = self.reference.values, self.before.values
+        return {p: (old.get(p), new.get(p)) for p in changed_paths(self.reference, self.before)}
+
+    @cached_property
+    def drift(self) -> Drift:
+        """Every reference fight in the three games. It is worked out when first asked for."""
+        return (self.gauge or DriftGauge(self.before, self.before, self.book)).drift(self.design)
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The repair in sentences. In a least change, each edit is one."""
+        return self.planned or tuple(
+            Move(
+                "single",
+                single_sentence(self.before, edit.path, edit.before, edit.after),
+                {edit.path: (edit.before, edit.after)},
+                edit.mends,
+                edit.keeps,
+            )
+            for edit in self.edits
+        )
+
+    @property
+    def changes(self) -> dict[str, Value]:
         """The edits as `game.edit` takes them."""
         return {edit.path: edit.after for edit in self.edits}
 
@@ -84,6 +120,9 @@ class Repair(Result, Generic[G]):
         return {
             "status": self.status,
             "edits": [edit.as_json() for edit in self.edits],
+            "keep": self.keep,
+            "moves": [move.as_json() for move in self.moves],
+            "drift": self.drift.as_json(),
             "conflict": list(self.conflict),
             "conflict_is_smallest": self.conflict_is_smallest,
             "obstacles": list(self.obstacles),
