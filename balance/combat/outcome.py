@@ -1,17 +1,18 @@
 """The joint distribution of a fight's endings. Every figure about the fight derives from it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
-from functools import cached_property
-from math import sqrt
+from functools import cached_property, total_ordering
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from balance.design.numbers import Chance, Number, public, total
+from balance.engine.policy import Method as Method
+from balance.engine.policy import Solution
+from balance.engine.sampling import Interval, chance_interval
 
-Method = Literal["exact", "float", "sampled"]
 Side = Literal["attacker", "defender"]
 SIDES: tuple[Side, Side] = ("attacker", "defender")
 RESULTS = ("win", "loss", "both_destroyed", "undecided")
@@ -19,20 +20,33 @@ RESULTS = ("win", "loss", "both_destroyed", "undecided")
 Key = TypeVar("Key", bound=Hashable)
 
 
-class Ending(NamedTuple):
+@total_ordering
+@dataclass(frozen=True, eq=False, slots=True)
+class Ending:
     """The hits left on each unit, in the order that the fight names them.
 
-    A unit that cannot be a casualty, such as a factory, has 0 hits from the start. `spent` lists
-    the attackers that are lost whatever their hits.
+    A unit that cannot be a casualty, such as a factory, has 0 hits from the start. `spent` and
+    `wrecked` list the attackers and the defenders that are lost whatever their hits. `ruling` is
+    the result where hits alone do not tell it, as when a side submerges.
+
+    It also serves as the tuple `(attackers, defenders, spent)`.
+
+    >>> ending = Ending((2,), (0,))
+    >>> ending.result, ending == ((2,), (0,), ()), ending._replace(ruling="loss").result
+    ('win', True, 'loss')
     """
 
     attackers: tuple[int, ...]
     defenders: tuple[int, ...]
     spent: tuple[int, ...] = ()
+    wrecked: tuple[int, ...] = ()
+    ruling: str = ""
 
     @property
     def result(self) -> str:
-        """One of RESULTS, judged on hits alone."""
+        """One of RESULTS."""
+        if self.ruling:
+            return self.ruling
         if any(self.attackers):
             return "undecided" if any(self.defenders) else "win"
         return "loss" if any(self.defenders) else "both_destroyed"
@@ -41,35 +55,39 @@ class Ending(NamedTuple):
         return self.attackers if side == "attacker" else self.defenders
 
     def written_off(self, side: Side) -> tuple[int, ...]:
-        return self.spent if side == "attacker" else ()
+        return self.spent if side == "attacker" else self.wrecked
 
     def hits_left(self, side: Side) -> int:
         return sum(self.hits(side))
 
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        return iter((self.attackers, self.defenders, self.spent))
 
-class RuledEnding(Ending):
-    """An ending that hits alone do not tell, as when a side submerges or loses a factory.
+    def __len__(self) -> int:
+        return 3
 
-    It is an `Ending` with two more items: the defenders lost whatever their hits, and the result.
-    """
+    def __getitem__(self, index: Any) -> Any:
+        return tuple(self)[index]
 
-    __slots__ = ()
+    def __hash__(self) -> int:
+        return hash((self.attackers, self.defenders, self.spent))
 
-    def __new__(cls, *parts: Any) -> "RuledEnding":
-        return tuple.__new__(cls, parts)
+    def __eq__(self, other: object) -> bool:
+        return self._compared() == (other._compared() if isinstance(other, Ending) else other)
 
-    def _item(self, index: int) -> Any:
-        return self[index]
+    def __lt__(self, other: Any) -> bool:
+        return self._compared() < (other._compared() if isinstance(other, Ending) else other)
 
-    @property
-    def result(self) -> str:
-        return str(self._item(4))
+    def _compared(self) -> tuple[Any, ...]:
+        if self.wrecked or self.ruling:
+            return self.attackers, self.defenders, self.spent, self.wrecked, self.result
+        return self.attackers, self.defenders, self.spent
 
-    def written_off(self, side: Side) -> tuple[int, ...]:
-        return tuple(self._item(2 if side == "attacker" else 3))
+    def _asdict(self) -> dict[str, Any]:
+        return asdict(self) | {"result": self.result}
 
-    def __repr__(self) -> str:
-        return f"RuledEnding{tuple(self)}"
+    def _replace(self, **changes: Any) -> "Ending":
+        return replace(self, **changes)
 
 
 class Fate(NamedTuple):
@@ -114,6 +132,10 @@ class Outcome:
     seed: int | None = None
     trimmed: bool = False
 
+    @classmethod
+    def of(cls, start: Ending, solved: Solution[Ending]) -> "Outcome":
+        return cls(start, solved.weights, solved.method, solved.trials, solved.seed, solved.trimmed)
+
     @cached_property
     def endings(self) -> Mapping[Ending, Chance]:
         return MappingProxyType({end: public(weight) for end, weight in self.weights.items()})
@@ -151,8 +173,8 @@ class Outcome:
 
     def units_lost(self, ending: Ending, side: Side) -> int:
         start, hits = self.start.hits(side), ending.hits(side)
-        others = sum(bool(hits[index] or not start[index]) for index in ending.written_off(side))
-        return hits.count(0) - start.count(0) + others
+        others = [index for index in ending.written_off(side) if hits[index] or not start[index]]
+        return hits.count(0) - start.count(0) + len(others)
 
     def fates(self, side: Side, given: str | None = None) -> list[Fate]:
         """What becomes of each unit of a side: over all endings, or `given` one of RESULTS."""
@@ -176,11 +198,6 @@ class Outcome:
             fates.append(Fate(public(sums.get(None, 0 * mass) / mass), public(damage / mass)))
         return fates
 
-    def interval(self, result: str = "win") -> tuple[float, float] | None:
+    def interval(self, result: str = "win") -> Interval | None:
         """The 95% Wilson interval of a sampled result; None unless sampled."""
-        if not self.trials:
-            return None
-        seen, pull = float(self.results[result]), 1.96**2 / self.trials
-        reach = sqrt(pull * seen * (1 - seen) + pull**2 / 4)
-        low, high = ((seen + pull / 2 + way * reach) / (1 + pull) for way in (-1, 1))
-        return max(0.0, low), min(1.0, high)
+        return chance_interval(float(self.results[result]), self.trials) if self.trials else None

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from balance.design.numbers import Chance, Number
@@ -10,7 +9,7 @@ from balance.design.schema import Record, UnitRule
 
 if TYPE_CHECKING:
     from balance.combat.fight import Fight
-    from balance.combat.outcome import Method, Outcome, Stage, Step
+    from balance.combat.outcome import Method, Outcome, Stage
     from balance.combat.symbolic import Form, WinFormula
     from balance.design.design import Design
 
@@ -33,29 +32,6 @@ class Quantity:
     says: str
     compute: Callable[..., Any]
     arguments: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Works:
-    """A city's works as a target: their strength per mille, and the units that fire from them.
-
-    With `answers`, a round that the striker misses costs it a hit.
-    """
-
-    defence: int
-    steps: "tuple[Step, ...]"
-    garrison: tuple[str, ...]
-    answers: bool
-
-
-@dataclass(frozen=True)
-class Sortie:
-    """`endings` holds each chance by works hits scored and the striker's hits left."""
-
-    endings: Mapping[tuple[int, int], Fraction]
-    rounds: int
-    working: "tuple[Stage, ...]"
-    exact: bool
 
 
 @dataclass(frozen=True)
@@ -148,9 +124,6 @@ class System(Protocol):
 
     def formula(self, design: "Design", fight: "Fight", form: "Form") -> "WinFormula":
         """The win chance in symbols."""
-
-    def strike(self, design: "Design", striker: str, works: Works) -> Sortie:
-        """One strike on a city's works. Raises Lacking in a system that has none."""
 
 
 @runtime_checkable

@@ -23,7 +23,7 @@ _TRIED_IN_TURN = 40
 
 
 @dataclass(frozen=True)
-class Lever:
+class Threshold:
     """The least whole `needed` that reaches the target, and the `win` chance there.
 
     When nothing reaches it, `needed` is None and `win` is the chance at the lever's limit.
@@ -43,13 +43,13 @@ class Target(Result):
     title: str
     target: Fraction
     today: Chance
-    shares: tuple[Lever, ...]
-    attack: Lever
+    shares: tuple[Threshold, ...]
+    attack: Threshold
     formula: WinFormula | None
     basis: Basis
 
     def as_json(self) -> dict[str, Any]:
-        def lever(one: Lever) -> dict[str, Any]:
+        def lever(one: Threshold) -> dict[str, Any]:
             return asdict(one) | {"today": float(one.today), "win": float(one.win)}
 
         return {
@@ -98,7 +98,7 @@ def read_target(wanted: Number | str) -> Fraction:
     return chance
 
 
-def _share(formula: WinFormula, index: int, target: Fraction) -> Lever | None:
+def _share(formula: WinFormula, index: int, target: Fraction) -> Threshold | None:
     letter = formula.letters[index]
     line = formula.along(letter.name)
 
@@ -109,7 +109,7 @@ def _share(formula: WinFormula, index: int, target: Fraction) -> Lever | None:
         return None  # The defender's own share: more of it never helps.
     least = bisect_left(range(PER_MILLE + 1), target, key=win)
     needed = least if least <= PER_MILLE else None
-    return Lever(
+    return Threshold(
         letter.name, letter.says, letter.value * PER_MILLE, needed, win(min(least, PER_MILLE))
     )
 
@@ -124,7 +124,7 @@ def _may_attack(design: Design, fight: Fight, attacker: str, defender: str) -> b
     return True
 
 
-def _attack(design: Design, fight: Fight, target: Fraction) -> Lever:
+def _attack(design: Design, fight: Fight, target: Fraction) -> Threshold:
     attackers, defenders = (dict.fromkeys(one.unit for one in fight.side(side)) for side in SIDES)
     pairs = (pair for pair in product(attackers, defenders) if _may_attack(design, fight, *pair))
     attacker, defender = next(pairs, (fight.attackers[0].unit, fight.defenders[0].unit))
@@ -144,4 +144,4 @@ def _attack(design: Design, fight: Fight, target: Fraction) -> Lever:
         least = next((attack for attack in nearby if win(attack) >= target), least)
     needed = least if least <= stat.most else None
     says = f"{design.name(attacker)}'s {stat.label}"
-    return Lever(path, says, today, needed, win(min(least, stat.most)))
+    return Threshold(path, says, today, needed, win(min(least, stat.most)))

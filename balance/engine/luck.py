@@ -1,6 +1,6 @@
 """Sources of luck. A rule written against `Luck` runs in any kind of number, or with real dice."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, combinations_with_replacement, groupby
 from math import comb, factorial, inf, prod
 from random import Random
@@ -43,7 +43,7 @@ class Luck(Protocol):
     def pick(self, weights: Sequence[Any]) -> Draw[int]:
         """An index, by rational weights that need not sum to 1."""
 
-    def split(self, sizes: Sequence[int], count: int) -> Draw[Sequence[int]]:
+    def split(self, sizes: Sequence[int], count: int) -> Iterable[tuple[Sequence[int], Any]]:
         """How many come from each group when `count` are picked from them all at random."""
 
 
@@ -86,12 +86,11 @@ class EveryWay:
         shares = [(index, mpq(weight) / whole) for index, weight in enumerate(weights) if weight]
         return [(index, self.ratio(int(p.numerator), int(p.denominator))) for index, p in shares]
 
-    def split(self, sizes: Sequence[int], count: int) -> Draw[Sequence[int]]:
-        ways, splits = comb(sum(sizes), count), []
+    def split(self, sizes: Sequence[int], count: int) -> Iterator[tuple[Sequence[int], Any]]:
+        ways = comb(sum(sizes), count)
         for split in _splits(sizes, count):
-            self.budget.charge(1 + 4 * len(sizes))
-            splits.append((split, self.ratio(prod(map(comb, sizes, split)), ways)))
-        return splits
+            self.budget.charge(1)
+            yield split, self.ratio(prod(map(comb, sizes, split)), ways)
 
     def _once(self, build: Callable[..., Draw[T]], *arguments: Any) -> Draw[T]:
         key = build.__name__, arguments

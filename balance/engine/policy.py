@@ -19,27 +19,36 @@ Rule = Callable[[Luck, Budget], Transition[State]]
 
 @dataclass(frozen=True)
 class Solution(Generic[State]):
-    """The weight of each final state. `trials` and `seed` are set only if it is sampled."""
+    """The weight of each final state. `trials` and `seed` are set only if it is sampled.
+
+    If `trimmed`, states too unlikely to show in any figure were left out.
+    """
 
     weights: Mapping[State, Any]
     method: Method
     trials: int | None = None
     seed: int | None = None
+    trimmed: bool = False
+
+
+# A way to solve gives its weights, or a whole solution if it has more to say.
+Way = Callable[[], Mapping[State, Any] | Solution[State]]
 
 
 def best_method(
     *,
-    exact: Callable[[], Mapping[State, Any]] | None,
-    floats: Callable[[], Mapping[State, Any]] | None,
+    exact: Way[State] | None,
+    floats: Way[State] | None,
     sampled: Callable[[], Counter[State]] | None,
 ) -> Solution[State]:
     """The first way that is offered and does not raise TooLarge. `sampled` counts from SEED."""
     refusal = TOO_LARGE
-    ways: dict[Method, Callable[[], Mapping[State, Any]] | None] = {"exact": exact, "float": floats}
+    ways: dict[Method, Way[State] | None] = {"exact": exact, "float": floats}
     for method, way in ways.items():
         if way:
             try:
-                return Solution(way(), method)
+                found = way()
+                return found if isinstance(found, Solution) else Solution(found, method)
             except TooLarge as error:
                 refusal = str(error)
     if not sampled:

@@ -6,7 +6,7 @@ from math import nan
 from typing import TYPE_CHECKING, Any
 
 from balance.combat.symbolic import WinFormula
-from balance.combat.target import Lever, Target
+from balance.combat.target import Target, Threshold
 from balance.design.numbers import PER_MILLE, fixed, number, percent, plain
 from balance.render import palette
 from balance.render.blocks import Card, Cell, Figure, Table, Text, Tiles, card, rows
@@ -84,7 +84,7 @@ def _(target: Target) -> list[dict[str, Any]]:
     return [*told["shares"], told["attack"]]
 
 
-def _needed(lever: Lever, target: Target) -> Cell:
+def _needed(lever: Threshold, target: Target) -> Cell:
     if lever.needed is None:
         return marked("none", target.basis, f"it reaches {percent(lever.win)} at most")
     detail = f"gives {percent(lever.win)}; today {number(lever.today)}"

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from balance.combat.outcome import Stage, Step
-from balance.combat.system import Sortie, Works
 from balance.design.design import Design
-from balance.design.errors import NoAnswer, at
+from balance.design.errors import Lacking, NoAnswer, at
 from balance.design.numbers import PER_MILLE, plural, ratio
 from balance.design.provenance import Basis
 from balance.design.schema import Record
@@ -16,6 +15,37 @@ from balance.design.sections import need, need_stat
 from balance.mechanics.production.items import read_unit, read_units
 from balance.mechanics.production.plant import strike_effect
 from balance.result import Result
+
+
+class Sortie(Protocol):
+    @property
+    def endings(self) -> Mapping[tuple[int, int], Fraction]:
+        """Each chance, by works hits scored and the striker's hits left."""
+
+    @property
+    def rounds(self) -> int: ...
+
+    @property
+    def working(self) -> tuple[Stage, ...]: ...
+
+    @property
+    def exact(self) -> bool: ...
+
+
+@runtime_checkable
+class StrikesWorks(Protocol):
+    """A combat system in which a unit can strike a city's works."""
+
+    def strike_works(
+        self,
+        design: Design,
+        striker: str,
+        defence: tuple[int, tuple[Step, ...]],
+        garrison: tuple[str, ...],
+        *,
+        answered: bool,
+    ) -> Sortie:
+        """`defence` is per mille, with its working. If `answered`, a miss costs a hit."""
 
 
 class StrikeTable(Record):
@@ -56,14 +86,16 @@ def works_defence(design: Design, raid: Raid) -> tuple[int, tuple[Step, ...]]:
 
 
 def fly(design: Design, raid: Raid) -> Sortie:
+    if not isinstance(system := design.system, StrikesWorks):
+        raise Lacking("This game's combat system has no strikes on a city's works.")
     if not design[f"{raid.striker}.cityStrike"]:
-        why = f"{raid.striker}.cityStrike is 0 (US-1090)"
+        why = f"{raid.striker}.cityStrike is 0"
         raise NoAnswer(f"{design.name(raid.striker)} cannot strike a city's works: {why}.")
     guns = tuple(unit for unit in raid.garrison if design[f"{unit}.flak"])
     if len(guns) > 1 and design["strikes.firing"] == "strongest":
         guns = (max(guns, key=lambda unit: design[f"{unit}.flak"]),)
-    works = Works(*works_defence(design, raid), guns, design["strikes.misses"] == "costly")
-    return design.system.strike(design, raid.striker, works)
+    defence, answered = works_defence(design, raid), design["strikes.misses"] == "costly"
+    return system.strike_works(design, raid.striker, defence, guns, answered=answered)
 
 
 def works_hits(sortie: Sortie) -> dict[int, Fraction]:

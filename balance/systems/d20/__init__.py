@@ -6,27 +6,26 @@ from balance.combat.conditions import condition_effects, conditions
 from balance.combat.fight import Fight, Words
 from balance.combat.outcome import Method, Outcome, Stage
 from balance.combat.symbolic import Form, WinFormula
-from balance.combat.system import Quantity, Sortie, Stat, Terms, Works
+from balance.combat.system import Quantity, Stat, Terms
 from balance.design.design import Design
-from balance.design.errors import Lacking
 from balance.design.numbers import Chance, Number
 from balance.design.ranges import dials
 from balance.design.schema import Record, UnitRule
+from balance.systems.d20.build import Battlefield, build_battle, initiative_rules
 from balance.systems.d20.buildings import Income, income
 from balance.systems.d20.costs import Costs, production, unit_costs
 from balance.systems.d20.figures import FIGURES, FUNCTIONS, UNIT_WORDS
-from balance.systems.d20.muster import Ground, initiative_rules, muster
-from balance.systems.d20.rules import Rules
+from balance.systems.d20.rules import D20Rules
 from balance.systems.d20.sheet import SHEET
-from balance.systems.d20.units import STATS, Unit
+from balance.systems.d20.units import STATS, D20Unit
 from balance.systems.d20.working import working
 
 
 class D20:
     """The solvers are imported where they are used, since they need numpy."""
 
-    unit: type[Record] = Unit
-    rules: type[Record] = Rules
+    unit: type[Record] = D20Unit
+    rules: type[Record] = D20Rules
     unit_rules: tuple[UnitRule, ...] = ()
     stats: Mapping[str, Stat] = STATS
     figures: Mapping[str, Quantity] = FIGURES
@@ -71,18 +70,18 @@ class D20:
     def attack_path(
         self, design: Design, attacker: str, defender: str, when: tuple[str, ...] = ()
     ) -> str:
-        return Ground(design, Fight((), (), when)).stat(attacker, "accuracy", "attacker")
+        return Battlefield(design, Fight((), (), when)).stat(attacker, "accuracy", "attacker")
 
     def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
         from balance.systems.d20.solve import solve
 
-        battle = muster(design, fight)
+        battle = build_battle(design, fight)
         return solve(battle), working(design, fight, battle)
 
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
         from balance.systems.d20.solve import solve
 
-        outcome = solve(muster(design, fight))
+        outcome = solve(build_battle(design, fight))
         return outcome.results, outcome.method
 
     def formula(self, design: Design, fight: Fight, form: Form) -> WinFormula:
@@ -90,23 +89,20 @@ class D20:
 
         return formula(design, fight, form)
 
-    def strike(self, design: Design, striker: str, works: Works) -> Sortie:
-        raise Lacking("A d20 game has no city works to strike.")
-
     # The rest is what `tuning.point_buy` asks of a system whose units are bought stat by stat.
 
     def price_path(self, stat: str) -> str:
         return f"prices.{stat}"
 
     def fighting_stats(self, design: Design, when: tuple[str, ...]) -> Mapping[str, range]:
-        return Ground(design, Fight((), (), when)).useful()
+        return Battlefield(design, Fight((), (), when)).useful()
 
     def estimate(
         self, design: Design, fight: Fight, allowance: float
     ) -> tuple[float, float, float]:
         from balance.systems.d20.solve import estimate
 
-        return estimate(muster(design, fight), allowance)
+        return estimate(build_battle(design, fight), allowance)
 
     def costs(self, design: Design, units: Words) -> Costs:
         return unit_costs(design, units)

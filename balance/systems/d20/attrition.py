@@ -8,7 +8,7 @@ import numpy as np
 from gmpy2 import mpq
 
 from balance.design.errors import TooLarge
-from balance.systems.d20.battle import Battle, Shot, Stack, Strengths
+from balance.systems.d20.battle import D20Battle, D20Stack, Shot, Strengths
 from balance.systems.d20.order import Array
 
 MOST_STATES = 600
@@ -51,16 +51,16 @@ class States(NamedTuple):
     losses: tuple[tuple[Loss, ...], ...]
 
 
-def states_of(battle: Battle, stack: Stack) -> States:
+def states_of(battle: D20Battle, stack: D20Stack) -> States:
     morale = tuple(stack.kinds[kind].morale for kind in stack.kind_of)
-    bare = Stack((), stack.kind_of, stack.start)
+    bare = D20Stack((), stack.kind_of, stack.start)
     if found := _states(bare, morale, battle.losses_count):
         return found
     raise TooLarge("A stack has too many states to list.")
 
 
 @lru_cache(maxsize=512)
-def _states(stack: Stack, morale: tuple[int, ...], losses_count: bool) -> States | None:
+def _states(stack: D20Stack, morale: tuple[int, ...], losses_count: bool) -> States | None:
     """Twin units are kept strongest first, so that swapping two is no new state."""
     gone, twins = (0,) * len(stack.start), stack.twins()
 
@@ -129,8 +129,8 @@ class Firing(NamedTuple):
     matrices: list[Array]
 
 
-def firing(battle: Battle, of: Numbers) -> tuple[Firing, Firing]:
-    def side(stack: Stack, own: States, enemy: States) -> Firing:
+def firing(battle: D20Battle, of: Numbers) -> tuple[Firing, Firing]:
+    def side(stack: D20Stack, own: States, enemy: States) -> Firing:
         matrices = [
             shot_matrix(enemy, chances_of(kind.shots, battle.die, of), battle.chains, of)
             for kind in stack.kinds

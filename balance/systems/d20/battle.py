@@ -16,7 +16,7 @@ class Shot(NamedTuple):
 HARMLESS = Shot(0, 0, 0)
 
 
-class Kind(NamedTuple):
+class Shooter(NamedTuple):
     """One unit type in a stack. `shots` has its shot at each of the enemy's kinds."""
 
     rate: int
@@ -25,10 +25,10 @@ class Kind(NamedTuple):
     shots: tuple[Shot, ...]
 
 
-class Stack(NamedTuple):
+class D20Stack(NamedTuple):
     """`start` has each unit's strength, and `kind_of` its place in `kinds`."""
 
-    kinds: tuple[Kind, ...]
+    kinds: tuple[Shooter, ...]
     kind_of: tuple[int, ...]
     start: Strengths
 
@@ -63,11 +63,11 @@ class Initiative(NamedTuple):
     even: bool
 
 
-class Battle(NamedTuple):
+class D20Battle(NamedTuple):
     """The flags are rulings. One that cannot matter to this fight keeps its default."""
 
-    attackers: Stack
-    defenders: Stack
+    attackers: D20Stack
+    defenders: D20Stack
     die: int
     initiative: Initiative
     turns: int | None
@@ -79,5 +79,5 @@ class Battle(NamedTuple):
     losses_count: bool = True
 
     @property
-    def stacks(self) -> tuple[Stack, Stack]:
+    def stacks(self) -> tuple[D20Stack, D20Stack]:
         return self.attackers, self.defenders

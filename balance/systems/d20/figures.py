@@ -11,20 +11,20 @@ from balance.design.arithmetic import Arithmetic
 from balance.design.design import Design
 from balance.design.errors import NoAnswer, whole
 from balance.systems.d20 import buildings, costs
-from balance.systems.d20.battle import Kind, Stack
-from balance.systems.d20.muster import OTHER, Ground, initiative_rules, stack_morale
+from balance.systems.d20.battle import D20Stack, Shooter
+from balance.systems.d20.build import OTHER, Battlefield, initiative_rules, stack_morale
 from balance.systems.d20.units import MOST
 
 _LONGEST_ORDER = 1_000
 
 
 def _shots(side: Side, design: Design, fight: Fight) -> int:
-    ground = Ground(design, fight)
+    ground = Battlefield(design, fight)
     return sum(starting_hits(design, one) * ground.rate(one.unit, side) for one in fight.side(side))
 
 
 def _chance(which: str, side: Side, design: Design, fight: Fight) -> Fraction:
-    ground, pair = Ground(design, fight), (fight.side(side)[0], fight.side(OTHER[side])[0])
+    ground, pair = Battlefield(design, fight), (fight.side(side)[0], fight.side(OTHER[side])[0])
     unit, target = (fighter.unit for fighter in pair)
     if which == "hit":
         faces = ground.faces_under(ground.to_hit(unit, target, side)) * ground.reaches(unit)
@@ -48,7 +48,7 @@ def _targeted(design: Design, fight: Fight, unit: Any) -> Fraction:
 def _first_shot(design: Design, fight: Fight) -> Fraction:
     from balance.systems.d20.order import first_shot
 
-    ground, bonuses = Ground(design, fight), []
+    ground, bonuses = Battlefield(design, fight), []
     for side in SIDES:
         own = [ground.initiative(unit, side) for unit in ground.kinds(side)]
         best = len(own) == 1 or design["rulings.stackInitiative"] == "best"
@@ -98,8 +98,8 @@ def _count(value: Any, most: int, least: int = 1) -> int:
 
 
 def _shots_in_turn(design: Design, strength: Any, rate: Any) -> int:
-    kind = Kind(_count(rate, MOST, least=0), 0, 0, ())
-    return Stack((kind,), (0,), (_count(strength, MOST, least=0),)).most_shots
+    kind = Shooter(_count(rate, MOST, least=0), 0, 0, ())
+    return D20Stack((kind,), (0,), (_count(strength, MOST, least=0),)).most_shots
 
 
 def _firing_order(design: Design, attack: Any, defence: Any, shots: Any) -> str:

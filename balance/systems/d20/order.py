@@ -16,7 +16,7 @@ from balance.systems.d20.battle import Initiative
 Array = NDArray[Any]
 
 
-class Order(NamedTuple):
+class FiringOrder(NamedTuple):
     """One firing order, and the number of pairs of rolls that give it.
 
     `replies` has the defenders' shots before each of the attackers'.
@@ -27,7 +27,7 @@ class Order(NamedTuple):
 
     def letters(self, defender_shots: int) -> str:
         """
-        >>> Order((0, 0, 1), 1).letters(2)
+        >>> FiringOrder((0, 0, 1), 1).letters(2)
         'AADAD'
         """
         edges = zip((0, *self.replies), (*self.replies, defender_shots), strict=True)
@@ -52,7 +52,7 @@ def firing_order(rules: Initiative, attack: int, defence: int, shots: int) -> st
     'AADAAADAADAAADAAAD'
     """
     replies = (min(replies_before(rules, attack, defence, k), shots) for k in range(shots))
-    return Order(tuple(replies), 1).letters(shots)[:shots]
+    return FiringOrder(tuple(replies), 1).letters(shots)[:shots]
 
 
 @lru_cache(maxsize=256)
@@ -71,13 +71,15 @@ def first_shot(rules: Initiative, attack: int, defence: int) -> Fraction:
 
 
 def replies(rules: Initiative, bonuses: tuple[int, int], shots: tuple[int, int]) -> Array:
-    """`Order.replies` for each pair of rolls, when the sides have so many `shots`."""
+    """`FiringOrder.replies` for each pair of rolls, when the sides have so many `shots`."""
     attack, defence = (roll[:, None] for roll in rolls(rules, *bonuses))
     return np.asarray(replies_before(rules, attack, defence, np.arange(shots[0]))).clip(0, shots[1])
 
 
 @lru_cache(maxsize=64)
-def orders(rules: Initiative, bonuses: tuple[int, int], shots: tuple[int, int]) -> list[Order]:
+def orders(
+    rules: Initiative, bonuses: tuple[int, int], shots: tuple[int, int]
+) -> list[FiringOrder]:
     """The distinct firing orders, sorted so that neighbours begin alike."""
     counts = Counter(map(tuple, replies(rules, bonuses, shots).tolist()))
-    return [Order(*entry) for entry in sorted(counts.items())]
+    return [FiringOrder(*entry) for entry in sorted(counts.items())]

@@ -18,20 +18,20 @@ Price = Annotated[
 ]
 
 
-class Combat(Record):
+class D20Combat(Record):
     die: Die = 20
     initiativeDie: Die = 20
     distance: Points = 1
 
 
-class Condition(Record):
+class D20Condition(Record):
     """A fight at another distance. 0 is an assault."""
 
     says: Line
     distance: Points
 
 
-class Rulings(Record):
+class D20Rulings(Record):
     """Named readings of what the manual leaves open. The first of each is the default."""
 
     under: Literal["strict", "or-equal"] = "strict"
@@ -48,7 +48,7 @@ class Rulings(Record):
     repairCost: Literal["exact", "round-up", "round-down"] = "exact"
 
 
-class Building(Record):
+class BuildingRule(Record):
     """Each turn it yields one roll of `die`, times `goods`."""
 
     says: Line
@@ -66,10 +66,10 @@ _PRICES: dict[str, Any] = dict.fromkeys(STATS, (Price, 1))
 Prices = create_model("Prices", __base__=Record, **_PRICES)
 
 
-class Rules(Record):
-    combat: Combat = Field(default_factory=Combat)
-    conditions: dict[Identifier, Condition] = Field(default_factory=dict)
-    rulings: Rulings = Field(default_factory=Rulings)
+class D20Rules(Record):
+    combat: D20Combat = Field(default_factory=D20Combat)
+    conditions: dict[Identifier, D20Condition] = Field(default_factory=dict)
+    rulings: D20Rulings = Field(default_factory=D20Rulings)
     prices: Prices = Field(default_factory=Prices)  # type: ignore[valid-type]
-    buildings: dict[Identifier, Building] = Field(default_factory=dict)
+    buildings: dict[Identifier, BuildingRule] = Field(default_factory=dict)
     demolition: Demolition = Field(default_factory=Demolition)

@@ -9,13 +9,16 @@ from collections import Counter
 
 import numpy as np
 
-from balance.combat.outcome import Ending, Outcome
+from balance.combat.outcome import Ending
 from balance.design.errors import TooLarge
+from balance.engine.budget import Budget
+from balance.engine.sampling import SEED, TRIALS
 from balance.systems.d20 import order
-from balance.systems.d20.battle import Battle, Stack
+from balance.systems.d20.battle import D20Battle, D20Stack
 from balance.systems.d20.order import Array
 
-TRIALS, LEAST_TRIALS, SEED = 10_000, 200, 1
+# Fewer trials would be hardly quicker, as they are played side by side.
+_PILOT = TRIALS // 50
 # Work is counted in threats of one trial. A step costs as much as `_STEP` more, however few fire.
 WORK, MOST_WORK = 8_000_000, 30_000_000
 _STEP = 600
@@ -24,17 +27,18 @@ _MOST_CELLS = 20_000_000
 _REFUSAL = "This fight is too large even to sample. Try less strength, or limit its turns."
 
 
-class _Side:
+class _SampledStack:
     """One stack in every trial. `men` lists each living man's unit, so a target is one look-up."""
 
-    def __init__(self, stack: Stack, battle: Battle, trials: int) -> None:
+    def __init__(self, stack: D20Stack, battle: D20Battle, trials: int) -> None:
         self.stack, self.battle = stack, battle
         self.kind_of, self.start = np.array(stack.kind_of), np.array(stack.start)
-        self.rates, self.morales, self.bonuses = (
-            np.array(column) for column in list(zip(*stack.kinds, strict=True))[:3]
-        )
-        shots = np.array([kind.shots for kind in stack.kinds]) / battle.die
-        self.kills, self.passes = shots[..., 0] * shots[..., 1], shots[..., 2]
+        self.rates = np.array([kind.rate for kind in stack.kinds])
+        self.morales = np.array([kind.morale for kind in stack.kinds])
+        self.bonuses = np.array([kind.initiative for kind in stack.kinds])
+        faces = np.array([kind.shots for kind in stack.kinds])
+        hits, kills, self.passes = np.moveaxis(faces / battle.die, -1, 0)
+        self.kills = hits * kills
         units = np.arange(len(stack.start), dtype=np.int16)
         self.men = np.tile(units.repeat(stack.start), (trials, 1))
         self.strengths = np.tile(self.start, (trials, 1))
@@ -46,7 +50,7 @@ class _Side:
         # The place of the next threat among this turn's shots.
         self.threat = np.full(trials, _NEVER)
 
-    def take_aim(self, enemy: "_Side", trials: Array) -> None:
+    def take_aim(self, enemy: "_SampledStack", trials: Array) -> None:
         """Find the best chance to kill among the kinds still standing."""
         pairs = (self.by_kind[trials, :, None] > 0) & (enemy.by_kind[trials, None, :] > 0)
         self.best[trials] = np.where(pairs, self.kills, 0).max(axis=(1, 2), initial=0)
@@ -74,33 +78,34 @@ class _Side:
         if self.battle.only_living_fire:
             self.volleys[trials, kind] -= self.rates[kind]
             self.shots[trials] -= self.rates[kind]
-        leaves = self.morales[kind] - self.start[unit] * (not self.battle.losses_count)
-        self.morale[trials] -= 1 + leaves * (self.strengths[trials, unit] == 0)
+        leaves = self.morales[kind] - (0 if self.battle.losses_count else self.start[unit])
+        self.morale[trials] -= 1 + np.where(self.strengths[trials, unit] == 0, leaves, 0)
         self.living[trials[self.morale[trials] < 0]] = 0
 
     def survivors(self) -> list[tuple[int, ...]]:
-        left = self.strengths * (self.living > 0)[:, None]
+        left = np.where(self.living[:, None] > 0, self.strengths, 0)
         for group in self.stack.twins():
             left[:, group] = -np.sort(-left[:, group], axis=1)
         return list(map(tuple, left.tolist()))
 
 
-class _Run:
-    def __init__(self, battle: Battle, trials: int, allowance: float) -> None:
-        self.battle, self.trials, self.allowance = battle, trials, allowance
-        self.sides = [_Side(stack, battle, trials) for stack in battle.stacks]
+class _Trials:
+    def __init__(self, battle: D20Battle, trials: int, allowance: float) -> None:
+        self.battle, self.trials, self.budget = battle, trials, Budget(allowance, refusal=_REFUSAL)
+        self.sides = [_SampledStack(stack, battle, trials) for stack in battle.stacks]
         self.dice = np.random.default_rng(SEED)
         self.turn, self.rolls = np.zeros(trials, int), np.zeros((2, trials), int)
         self.kinds_left = np.zeros(trials, int)
         self.steps, self.fired = 0, 0.0
         self.shot_price = 1 + sum(len(stack.kinds) for stack in battle.stacks) / 20
 
-    def play(self) -> Outcome:
+    def play(self) -> Counter[Ending]:
         (first, second), going = self.sides, np.arange(self.trials)
         self._roll(going)
         while going.size:
             attack, defend = (side.threat[going] < side.shots[going] for side in self.sides)
-            between_turns, shot = going[~(attack | defend)], first.threat[going] * attack
+            between_turns = going[~(attack | defend)]
+            shot = np.where(attack, first.threat[going], 0)
             own, other = self.rolls[:, going]
             replies = order.replies_before(self.battle.initiative, own, other, shot)
             attack &= (replies <= second.threat[going]) | ~defend
@@ -108,10 +113,7 @@ class _Run:
             self._fire(second, first, going[defend & ~attack])
             going = np.concatenate([going[attack | defend], self._next_turn(between_turns)])
             going = np.sort(going[(first.living[going] > 0) & (second.living[going] > 0)])
-        counts = Counter(map(Ending, first.survivors(), second.survivors()))
-        weights = {ending: count / self.trials for ending, count in counts.items()}
-        start = Ending(self.battle.attackers.start, self.battle.defenders.start)
-        return Outcome(start, weights, "sampled", self.trials, SEED)
+        return Counter(map(Ending, first.survivors(), second.survivors()))
 
     def _next_turn(self, trials: Array) -> Array:
         """Move on to the next turn that holds a threat, and tell which trials have one."""
@@ -130,7 +132,7 @@ class _Run:
         goes_on = self.turn[trials] <= (self.battle.turns or _NEVER)
         trials, quiet = trials[goes_on], quiet[goes_on]
         for side in self.sides:
-            side.threat[trials] -= quiet * side.shots[trials] * (side.best[trials] > 0)
+            side.threat[trials] -= np.where(side.best[trials] > 0, quiet * side.shots[trials], 0)
         if self.battle.rolls_each_turn:
             self._roll(trials)
         return trials
@@ -143,7 +145,7 @@ class _Run:
                 roll[trials] = side.initiative(trials) + thrown
             trials = trials[(rolls[0, trials] == rolls[1, trials]) & (rules.tie == "reroll")]
 
-    def _fire(self, own: _Side, enemy: _Side, trials: Array) -> None:
+    def _fire(self, own: _SampledStack, enemy: _SampledStack, trials: Array) -> None:
         if not trials.size:
             return
         kind, best = np.zeros(trials.size, int), own.best[trials]
@@ -167,11 +169,10 @@ class _Run:
     def _spend(self, threats: float) -> None:
         self.steps += 1
         self.fired += threats * self.shot_price
-        if self.steps * _STEP + self.fired > self.allowance:
-            raise TooLarge(_REFUSAL)
+        self.budget.charge(_STEP + threats * self.shot_price)
 
 
-def _fewest_steps(battle: Battle) -> float:
+def _fewest_steps(battle: D20Battle) -> float:
     """A rough floor under the length of the fight, so that a hopeless one is refused at once."""
     steps = []
     for own, enemy in (battle.stacks, battle.stacks[::-1]):
@@ -183,19 +184,19 @@ def _fewest_steps(battle: Battle) -> float:
     return min(steps, default=0)
 
 
-def sample(battle: Battle) -> Outcome:
+def sampled(battle: D20Battle) -> Counter[Ending]:
     """As many trials as the budget allows: a small run first measures what one costs."""
     men = sum(sum(stack.start) + 4 * len(stack.start) for stack in battle.stacks)
     room = _MOST_CELLS // men
-    if room < LEAST_TRIALS or _fewest_steps(battle) * _STEP > MOST_WORK:
+    if room < _PILOT or _fewest_steps(battle) * _STEP > MOST_WORK:
         raise TooLarge(_REFUSAL)
-    pilot = _Run(battle, LEAST_TRIALS, MOST_WORK)
-    outcome = pilot.play()
+    pilot = _Trials(battle, _PILOT, MOST_WORK)
+    seen = pilot.play()
     spare = WORK - 2 * pilot.steps * _STEP
-    trials = min(TRIALS, room, int(spare / max(pilot.fired, 1) * LEAST_TRIALS)) // 100 * 100
-    if trials < 2 * LEAST_TRIALS:
-        return outcome
+    trials = min(TRIALS, room, int(spare / max(pilot.fired, 1) * _PILOT)) // 100 * 100
+    if trials < 2 * _PILOT:
+        return seen
     try:
-        return _Run(battle, trials, 2 * WORK).play()
+        return _Trials(battle, trials, 2 * WORK).play()
     except TooLarge:
-        return outcome
+        return seen

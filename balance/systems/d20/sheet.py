@@ -2,7 +2,7 @@
 
 from balance.combat.system import Sheet
 from balance.design.validation import defaults_of
-from balance.systems.d20.units import Unit
+from balance.systems.d20.units import D20Unit
 
 _SPELLINGS = {
     "strength": ("str", "manpower", "hits", "men", "hp"),
@@ -63,7 +63,7 @@ under = "or-equal"
 
 
 SHEET = Sheet(
-    blank=defaults_of(Unit),
+    blank=defaults_of(D20Unit),
     required=("strength", "accuracy"),
     spellings=_SPELLINGS,
     groups={

@@ -13,8 +13,8 @@ from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge
 from balance.systems.d20 import turns
 from balance.systems.d20.attrition import Firing, Numbers, shot_matrix, states_of
-from balance.systems.d20.battle import Battle
-from balance.systems.d20.muster import muster
+from balance.systems.d20.battle import D20Battle
+from balance.systems.d20.build import build_battle
 
 # The formula's degree is about the number of shots, summed over the states of the fight.
 MOST_DEGREE = 80
@@ -25,7 +25,7 @@ _NOTE = (
 
 
 def formula(design: Design, fight: Fight, form: Form) -> WinFormula:
-    battle = muster(design, fight)
+    battle = build_battle(design, fight)
     if form != "shares":
         raise NoAnswer("A d20 fight has a formula only in shares: the chances that a shot kills.")
     if any(len(stack.kinds) > 1 for stack in battle.stacks) or not battle.rolls_each_turn:
@@ -51,7 +51,7 @@ def formula(design: Design, fight: Fight, form: Form) -> WinFormula:
     return WinFormula(fight.title(design), expression, letters, _NOTE, design.basis())
 
 
-def _degree(battle: Battle) -> float:
+def _degree(battle: D20Battle) -> float:
     shots = sum(stack.most_shots for stack in battle.stacks)
     if shots > MOST_DEGREE:
         return shots
@@ -62,7 +62,7 @@ def _degree(battle: Battle) -> float:
     return max(shots, n + m) * max(n * m, battle.turns or 0)
 
 
-def _win(battle: Battle, names: list[str]) -> Any:
+def _win(battle: D20Battle, names: list[str]) -> Any:
     polynomials, *symbols = ring(names, sympy.QQ)
     of = Numbers(lambda top, bottom: _Term(polynomials(sympy.QQ(top, bottom))), object)
     states = [states_of(battle, stack) for stack in battle.stacks]

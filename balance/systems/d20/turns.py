@@ -8,9 +8,9 @@ import numpy as np
 from balance.combat.outcome import Ending
 from balance.systems.d20 import lattice, order, volleys
 from balance.systems.d20.attrition import Firing, Numbers, States, states_of
-from balance.systems.d20.battle import Battle
-from balance.systems.d20.muster import opening_initiative
-from balance.systems.d20.order import Array, Order
+from balance.systems.d20.battle import D20Battle
+from balance.systems.d20.build import opening_initiative
+from balance.systems.d20.order import Array, FiringOrder
 
 MOST_PAIRS = 3_000
 MOST_SHOTS = 2_000
@@ -18,19 +18,19 @@ MOST_SHOTS = 2_000
 _CALL = 40_000
 
 
-def on_lattice(battle: Battle) -> bool:
+def on_lattice(battle: D20Battle) -> bool:
     return battle.only_living_fire and all(len(stack.kinds) == 1 for stack in battle.stacks)
 
 
-def _shots(battle: Battle) -> tuple[int, int]:
+def _shots(battle: D20Battle) -> tuple[int, int]:
     return battle.attackers.most_shots, battle.defenders.most_shots
 
 
-def _orders(battle: Battle, bonuses: tuple[int, int] | None = None) -> list[Order]:
+def _orders(battle: D20Battle, bonuses: tuple[int, int] | None = None) -> list[FiringOrder]:
     return order.orders(battle.initiative, bonuses or opening_initiative(battle), _shots(battle))
 
 
-def _starts(battle: Battle, first: States, second: States) -> dict[tuple[int, int], list[int]]:
+def _starts(battle: D20Battle, first: States, second: States) -> dict[tuple[int, int], list[int]]:
     """The states in which a turn can start, by the two sides' initiative."""
     if battle.turns == 1:
         return {opening_initiative(battle): [0]}
@@ -43,7 +43,7 @@ def _starts(battle: Battle, first: States, second: States) -> dict[tuple[int, in
     return starts
 
 
-def work(battle: Battle) -> tuple[float, float]:
+def work(battle: D20Battle) -> tuple[float, float]:
     """About how many multiplications a solution takes, and what its calls to numpy add.
 
     Raises TooLarge if a stack has too many states even to count.
@@ -77,7 +77,7 @@ def work(battle: Battle) -> tuple[float, float]:
 
 
 def matrices(
-    battle: Battle, sides: tuple[Firing, Firing], of: Numbers
+    battle: D20Battle, sides: tuple[Firing, Firing], of: Numbers
 ) -> Iterator[tuple[Array, Any]]:
     """The turn's transition matrix; or if initiative is rolled once, one for each order."""
     if battle.rolls_each_turn:
@@ -88,7 +88,9 @@ def matrices(
         yield _matrix(battle, sides, one, of), of.ratio(one.pairs, total)
 
 
-def _matrix(battle: Battle, sides: tuple[Firing, Firing], only: Order | None, of: Numbers) -> Array:
+def _matrix(
+    battle: D20Battle, sides: tuple[Firing, Firing], only: FiringOrder | None, of: Numbers
+) -> Array:
     shots = _shots(battle)
     if on_lattice(battle):
         if only:
@@ -104,7 +106,7 @@ def _matrix(battle: Battle, sides: tuple[Firing, Firing], only: Order | None, of
     return matrix
 
 
-def final_mass(battle: Battle, sides: tuple[Firing, Firing], of: Numbers) -> Array:
+def final_mass(battle: D20Battle, sides: tuple[Firing, Firing], of: Numbers) -> Array:
     """The chance of ending in each pair of states, with the attackers' as rows."""
     n, m = (len(side.volleys) for side in sides)
     fighting = [a * m + d for a in range(n - 1) for d in range(m - 1)]

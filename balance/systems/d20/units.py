@@ -12,7 +12,7 @@ MOST = 10_000
 Points = Annotated[int, Field(ge=0, le=MOST)]
 
 
-class Unit(Record):
+class D20Unit(Record):
     """One unit type. The assault stats replace the ranged ones at close quarters."""
 
     id: Identifier = Field(description="Unique in the set.")

@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from balance.systems.d20.attrition import Firing, Numbers, States
-from balance.systems.d20.battle import Battle, Stack
-from balance.systems.d20.order import Array, Order
+from balance.systems.d20.battle import D20Battle, D20Stack
+from balance.systems.d20.order import Array, FiringOrder
 
 
-def bonuses(battle: Battle, stack: Stack, states: States) -> list[int]:
+def bonuses(battle: D20Battle, stack: D20Stack, states: States) -> list[int]:
     """The stack's initiative in each state in which it still stands."""
     pick = max if battle.best_leads else min
     own = [stack.kinds[kind].initiative for kind in stack.kind_of]
@@ -20,7 +20,7 @@ def bonuses(battle: Battle, stack: Stack, states: States) -> list[int]:
     ]
 
 
-def shots_played(orders: list[Order], defender_shots: int) -> int:
+def shots_played(orders: list[FiringOrder], defender_shots: int) -> int:
     """The shots that `turn` works through."""
     words = ["", *(order.letters(defender_shots) for order in orders)]
     return sum(len(word) - _shared(last, word) for last, word in pairwise(words))
@@ -31,7 +31,11 @@ def _shared(first: str, second: str) -> int:
 
 
 def turn(
-    battle: Battle, sides: tuple[Firing, Firing], starts: Array, orders: list[Order], of: Numbers
+    battle: D20Battle,
+    sides: tuple[Firing, Firing],
+    starts: Array,
+    orders: list[FiringOrder],
+    of: Numbers,
 ) -> Array:
     """The rows of the transition matrix for some starting states, which share these orders."""
     n, m = (len(side.volleys) for side in sides)
@@ -72,7 +76,7 @@ def turn(
 _Firer = tuple[Array | None, Array, tuple[Array, Array]]
 
 
-def _firers(battle: Battle, side: Firing, of: Numbers) -> Iterator[list[_Firer]]:
+def _firers(battle: D20Battle, side: Firing, of: Numbers) -> Iterator[list[_Firer]]:
     """For each shot of the turn, each kind's matrix and its chance to fire in each state.
 
     A matrix of None is nobody firing. The last item serves where shots are counted at the start of

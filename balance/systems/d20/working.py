@@ -6,12 +6,12 @@ from balance.combat.fight import Fight
 from balance.combat.outcome import SIDES, Side, Stage, Step
 from balance.design.design import Design
 from balance.design.numbers import number, plural
-from balance.systems.d20.battle import Battle
-from balance.systems.d20.muster import (
+from balance.systems.d20.battle import D20Battle
+from balance.systems.d20.build import (
     INITIATIVE,
     OTHER,
     TACTICS,
-    Ground,
+    Battlefield,
     opening_initiative,
     stack_morale,
 )
@@ -19,10 +19,10 @@ from balance.systems.d20.muster import (
 _MOST_PAIRS_SHOWN = 16
 
 
-def working(design: Design, fight: Fight, battle: Battle) -> tuple[Stage, ...]:
+def working(design: Design, fight: Fight, battle: D20Battle) -> tuple[Stage, ...]:
     from balance.systems.d20.order import first_shot
 
-    ground, bonuses = Ground(design, fight), opening_initiative(battle)
+    ground, bonuses = Battlefield(design, fight), opening_initiative(battle)
     where = "Tiles apart" if ground.distance else "Tiles apart: an assault, with assault stats"
     opening = [Step(where, ground.distance, (ground.path,))]
     for side, stack, bonus in zip(SIDES, battle.stacks, bonuses, strict=True):
@@ -52,7 +52,7 @@ def working(design: Design, fight: Fight, battle: Battle) -> tuple[Stage, ...]:
     return tuple(stages)
 
 
-def _fire(ground: Ground, unit: str, target: str, side: Side) -> Step:
+def _fire(ground: Battlefield, unit: str, target: str, side: Side) -> Step:
     design = ground.design
     pair, die = f"{design.name(unit)} at {design.name(target)}", design["combat.die"]
     if not ground.reaches(unit):

@@ -7,24 +7,25 @@ from balance.combat.conditions import condition_effects, conditions
 from balance.combat.fight import Fight
 from balance.combat.outcome import Method, Outcome, Stage
 from balance.combat.symbolic import Form, WinFormula
-from balance.combat.system import Quantity, Sortie, Stat, Terms, Works
+from balance.combat.system import Quantity, Stat, Terms
 from balance.design.design import Design
 from balance.design.numbers import Chance, Number
 from balance.design.ranges import dials
 from balance.design.schema import Record, UnitRule
 from balance.systems.race import rounds, works_strike
+from balance.systems.race.build import build_battle
 from balance.systems.race.figures import FIGURES
-from balance.systems.race.muster import muster
-from balance.systems.race.rules import Rules
+from balance.systems.race.rules import RaceRules
 from balance.systems.race.sheet import SHEET
 from balance.systems.race.shortcuts import shortcut
 from balance.systems.race.solve import solve
 from balance.systems.race.units import STATS, UNIT_RULES, Unit
+from balance.systems.race.working import Working
 
 
 class Race:
     unit: type[Record] = Unit
-    rules: type[Record] = Rules
+    rules: type[Record] = RaceRules
     unit_rules: tuple[UnitRule, ...] = UNIT_RULES
     stats: Mapping[str, Stat] = STATS
     figures: Mapping[str, Quantity] = FIGURES
@@ -51,7 +52,7 @@ class Race:
         rounds.check_formulas(design)
 
     def dials(self, design: Design) -> tuple[str, ...]:
-        return dials(design, *Rules.model_fields)
+        return dials(design, *RaceRules.model_fields)
 
     def price(self, design: Design, unit: str) -> Number:
         return int(design[f"{unit}.worksCost"])
@@ -73,11 +74,11 @@ class Race:
         return rounds.attack_path(design, attacker, defender)
 
     def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
-        battle, working = muster(design, fight)
-        return solve(battle), working
+        working = Working(design, fight)
+        return solve(build_battle(design, fight, working)), tuple(working.stages)
 
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
-        battle, _ = muster(design, fight)
+        battle = build_battle(design, fight)
         if quick := shortcut(battle):
             return quick, "exact"
         outcome = solve(battle)
@@ -95,8 +96,7 @@ class Race:
 
         return FORMS[form](design, fight)
 
-    def strike(self, design: Design, striker: str, works: Works) -> Sortie:
-        return works_strike.strike(design, striker, works)
+    strike_works = staticmethod(works_strike.strike)
 
 
 SYSTEM = Race()

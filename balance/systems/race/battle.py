@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-Kind = Literal["race", "flak", "shell"]
+Fire = Literal["race", "flak", "shell"]
 
 
 class Round(NamedTuple):
@@ -14,7 +14,7 @@ class Round(NamedTuple):
     `rounded` is set when the share is irrational and so is held to 15 places.
     """
 
-    kind: Kind
+    kind: Fire
     attack: int
     defence: int
     share: Fraction
@@ -33,7 +33,7 @@ class Duel(NamedTuple):
     limit: int | None = None
 
 
-class Salvo(NamedTuple):
+class Shellfire(NamedTuple):
     """One gun's shells. `suppressed` is the round once an earlier shell has hit."""
 
     shots: int
@@ -42,7 +42,7 @@ class Salvo(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Battle:
+class RaceBattle:
     """`attackers` and `defenders` are starting hits.
 
     `duels[a][d]` is None where attacker `a` cannot engage defender `d`; `salvos[d]` is what the
@@ -52,7 +52,7 @@ class Battle:
     attackers: tuple[int, ...]
     defenders: tuple[int, ...]
     duels: tuple[tuple[Duel | None, ...], ...]
-    salvos: tuple[tuple[Salvo, ...], ...]
+    salvos: tuple[tuple[Shellfire, ...], ...]
     expendable: frozenset[int] = frozenset()
     turns: int = 1
     run_order: str = "given"

@@ -7,7 +7,8 @@ from typing import Any
 from gmpy2 import mpq
 
 from balance.design.numbers import ceil_div
-from balance.engine.ordered import Branches, Budget, Chain, absorb
+from balance.engine.budget import Budget
+from balance.engine.chain import Branches, absorb
 
 Hits = tuple[int, int]
 
@@ -39,19 +40,18 @@ def by_rounds(p: Any, hits: Hits, damage: Hits, limit: int | None) -> dict[Hits,
 
     def step(state: tuple[int, int, int]) -> Branches[tuple[int, int, int]]:
         first, second, played = state
-        played += limit is not None
+        if not first or not second or played == limit:
+            return []
+        if limit is not None:
+            played += 1
         return [
             ((first, max(0, second - damage[0]), played), p),
             ((max(0, first - damage[1]), second, played), 1 - p),
         ]
 
-    def progress(state: tuple[int, int, int]) -> tuple[int, int] | None:
-        first, second, played = state
-        return (played, -first - second) if first and second and played != limit else None
-
     ends: dict[Hits, Any] = {}
-    chain = Chain((*hits, 0), step, progress)
-    for (first, second, _), chance in absorb(chain, p**0, Budget(_BY_ROUNDS_WORK)).items():
+    finals = absorb((*hits, 0), step, p**0, Budget(_BY_ROUNDS_WORK))
+    for (first, second, _), chance in finals.items():
         ends[first, second] = ends.get((first, second), 0) + chance
     return ends
 

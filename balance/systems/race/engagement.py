@@ -9,10 +9,10 @@ def refusal(design: Design, attacker: str, defender: str) -> str | None:
     """Why the attack is not allowed, or None."""
     path = attack_path(design, attacker, defender)
     if not design[path]:
-        why = f"{path} is 0, which forbids the attack (US-240)"
+        why = f"{path} is 0, which forbids the attack"
     elif out_of_reach(design, attacker, defender):
         least = design["combat.highAltitudeFlak"]
-        why = f"at high altitude it takes flak {least} or the intercept flag (US-660)"
+        why = f"at high altitude it takes flak {least} or the intercept flag"
     else:
         return None
     return f"{design.name(attacker)} cannot attack {design.name(defender)}: {why}."

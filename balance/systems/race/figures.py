@@ -9,26 +9,26 @@ from balance.design.design import Design
 from balance.design.errors import NoAnswer, unknown
 from balance.design.numbers import PER_MILLE
 from balance.systems.race import engagement, rounds, strengths
-from balance.systems.race.rounds import Exchange
+from balance.systems.race.rounds import Meeting
 
 
 def _leaders(fight: Fight) -> tuple[str, str]:
     return fight.attackers[0].unit, fight.defenders[0].unit
 
 
-def _race(design: Design, fight: Fight) -> Exchange:
+def _race(design: Design, fight: Fight) -> Meeting:
     if reason := engagement.refusal(design, *_leaders(fight)):
         raise NoAnswer(reason)
     return rounds.race(design, *_leaders(fight), fight.when)
 
 
-def _flak(design: Design, fight: Fight) -> Exchange:
+def _flak(design: Design, fight: Fight) -> Meeting:
     if not engagement.fires_flak(design, *_leaders(fight)):
         raise NoAnswer("No flak is fired in this fight.")
     return rounds.flak(design, *_leaders(fight))
 
 
-def _shell(design: Design, fight: Fight) -> Exchange:
+def _shell(design: Design, fight: Fight) -> Meeting:
     if not fight.support:
         raise NoAnswer("This fight has no support.")
     return rounds.shell(design, fight.support[0].unit, fight.defenders[0].unit, fight.when)
@@ -66,9 +66,7 @@ def _flak_hits(design: Design, fight: Fight) -> Fraction:
     return flak.share * min(flak.dealt, starting_hits(design, fight.attackers[0]))
 
 
-def _parts(
-    prefix: str, what: str, meet: Callable[[Design, Fight], Exchange]
-) -> dict[str, Quantity]:
+def _parts(prefix: str, what: str, meet: Callable[[Design, Fight], Meeting]) -> dict[str, Quantity]:
     return {
         f"{prefix}attack": Quantity(
             f"the firer's modified strength {what}", lambda d, f: meet(d, f).attack.value

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import betainc, gammaln, xlog1py, xlogy
 
-from balance.design.errors import TooLarge
-from balance.engine.ordered import Budget
+from balance.engine.budget import Budget
 
 # Counted in terms of a sum; setting one sum up costs as much as many terms.
 WORK, _SETTING_UP = 15_000_000, 500
@@ -37,21 +36,18 @@ class Duels(NamedTuple):
 
 def wins(duels: Duels) -> Any:
     """Each chance to win, which is 0 or 1 only where it truly is."""
-    budget = Budget(WORK)
-    try:
-        chances = _summed(duels, budget)
-        # Whether the luckiest fight is lost, or the unluckiest won, is free of rounding.
-        for edge, ours, theirs, almost in (
-            (0, np.ceil, np.floor, sys.float_info.min),
-            (1, np.floor, np.ceil, 1 - 2**-53),
-        ):
-            near = np.flatnonzero(abs(chances - edge) < _NEAR)
-            close = duels.where(near)
-            extreme = _summed(close._replace(p=ours(close.p), flak=theirs(close.flak)), budget)
-            within = (np.minimum if edge else np.maximum)(chances[near], almost)
-            chances[near] = np.where(extreme.round() == edge, edge, within)
-    except TooLarge:
-        raise TooLarge("These matchups are too large. Try fewer units or turns.") from None
+    budget = Budget(WORK, refusal="These matchups are too large. Try fewer units or turns.")
+    chances = _summed(duels, budget)
+    # Whether the luckiest fight is lost, or the unluckiest won, is free of rounding.
+    for edge, ours, theirs, almost in (
+        (0, np.ceil, np.floor, sys.float_info.min),
+        (1, np.floor, np.ceil, 1 - 2**-53),
+    ):
+        near = np.flatnonzero(abs(chances - edge) < _NEAR)
+        close = duels.where(near)
+        extreme = _summed(close._replace(p=ours(close.p), flak=theirs(close.flak)), budget)
+        within = (np.minimum if edge else np.maximum)(chances[near], almost)
+        chances[near] = np.where(extreme.round() == edge, edge, within)
     return chances
 
 

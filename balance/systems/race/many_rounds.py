@@ -63,7 +63,7 @@ def shares(design: Design, firers: Party, targets: Party) -> Any:
         return np.clip(permille, design["combat.low"], design["combat.high"]) / PER_MILLE
 
     def one(firer: Strength, target: Strength) -> float:
-        return float(rounds.share(design, rounds.Exchange("race", firer, target))[0] / PER_MILLE)
+        return float(rounds.share(design, rounds.Meeting("race", firer, target))[0] / PER_MILLE)
 
     return _each(design[rounds.SHARE], next(sides), next(sides), clamped, one)
 

@@ -1,4 +1,4 @@
-"""Every unit against every other in one pass: the terms of `muster`, on arrays of pairs."""
+"""Every unit against every other in one pass: the terms of `build_battle`, on arrays of pairs."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, get_args

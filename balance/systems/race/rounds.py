@@ -11,16 +11,16 @@ from balance.design.errors import at, bad_input, quote, unknown
 from balance.design.formula import parse
 from balance.design.numbers import PER_MILLE, number
 from balance.systems.race import strengths
-from balance.systems.race.battle import Kind, Round
+from balance.systems.race.battle import Fire, Round
 from balance.systems.race.strengths import Strength
 
 SHARE, DAMAGE = "combat.share", "combat.damage"
 
 
-class Exchange(NamedTuple):
+class Meeting(NamedTuple):
     """Two strengths about to meet: who fires, and at what."""
 
-    kind: Kind
+    kind: Fire
     attack: Strength
     defence: Strength
 
@@ -29,27 +29,25 @@ def attack_path(design: Design, attacker: str, defender: str) -> str:
     return f"{attacker}.atk{design[f'{defender}.domain'].title()}"
 
 
-def race(design: Design, attacker: str, defender: str, when: tuple[str, ...]) -> Exchange:
+def race(design: Design, attacker: str, defender: str, when: tuple[str, ...]) -> Meeting:
     attack = strengths.attack(design, attack_path(design, attacker, defender), defender, when)
     suppressed = strengths.SUPPRESSED in when
-    return Exchange(
-        "race", attack, strengths.defence(design, defender, when, suppressed=suppressed)
-    )
+    return Meeting("race", attack, strengths.defence(design, defender, when, suppressed=suppressed))
 
 
-def flak(design: Design, attacker: str, defender: str) -> Exchange:
+def flak(design: Design, attacker: str, defender: str) -> Meeting:
     fire, target = f"{defender}.flak", f"{attacker}.def"
-    return Exchange("flak", strengths.base(design, fire), strengths.base(design, target))
+    return Meeting("flak", strengths.base(design, fire), strengths.base(design, target))
 
 
-def shell(design: Design, gun: str, defender: str, when: tuple[str, ...]) -> Exchange:
+def shell(design: Design, gun: str, defender: str, when: tuple[str, ...]) -> Meeting:
     attack = strengths.base(design, f"{gun}.atkLand")
     if siege(design, gun, when, "attack") > 1:
         factor = design["combat.siege"] * PER_MILLE
         attack = attack.times(factor, "siege", "combat.siege", "rulings.siege")
     suppressed = strengths.SUPPRESSED in when
     defence = strengths.defence(design, defender, when, suppressed=suppressed, shelled=True)
-    return Exchange("shell", attack, defence)
+    return Meeting("shell", attack, defence)
 
 
 def siege(design: Design, gun: str, when: tuple[str, ...], part: str) -> int:
@@ -58,7 +56,7 @@ def siege(design: Design, gun: str, when: tuple[str, ...], part: str) -> int:
     return int(design["combat.siege"]) if applies else 1
 
 
-def share_names(design: Design, exchange: Exchange, a: Any, d: Any) -> Callable[[str], Any]:
+def share_names(design: Design, exchange: Meeting, a: Any, d: Any) -> Callable[[str], Any]:
     """What the share formula can see: A, D, and stats as `attacker.x` or `defender.x`."""
     units = {"attacker": exchange.attack.unit, "defender": exchange.defence.unit}
 
@@ -69,7 +67,7 @@ def share_names(design: Design, exchange: Exchange, a: Any, d: Any) -> Callable[
     return look_up
 
 
-def share(design: Design, exchange: Exchange) -> tuple[Fraction, bool, tuple[Step, ...]]:
+def share(design: Design, exchange: Meeting) -> tuple[Fraction, bool, tuple[Step, ...]]:
     """The firer's share per mille, whether it had to be rounded, and the working."""
     a, d, arithmetic = exchange.attack.value, exchange.defence.value, Arithmetic()
     with at(f"{SHARE} (A = {a}, D = {d})"):
@@ -105,7 +103,7 @@ def damage(design: Design, winner: Strength, loser: Strength) -> int:
 
 
 def play(
-    design: Design, exchange: Exchange, *, answered: bool = False
+    design: Design, exchange: Meeting, *, answered: bool = False
 ) -> tuple[Round, tuple[Step, ...]]:
     """The round and its working. Unless it is `answered`, a miss costs the firer nothing."""
     kind, attack, defence = exchange

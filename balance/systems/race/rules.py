@@ -9,7 +9,7 @@ from balance.design.schema import FormulaText, Identifier, Line, Permille, Recor
 from balance.systems.race.units import Flag, Strength
 
 
-class Combat(Record):
+class RaceCombat(Record):
     share: FormulaText
     low: int = Field(default=0, ge=0, le=PER_MILLE)
     high: int = Field(default=PER_MILLE, ge=0, le=PER_MILLE)
@@ -19,13 +19,13 @@ class Combat(Record):
     highAltitudeFlak: Strength = 0
 
     @model_validator(mode="after")
-    def _clamp_is_a_range(self) -> "Combat":
+    def _clamp_is_a_range(self) -> "RaceCombat":
         if self.low > self.high:
             raise bad_value(f"low ({self.low}) is above high ({self.high})", "Lower it.")
         return self
 
 
-class Condition(Record):
+class RaceCondition(Record):
     """A circumstance that a fight may have. Multipliers are per mille."""
 
     says: Line
@@ -37,7 +37,7 @@ class Condition(Record):
     besieged: bool | None = None
 
 
-class Rulings(Record):
+class RaceRulings(Record):
     """Named readings of what the design documents leave open."""
 
     suppression: Literal["after-shells", "at-once"] = "after-shells"
@@ -48,7 +48,7 @@ class Rulings(Record):
     runOrder: Literal["given", "healthiest", "weakest"] = "given"
 
 
-class Rules(Record):
-    combat: Combat
-    conditions: dict[Identifier, Condition] = Field(default_factory=dict)
-    rulings: Rulings = Field(default_factory=Rulings)
+class RaceRules(Record):
+    combat: RaceCombat
+    conditions: dict[Identifier, RaceCondition] = Field(default_factory=dict)
+    rulings: RaceRulings = Field(default_factory=RaceRulings)

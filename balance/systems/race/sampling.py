@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
+from contextlib import suppress
 from itertools import accumulate
 from random import Random
 from typing import Any
@@ -9,11 +10,13 @@ from typing import Any
 from numpy.random import default_rng
 
 from balance.combat.outcome import Ending
+from balance.design.errors import TooLarge
 from balance.design.numbers import ceil_div
-from balance.engine.ordered import Budget
-from balance.systems.race.battle import Battle, Duel
+from balance.engine.budget import Budget
+from balance.engine.sampling import SEED, TRIALS
+from balance.systems.race.battle import Duel, RaceBattle
 from balance.systems.race.duel import Hits
-from balance.systems.race.sequence import Moment, Steps
+from balance.systems.race.sequence import Moment, Steps, Survivors
 
 # In transitions of the chain: what each unit adds to an action, and to an ending that is kept.
 _ACTING, _KEPT = 1 / 500, 1 / 5
@@ -21,29 +24,45 @@ _ACTING, _KEPT = 1 / 500, 1 / 5
 _TABLED_HITS = 60
 
 
-class Trials:
+def sampled(battle: RaceBattle, budget: Budget) -> Counter[Ending]:
+    """The largest sample that the budget allows: a wide interval is better than a refusal."""
+    trials, played = _RolledSteps(battle, budget), TRIALS // 50
+    # A few trials show whether even the least sample is out of reach, and then this refuses.
+    few = played // 20
+    trials.play(few)
+    Budget(budget.left).charge(trials.acting / few * (played - few))
+    each, seen = trials.play(played), trials.seen.copy()
+    # Each size is settled first, since stopping when the budget runs out favours short fights.
+    with suppress(TooLarge):
+        for more in (TRIALS // 20, TRIALS // 10, TRIALS // 4, TRIALS):
+            if (more - played) * each <= budget.left:
+                each = trials.play(more)
+                played, seen = more, trials.seen.copy()
+    return Counter({end.ending(): times for end, times in seen.items()})
+
+
+class _RolledSteps(Steps):
     """Seeded trials of one battle. `seen` counts their endings.
 
     `acting` is the part of their work that further trials must repeat.
     """
 
-    def __init__(self, battle: Battle, seed: int, budget: Budget) -> None:
-        self.steps = Steps(battle, lambda fought: float(fought.share), budget)
-        self.budget, self.random, self.dice = budget, Random(seed).random, default_rng(seed)
+    def __init__(self, battle: RaceBattle, budget: Budget) -> None:
+        super().__init__(battle, lambda fought: float(fought.share), budget)
+        self.random, self.dice = Random(SEED).random, default_rng(SEED)
         units = len(battle.attackers) + len(battle.defenders)
         self._action, self._ending = 1 + units * _ACTING, units * _KEPT
-        self._tabled, self.steps.duel = self.steps.duel, self._duel
         self.acting = 0.0
-        self.seen: Counter[Ending] = Counter()
+        self.seen: Counter[Survivors] = Counter()
         self._tables: dict[int, tuple[list[Any], list[float]]] = {}
 
     def play(self, trials: int) -> float:
         """Play on until there are this many, and tell the mean work of the new ones."""
         before, new = self.budget.left, trials - self.seen.total()
         for _ in range(new):
-            state = self.steps.start
+            state = self.start
             while isinstance(state, Moment):
-                chances, after = self.steps.act(state)
+                chances, after = self.act(state)
                 state = after(self._draw(chances))
                 self.acting += self._action
                 self.budget.charge(self._action)
@@ -51,10 +70,10 @@ class Trials:
             self.seen[state] += 1
         return (before - self.budget.left) / new
 
-    def _duel(self, duel: Duel, hits: Hits) -> dict[Hits, float]:
+    def duel(self, duel: Duel, hits: Hits) -> dict[Hits, float]:
         if sum(hits) <= _TABLED_HITS:
-            return self._tabled(duel, hits)
-        return self.steps.fought(duel, hits, self._roll)
+            return super().duel(duel, hits)
+        return self.fought(duel, hits, self._roll)
 
     def _roll(self, p: float, hits: Hits, damage: Hits, limit: int | None) -> dict[Hits, float]:
         """One race, in batches of rounds so short that only a batch's last can end it."""

@@ -6,8 +6,9 @@ from itertools import compress, count
 from typing import Any, NamedTuple, TypeVar
 
 from balance.combat.outcome import Ending
-from balance.engine.ordered import Branches, Budget, Chain
-from balance.systems.race.battle import Battle, Duel, Round, Salvo
+from balance.engine.budget import Budget
+from balance.engine.chain import Branches, absorb
+from balance.systems.race.battle import Duel, RaceBattle, Round, Shellfire
 from balance.systems.race.duel import Hits, race
 
 GUNS = -1
@@ -16,32 +17,40 @@ NOBODY = -1
 T = TypeVar("T")
 
 
+class Survivors(NamedTuple):
+    """Each unit's hits, and the attackers that are used up. As a state, the battle is over."""
+
+    attackers: tuple[int, ...]
+    defenders: tuple[int, ...]
+    spent: tuple[int, ...] = ()
+
+    def ending(self) -> Ending:
+        return Ending(self.attackers, self.defenders, self.spent)
+
+
 class Moment(NamedTuple):
     """A point in the battle. `waiting` lists who has yet to act this turn; the first acts next."""
 
     turn: int
     waiting: tuple[int, ...]
-    standing: Ending
+    standing: Survivors
     suppressed: int = NOBODY
     revealed: bool = False
 
 
-State = Moment | Ending
+State = Moment | Survivors
 # The chance of each way that a bombardment or duel can go, and the state that one leads to.
 Action = tuple[dict[Any, Any], Callable[[Any], State]]
-Race = Callable[[Any, Hits, Hits, int | None], dict[Hits, Any]]
+RaceSolver = Callable[[Any, Hits, Hits, int | None], dict[Hits, Any]]
 
 
-def sequence(battle: Battle, share: Callable[[Round], Any], budget: Budget) -> Chain[State]:
-    """The chain of a battle. `share` gives each round's chance as whatever number it runs on."""
+def endings(
+    battle: RaceBattle, share: Callable[[Round], Any], one: Any, budget: Budget
+) -> dict[Ending, Any]:
+    """`share` gives each round's chance in the same kind of number as `one`."""
     steps = Steps(battle, share, budget)
-    return Chain(steps.start, steps.step, _progress)
-
-
-def _progress(state: State) -> tuple[int, int, int] | None:
-    if isinstance(state, Ending):
-        return None
-    return state.turn, -len(state.waiting), state.standing.defenders.count(0)
+    finals = absorb(steps.start, steps.step, one, budget)
+    return {end.ending(): chance for end, chance in finals.items() if isinstance(end, Survivors)}
 
 
 def _with(hits: tuple[int, ...], index: int, left: int) -> tuple[int, ...]:
@@ -53,14 +62,15 @@ def _with(hits: tuple[int, ...], index: int, left: int) -> tuple[int, ...]:
 class Steps:
     """What can happen at each moment, and where it leads."""
 
-    def __init__(self, battle: Battle, share: Callable[[Round], Any], budget: Budget) -> None:
+    def __init__(self, battle: RaceBattle, share: Callable[[Round], Any], budget: Budget) -> None:
         self.battle, self.share, self.budget = battle, cache(share), budget
-        self.duel: Callable[[Duel, Hits], dict[Hits, Any]] = cache(self.fought)
+        self._tabled = cache(self.fought)
         self.barrage = cache(self._barrage)
-        self.start = self.settle(Moment(0, (), Ending(battle.attackers, battle.defenders)))
+        self.start = self.settle(Moment(0, (), Survivors(battle.attackers, battle.defenders)))
 
     def step(self, state: State) -> Branches[State]:
-        assert isinstance(state, Moment)
+        if not isinstance(state, Moment):
+            return []
         chances, after = self.act(state)
         return [(after(event), chance) for event, chance in chances.items()]
 
@@ -69,7 +79,7 @@ class Steps:
         assert target is not None
         return (self.shell if moment.waiting[0] == GUNS else self.engage)(moment, target)
 
-    def target(self, actor: int, standing: Ending) -> int | None:
+    def target(self, actor: int, standing: Survivors) -> int | None:
         """The first living defender that the actor can fire on, if it can still act."""
         if actor != GUNS and (not standing.attackers[actor] or actor in standing.spent):
             return None
@@ -124,35 +134,42 @@ class Steps:
 
         def after(hits: Hits) -> State:
             own, other = hits
-            left = Ending(_with(attackers, actor, own), _with(defenders, target, other), spent)
+            left = Survivors(_with(attackers, actor, own), _with(defenders, target, other), spent)
             if other and last:
                 return left
             if other:
                 following = Moment(turn, rest, left, suppressed)
                 return following if next_acts else self.settle(following)
             fights_on = duel.limit is None and self.target(actor, left) is not None
-            still = NOBODY if suppressed == target else suppressed
+            pinned = NOBODY if suppressed == target else suppressed
             seen = fights_on and self.battle.ambush_once
-            return self.settle(Moment(turn, waiting if fights_on else rest, left, still, seen))
+            return self.settle(Moment(turn, waiting if fights_on else rest, left, pinned, seen))
 
         return self.duel(duel, (attackers[actor], defenders[target])), after
+
+    def duel(self, duel: Duel, hits: Hits) -> dict[Hits, Any]:
+        return self._tabled(duel, hits)
+
+    def _pay(self, mass: Any, chances: dict[T, Any]) -> None:
+        self.budget.count(len(chances))
+        self.budget.surcharge(len(chances), mass, list(chances.values())[len(chances) // 2])
 
     def _then(self, before: dict[T, Any], follow: Callable[[T], dict[T, Any]]) -> dict[T, Any]:
         after: dict[T, Any] = {}
         for state, mass in before.items():
-            branches = list(follow(state).items())
-            self.budget.spend(mass, branches)
-            for end, chance in branches:
+            chances = follow(state)
+            self._pay(mass, chances)
+            for end, chance in chances.items():
                 after[end] = after[end] + mass * chance if end in after else mass * chance
         return after
 
-    def fought(self, duel: Duel, hits: Hits, race: Race = race) -> dict[Hits, Any]:
+    def fought(self, duel: Duel, hits: Hits, race: RaceSolver = race) -> dict[Hits, Any]:
         """Flak, then the free round of an ambush, then the race."""
         p, limit = self.share(duel.race), duel.limit
         damage = duel.race.dealt, duel.race.taken
         if not (duel.flak or duel.ambush):
             ends = race(p, hits, damage, limit)
-            self.budget.spend(p, list(ends.items()))
+            self._pay(p, ends)
             return ends
         ends = {hits: p**0}
         if duel.flak:
@@ -171,7 +188,7 @@ class Steps:
                 ends = self._then(ends, partial(self._one_shell, salvo))
         return ends
 
-    def _one_shell(self, salvo: Salvo, state: tuple[int, bool]) -> dict[tuple[int, bool], Any]:
+    def _one_shell(self, salvo: Shellfire, state: tuple[int, bool]) -> dict[tuple[int, bool], Any]:
         shell = salvo.suppressed if state[1] else salvo.shell
         p, struck = self.share(shell), (max(1, state[0] - shell.dealt), True)
         return {state: p**0} if struck == state else {struck: p, state: 1 - p}

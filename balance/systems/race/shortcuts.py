@@ -6,7 +6,7 @@ from typing import Any
 
 from balance.combat.outcome import RESULTS
 from balance.design.numbers import Chance, ceil_div, public, quick, total
-from balance.systems.race.battle import Battle, Duel
+from balance.systems.race.battle import Duel, RaceBattle
 from balance.systems.race.duel import closed_form
 from balance.systems.race.solve import solve
 
@@ -14,7 +14,7 @@ _MOST_HITS = 2_000
 
 
 @lru_cache(maxsize=4096)
-def shortcut(battle: Battle) -> dict[str, Chance] | None:
+def shortcut(battle: RaceBattle) -> dict[str, Chance] | None:
     """The exact chance of each result, or None if the battle has neither shape."""
     duels = {duel for row in battle.duels for duel in row}
     small = sum(battle.attackers) + sum(battle.defenders) <= _MOST_HITS
@@ -33,7 +33,7 @@ def _results(win: Any, loss: Any) -> dict[str, Chance]:
     return dict(zip(RESULTS, map(public, chances), strict=True))
 
 
-def _one_long_race(battle: Battle, duel: Duel) -> dict[str, Chance] | None:
+def _one_long_race(battle: RaceBattle, duel: Duel) -> dict[str, Chance] | None:
     """When every pairing is the same plain race, only each side's total of rounds matters."""
     fought = duel.race
     plain = not (duel.flak or duel.ambush or duel.limit) and fought.dealt and fought.taken
@@ -46,7 +46,7 @@ def _one_long_race(battle: Battle, duel: Duel) -> dict[str, Chance] | None:
     return _results(win, 1 - win)
 
 
-def _raid(battle: Battle) -> dict[str, Chance] | None:
+def _raid(battle: RaceBattle) -> dict[str, Chance] | None:
     """Runs on one target are independent until it sinks, so their damage simply adds up."""
     (hits,) = battle.defenders
     dealt, all_dead = {0: quick(1)}, {0: quick(1)}

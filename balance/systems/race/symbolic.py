@@ -10,22 +10,22 @@ import sympy
 from sympy.polys.rings import ring
 
 from balance.combat.fight import Fight
-from balance.combat.outcome import Ending
 from balance.combat.symbolic import Form, Letter, Terms, WinFormula
 from balance.design.algebra import Algebra
 from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge
 from balance.design.formula import parse
 from balance.design.numbers import PER_MILLE, ceil_div
-from balance.engine.ordered import Budget, absorb
+from balance.engine.budget import Budget
 from balance.systems.race import rounds
-from balance.systems.race.battle import Battle, Duel, Round
-from balance.systems.race.muster import muster
-from balance.systems.race.sequence import sequence
+from balance.systems.race.battle import Duel, RaceBattle, Round
+from balance.systems.race.build import build_battle
+from balance.systems.race.sequence import endings
 
 # Counted in products of two terms.
 SYMBOLIC_WORK = 6_000_000
 MAX_SYMBOLIC_HITS = 400
+_TOO_LARGE = "This fight is too large for a formula. Try fewer units, hits or turns."
 
 _LETTERS = {"race": "p", "flak": "f", "shell": "s"}
 _FIRERS = {"race": "the attacker wins a round", "flak": "flak hits", "shell": "a shell hits"}
@@ -34,7 +34,7 @@ ShareKey = tuple[str, int, int, Fraction]
 
 
 def in_shares(design: Design, fight: Fight) -> WinFormula:
-    battle, _ = muster(design, fight)
+    battle = build_battle(design, fight)
     if _stalls(battle):
         raise NoAnswer(
             "At today's share neither side can score, while at any other one side is sure to win. "
@@ -49,7 +49,7 @@ def in_shares(design: Design, fight: Fight) -> WinFormula:
 
 
 def in_strengths(design: Design, fight: Fight) -> WinFormula:
-    battle, _ = muster(design, fight)
+    battle = build_battle(design, fight)
     letters = _letters(battle)
     terms = _terms(battle, list(letters))
     races = [key for key in letters if key[0] == "race"]
@@ -79,7 +79,7 @@ def in_strengths(design: Design, fight: Fight) -> WinFormula:
 
 
 def general_sum(design: Design, fight: Fight) -> WinFormula:
-    battle, _ = muster(design, fight)
+    battle = build_battle(design, fight)
     duel = battle.lone_duel()
     if not duel or not (duel.race.dealt and duel.race.taken):
         raise NoAnswer(
@@ -113,7 +113,7 @@ def _key(fought: Round) -> ShareKey:
     return fought.kind, fought.attack, fought.defence, fought.share
 
 
-def _letters(battle: Battle) -> dict[ShareKey, Letter]:
+def _letters(battle: RaceBattle) -> dict[ShareKey, Letter]:
     """A letter for each pair of strengths: p, f and s, numbered where a kind has several."""
     keys = list(dict.fromkeys(map(_key, battle.rounds())))
     letters = {}
@@ -125,7 +125,7 @@ def _letters(battle: Battle) -> dict[ShareKey, Letter]:
     return letters
 
 
-def _stalls(battle: Battle) -> bool:
+def _stalls(battle: RaceBattle) -> bool:
     """Whether, in a race with no limit, the only side that does damage never wins a round."""
     duels = {duel for row in battle.duels for duel in row if duel and duel.limit is None}
     return any(
@@ -136,13 +136,13 @@ def _stalls(battle: Battle) -> bool:
     )
 
 
-def _needs(battle: Battle, duel: Duel) -> tuple[int, int]:
+def _needs(battle: RaceBattle, duel: Duel) -> tuple[int, int]:
     """The rounds that the attacker must win, and the rounds that it cannot afford to lose."""
     scores = ceil_div(battle.defenders[0], duel.race.dealt)
     return scores, ceil_div(battle.attackers[0], duel.race.taken)
 
 
-def _plain_race(battle: Battle) -> tuple[int, int] | None:
+def _plain_race(battle: RaceBattle) -> tuple[int, int] | None:
     """For one race: the attacker needs this many of that many rounds."""
     duel = battle.lone_duel()
     if not duel or not (duel.race.dealt and duel.race.taken):
@@ -151,7 +151,7 @@ def _plain_race(battle: Battle) -> tuple[int, int] | None:
     return scores, min(scores + replies - 1, duel.limit or scores + replies)
 
 
-def _terms(battle: Battle, keys: list[ShareKey]) -> Terms:
+def _terms(battle: RaceBattle, keys: list[ShareKey]) -> Terms:
     if plain := _plain_race(battle):
         # The binomial tail, expanded; far quicker than multiplying polynomials.
         need, of = plain
@@ -159,18 +159,13 @@ def _terms(battle: Battle, keys: list[ShareKey]) -> Terms:
             (j,): (-1) ** (j - need) * comb(of, j) * comb(j - 1, need - 1)
             for j in range(need, of + 1)
         }
-    too_large = TooLarge("This fight is too large for a formula. Try fewer units, hits or turns.")
     if max(battle.attackers) + max(battle.defenders) > MAX_SYMBOLIC_HITS:
-        raise too_large
+        raise TooLarge(_TOO_LARGE)
     polynomials, *generators = ring([f"x{index}" for index in range(len(keys))], sympy.ZZ)
     share = dict(zip(keys, generators, strict=True))
-    budget = Budget(SYMBOLIC_WORK, lambda mass, chance: 30 + len(mass) * len(chance))
-    chain = sequence(battle, lambda fought: share[_key(fought)], budget)
-    try:
-        endings = absorb(chain, polynomials.one, budget)
-    except TooLarge:
-        raise too_large from None
-    wins = (c for end, c in endings.items() if isinstance(end, Ending) and end.result == "win")
+    budget = Budget(SYMBOLIC_WORK, lambda mass, chance: 30 + len(mass) * len(chance), _TOO_LARGE)
+    ends = endings(battle, lambda fought: share[_key(fought)], polynomials.one, budget)
+    wins = (chance for end, chance in ends.items() if end.result == "win")
     return {powers: int(c) for powers, c in sum(wins, polynomials.zero).items()}
 
 

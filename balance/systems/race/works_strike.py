@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import comb
+from typing import NamedTuple
 
 from balance.combat.outcome import Stage, Step
-from balance.combat.system import Sortie, Works
 from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge
 from balance.design.formula import parse
@@ -16,27 +16,44 @@ from balance.systems.race import engagement, rounds, strengths
 MAX_ENDINGS = 3_000
 
 
-def strike(design: Design, striker: str, works: Works) -> Sortie:
+class StrikeRun(NamedTuple):
+    """`endings` holds each chance by works hits scored and the striker's hits left."""
+
+    endings: dict[tuple[int, int], Fraction]
+    rounds: int
+    working: tuple[Stage, ...]
+    exact: bool
+
+
+def strike(
+    design: Design,
+    striker: str,
+    defence: tuple[int, tuple[Step, ...]],
+    garrison: tuple[str, ...],
+    *,
+    answered: bool,
+) -> StrikeRun:
+    """`defence` is the works' strength and its working. If `answered`, a miss costs a hit."""
     name, limit = design.name(striker), design[f"{striker}.strikeRun"]
     for stat in ("atkLand", "strikeRun"):
         if not design[f"{striker}.{stat}"]:
             raise NoAnswer(f"{name} cannot strike a city's works: {striker}.{stat} is 0.")
     if stats := [n for n in parse(design[rounds.SHARE]).names() if n.startswith("defender.")]:
         raise NoAnswer(f"The share formula uses {stats[0]}, which a city's works do not have.")
-    if (limit + 1) * (len(works.garrison) + 1) > MAX_ENDINGS:
+    if (limit + 1) * (len(garrison) + 1) > MAX_ENDINGS:
         raise TooLarge("This strike has too many rounds and guns to work out. Try fewer.")
-    arriving, working, exact = _flak(design, striker, works.garrison)
+    arriving, working, exact = _flak(design, striker, garrison)
     attack = strengths.base(design, f"{striker}.atkLand")
-    defence = strengths.Strength("", works.defence, works.steps)
-    share, rounded, steps = rounds.share(design, rounds.Exchange("race", attack, defence))
+    works = strengths.Strength("", *defence)
+    share, rounded, steps = rounds.share(design, rounds.Meeting("race", attack, works))
     endings: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
     for hits, mass in arriving.items():
-        for ending, chance in _run(share / PER_MILLE, limit, hits, works.answers):
+        for ending, chance in _run(share / PER_MILLE, limit, hits, answered):
             if mass * chance:
                 endings[ending] += mass * chance
     length = Step("rounds, each worth one works hit", limit, (f"{striker}.strikeRun",))
     run = Stage(f"{name} strikes the works", (*attack.steps, *works.steps, *steps, length))
-    return Sortie(dict(endings), limit, (*working, run), exact and not rounded)
+    return StrikeRun(dict(endings), limit, (*working, run), exact and not rounded)
 
 
 def _flak(
@@ -71,7 +88,7 @@ def _run(
         yield (0, 0), Fraction(1)
         return
     for scored in range(limit + 1):
-        left = hits - (limit - scored) * answered
+        left = hits - (limit - scored) if answered else hits
         if left > 0:
             yield (scored, left), _binomial(p, scored, limit)
         else:

@@ -7,30 +7,29 @@ from types import MappingProxyType
 from balance.combat.fight import Fight
 from balance.combat.outcome import Method, Outcome, Stage
 from balance.combat.symbolic import Form, WinFormula
-from balance.combat.system import Quantity, Sortie, Stat, Terms, Works
+from balance.combat.system import Quantity, Stat, Terms
 from balance.design.design import Design
-from balance.design.errors import Lacking
 from balance.design.numbers import Chance, Number
 from balance.design.ranges import dials
 from balance.design.schema import Record, UnitRule
 from balance.systems.stack import roster
+from balance.systems.stack.build import build_battle
 from balance.systems.stack.effects import effects
 from balance.systems.stack.figures import FIGURES
 from balance.systems.stack.lineup import line_up, place_of, strength_path
-from balance.systems.stack.muster import muster
 from balance.systems.stack.round_robin import round_robin
-from balance.systems.stack.rules import Rules
+from balance.systems.stack.rules import StackRules
 from balance.systems.stack.sheet import SHEET
 from balance.systems.stack.solve import solve
-from balance.systems.stack.units import STATS, Unit
+from balance.systems.stack.units import STATS, StackUnit
 from balance.systems.stack.working import working
 
 _MOST_BONUSES = 30
 
 
 class Stack:
-    unit: type[Record] = Unit
-    rules: type[Record] = Rules
+    unit: type[Record] = StackUnit
+    rules: type[Record] = StackRules
     unit_rules: tuple[UnitRule, ...] = ()
     stats: Mapping[str, Stat] = STATS
     figures: Mapping[str, Quantity] = FIGURES
@@ -83,11 +82,11 @@ class Stack:
 
     def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
         lineup = line_up(design, fight)
-        battle = muster(design, fight, lineup)
+        battle = build_battle(design, fight, lineup)
         return solve(battle), working(design, fight, lineup, battle)
 
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
-        outcome = solve(muster(design, fight, line_up(design, fight)))
+        outcome = solve(build_battle(design, fight, line_up(design, fight)))
         return outcome.results, outcome.method
 
     def round_robin(
@@ -99,9 +98,6 @@ class Stack:
         from balance.systems.stack.symbolic import formula  # sympy takes most of a second to import
 
         return formula(design, fight, form)
-
-    def strike(self, design: Design, striker: str, works: Works) -> Sortie:
-        raise Lacking("A stack game has no city works to strike.")
 
 
 SYSTEM = Stack()

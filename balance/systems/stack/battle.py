@@ -51,7 +51,7 @@ class Kind(NamedTuple):
     suicide_on_hit: bool
 
 
-class Support(NamedTuple):
+class SupportBonus(NamedTuple):
     """Each giver has `number` bonuses for the kinds in `to`. A negative `limit` is none."""
 
     giver: int
@@ -75,8 +75,8 @@ class Army(NamedTuple):
     hits: tuple[int, ...]
     places: tuple[int, ...]
     size: int
-    helps: tuple[Support, ...]
-    hinders: tuple[Support, ...]
+    helps: tuple[SupportBonus, ...]
+    hinders: tuple[SupportBonus, ...]
 
 
 class Shelling(NamedTuple):
@@ -90,7 +90,7 @@ class Shelling(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Battle:
+class StackBattle:
     """`rounds` is 0 where there is no cap."""
 
     attacker: Army

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from balance.engine.luck import Tries
 from balance.systems.stack.battle import Gun
 
 
@@ -19,12 +20,19 @@ class Die(NamedTuple):
         """Its chance to score, given the chance of each try."""
         return each if self.tries == 1 else 1 - (1 - each) ** self.tries
 
+    def __float__(self) -> float:
+        return float(self.chance(self.strength / self.sides))
+
 
 class Roll(NamedTuple):
     """Hits that are certain, and dice with how many there are of each."""
 
     sure: int
     dice: tuple[tuple[Die, int], ...]
+
+    @property
+    def tries(self) -> Tries:
+        return tuple((count, die) for die, count in self.dice)
 
     @property
     def most(self) -> int:

@@ -5,16 +5,20 @@ from functools import partial
 from balance.combat.fight import Fight
 from balance.combat.system import Quantity
 from balance.design.design import Design
+from balance.systems.stack.build import bombarding, firers, gun, supports
 from balance.systems.stack.dice import Firers, aa_dice
 from balance.systems.stack.fire import barrages
 from balance.systems.stack.lineup import Lineup, line_up
-from balance.systems.stack.muster import bombarding, firers, gun, supports
-from balance.systems.stack.supports import ANTI_AIR, ORDINARY, Rank, Supply, supported
+from balance.systems.stack.supports import ANTI_AIR, ORDINARY, Rank, SupportPool, supported
 
 
-def _supplies(design: Design, lineup: Lineup, side: int, effects: tuple[str, str]) -> list[Supply]:
+def _supplies(
+    design: Design, lineup: Lineup, side: int, effects: tuple[str, str]
+) -> list[SupportPool]:
     return [
-        Supply(supports(design, lineup, giver, faction, effects), [*lineup.sides[giver].values()])
+        SupportPool(
+            supports(design, lineup, giver, faction, effects), [*lineup.sides[giver].values()]
+        )
         for giver, faction in ((side, "allied"), (1 - side, "enemy"))
     ]
 

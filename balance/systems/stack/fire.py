@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from balance.systems.stack.battle import Army, Battle, Gun, Kinds
+from balance.systems.stack.battle import Army, Gun, Kinds, StackBattle
 from balance.systems.stack.dice import Firers, Roll, limited, roll_of
 from balance.systems.stack.forces import Aim, Force
-from balance.systems.stack.supports import ANTI_AIR, ORDINARY, Rank, Supply, supported
+from balance.systems.stack.supports import ANTI_AIR, ORDINARY, Rank, SupportPool, supported
 
 
 class Volley(NamedTuple):
@@ -48,14 +48,14 @@ class Facing(NamedTuple):
     enemy: Army
     enemy_force: Force
 
-    def supplies(self) -> tuple[Supply, Supply]:
+    def supplies(self) -> tuple[SupportPool, SupportPool]:
         return (
-            Supply(self.army.helps, self.force.counts),
-            Supply(self.enemy.hinders, self.enemy_force.counts),
+            SupportPool(self.army.helps, self.force.counts),
+            SupportPool(self.enemy.hinders, self.enemy_force.counts),
         )
 
 
-def ranks(army: Army, counts: Sequence[int], supplies: Sequence[Supply]) -> list[Rank]:
+def ranks(army: Army, counts: Sequence[int], supplies: Sequence[SupportPool]) -> list[Rank]:
     """Each unit's strength and dice for ordinary fire."""
     present = [
         Rank(index, kind.strength, kind.dice, count)
@@ -69,12 +69,14 @@ def firers(army: Army, rank: Rank) -> Firers:
     return Firers(rank.strength, rank.dice, army.kinds[rank.kind].best_die, rank.units)
 
 
-def power(army: Army, counts: Sequence[int], supplies: Sequence[Supply], sides: int) -> int:
+def power(army: Army, counts: Sequence[int], supplies: Sequence[SupportPool], sides: int) -> int:
     """The sum of strength times dice."""
     return sum(firers(army, one).power(sides) * one.units for one in ranks(army, counts, supplies))
 
 
-def ordinary(battle: Battle, facing: Facing, firing: Kinds, *, answer: bool) -> Iterator[Volley]:
+def ordinary(
+    battle: StackBattle, facing: Facing, firing: Kinds, *, answer: bool
+) -> Iterator[Volley]:
     """First-strike units go first, and then the groups with the fewest types to choose from."""
     army, standing = facing.army, facing.enemy_force.look.standing
     found = any(army.kinds[kind].destroyer for kind in facing.force.look.firing)
@@ -93,7 +95,7 @@ def ordinary(battle: Battle, facing: Facing, firing: Kinds, *, answer: bool) -> 
             yield Volley(aims[key], roll, None if key[-1] < 0 else key[-1])
 
 
-def bombardment(battle: Battle, facing: Facing) -> Iterator[Volley]:
+def bombardment(battle: StackBattle, facing: Facing) -> Iterator[Volley]:
     groups: dict[tuple[int, ...], list[Firers]] = defaultdict(list)
     for ships in battle.shelling:
         if present := tuple(sorted(ships.targets & facing.enemy_force.look.standing)):
@@ -109,7 +111,7 @@ def anti_air(facing: Facing, firing: Kinds) -> Iterator[Barrage]:
 
 
 def barrages(
-    guns: Mapping[int, Gun], counts: Sequence[int], supplies: Sequence[Supply], standing: Kinds
+    guns: Mapping[int, Gun], counts: Sequence[int], supplies: Sequence[SupportPool], standing: Kinds
 ) -> Iterator[Barrage]:
     """One barrage for each type of gun, in alphabetical order."""
     # An unlimited gun has no shots to add to or take from.

@@ -49,7 +49,7 @@ class Force:
     salvos: "dict[object, Salvo]" = field(default_factory=dict)
 
 
-class Side:
+class ArmyStates:
     """The states that one army passes through. `charge` is told the work of making each."""
 
     def __init__(self, army: Army, charge: Callable[[float], None]) -> None:

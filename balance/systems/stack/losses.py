@@ -6,18 +6,18 @@ from itertools import islice
 
 from balance.design.design import Design
 from balance.design.numbers import Number
-from balance.systems.stack.battle import Army, Battle
+from balance.systems.stack.battle import Army, StackBattle
 from balance.systems.stack.fire import power
 from balance.systems.stack.lineup import ROLES
 from balance.systems.stack.roster import price
-from balance.systems.stack.supports import Supply
+from balance.systems.stack.supports import SupportPool
 
 # Past this work, in units of about a microsecond, several units are given up at a time.
 _MOST_WORK = 300_000
 
 
 def in_order_of_loss(
-    design: Design, battle: Battle, units: Sequence[str], side: int, *, given: bool
+    design: Design, battle: StackBattle, units: Sequence[str], side: int, *, given: bool
 ) -> Army:
     """The army with its units in order. Defenceless transports go last even in a given order."""
     army = (battle.attacker, battle.defender)[side]
@@ -48,18 +48,20 @@ def _stride(army: Army, enemy: Army) -> int:
     return -(-len(army.order) // passes)
 
 
-def _weakest_first(design: Design, battle: Battle, units: Sequence[str], side: int) -> list[int]:
+def _weakest_first(
+    design: Design, battle: StackBattle, units: Sequence[str], side: int
+) -> list[int]:
     """Again and again, give up the unit whose loss costs least power, its supports included."""
     armies = battle.attacker, battle.defender
     army, enemy = armies[side], armies[1 - side]
     counts, theirs = _counts(army), _counts(enemy)
 
     def lead(own: Sequence[int]) -> int:
-        supplies = Supply(army.helps, own), Supply(enemy.hinders, theirs)
+        supplies = SupportPool(army.helps, own), SupportPool(enemy.hinders, theirs)
         ours = power(army, own, supplies, battle.sides)
         if not army.hinders:
             return ours
-        supplies = Supply(enemy.helps, theirs), Supply(army.hinders, own)
+        supplies = SupportPool(enemy.helps, theirs), SupportPool(army.hinders, own)
         return ours - power(enemy, theirs, supplies, battle.sides)
 
     def left_without(kind: int) -> int:

@@ -15,14 +15,14 @@ from numpy.typing import NDArray
 from balance.systems.stack.fire import Salvo
 from balance.systems.stack.forces import Aim, Force
 from balance.systems.stack.outcomes import Outcomes
-from balance.systems.stack.rounds import OPENING, Exchange, Plan, Rounds, Stage
-from balance.systems.stack.strikes import Floats, Indexes, InFloats, Strikes, grown
+from balance.systems.stack.rounds import OPENING, Exchange, PlannedStep, RoundPoint, Rounds
+from balance.systems.stack.strikes import Floats, HitTables, InArrays, Indexes, grown
 
 # Mass below this is dropped. All such drops together stay under 1e-15.
 NEGLIGIBLE = 1e-22
 
-Node = tuple[Stage, Force]
-Manner = tuple[Plan, tuple[Aim, ...]]
+Node = tuple[RoundPoint, Force]
+Manner = tuple[PlannedStep, tuple[Aim, ...]]
 # A node's place in its row, its defenders, and the chances of their hits.
 Member = tuple[int, int, list[Floats]]
 
@@ -42,7 +42,7 @@ class _Block(NamedTuple):
     """Nodes that fire alike: each one's chance of each state of the attackers and defenders."""
 
     nodes: Indexes
-    then: Stage
+    then: RoundPoint
     attackers: Indexes
     attackers_left: Floats
     defenders: Indexes
@@ -56,7 +56,7 @@ class _Reply(NamedTuple):
     lines: list[Floats]
 
 
-class _Row:
+class _AttackerRow:
     """The nodes of one state of the attackers, by stage and defenders, and sorted by move.
 
     `by_manner` is a short cut to the lists in `alike`.
@@ -65,11 +65,13 @@ class _Row:
     def __init__(self, attacker: Force) -> None:
         self.attacker = attacker
         self.nodes: list[Node] = []
-        self.places: dict[Stage, dict[int, int]] = defaultdict(dict)
+        self.places: dict[RoundPoint, dict[int, int]] = defaultdict(dict)
         self.ended: list[int] = []
-        self.alike: dict[tuple[Stage, Salvo, tuple[Aim, ...]], list[Member]] = defaultdict(list)
+        self.alike: dict[tuple[RoundPoint, Salvo, tuple[Aim, ...]], list[Member]] = defaultdict(
+            list
+        )
         self.by_manner: dict[Manner, list[Member]] = {}
-        self.branches: list[tuple[int, Stage, Force, Force, float]] = []
+        self.branches: list[tuple[int, RoundPoint, Force, Force, float]] = []
 
 
 class Flow:
@@ -77,10 +79,10 @@ class Flow:
 
     def __init__(self, rounds: Rounds) -> None:
         self.rounds, self.trimmed = rounds, False
-        self.attackers, self.defenders = (Strikes(side, rounds) for side in rounds.sides)
-        self.outcomes = Outcomes(rounds, InFloats(1.0, lambda die, _: die.strength / die.sides))
+        self.attackers, self.defenders = (HitTables(side, rounds) for side in rounds.sides)
+        self.outcomes = Outcomes(rounds, InArrays(1.0, float))
         self.final: dict[tuple[Force, Force], float] = defaultdict(float)
-        self._mass: dict[int, dict[Stage, Floats]] = defaultdict(dict)
+        self._mass: dict[int, dict[RoundPoint, Floats]] = defaultdict(dict)
         self._replies: dict[int, dict[Node, _Reply]] = defaultdict(dict)
         self._queue: list[tuple[int, tuple[int, int], int]] = []
         self._queued: dict[int, set[int]] = defaultdict(set)
@@ -95,7 +97,7 @@ class Flow:
             self._row(number, self.attackers.side.forces[index])
         return self.final
 
-    def _held(self, stage: Stage) -> Floats:
+    def _held(self, stage: RoundPoint) -> Floats:
         tables = self._mass[stage.round]
         old = tables[stage] if stage in tables else np.zeros((0, 0))
         sizes = [len(side.forces) for side in self.rounds.sides]
@@ -105,14 +107,14 @@ class Flow:
             tables[stage] = grown(old, *sizes)
         return tables[stage]
 
-    def _wake(self, stage: Stage, attackers: Sequence[int]) -> None:
+    def _wake(self, stage: RoundPoint, attackers: Sequence[int]) -> None:
         queued, forces = self._queued[stage.round], self.attackers.side.forces
         for index in set(attackers) - queued:
             heapq.heappush(self._queue, (stage.round, forces[index].progress, index))
             queued.add(index)
 
-    def _collect(self, number: int, attacker: Force) -> tuple[_Row, list[float]]:
-        row, arriving, forces = _Row(attacker), list[float](), self.defenders.side.forces
+    def _collect(self, number: int, attacker: Force) -> tuple[_AttackerRow, list[float]]:
+        row, arriving, forces = _AttackerRow(attacker), list[float](), self.defenders.side.forces
         for stage, table in self._mass[number].items():
             if attacker.index < len(table):
                 held = table[attacker.index]
@@ -124,7 +126,7 @@ class Flow:
                 held[:] = 0
         return row, arriving
 
-    def _sort(self, number: int, row: _Row) -> None:
+    def _sort(self, number: int, row: _AttackerRow) -> None:
         """Find each node's move. The nodes grow to hold the rest of a round in which all miss."""
         replies, nodes, by_manner = self._replies[row.attacker.sight], row.nodes, row.by_manner
         for place, node in enumerate(nodes):
@@ -137,7 +139,7 @@ class Flow:
                 places[index] = len(nodes)
                 nodes.append((then, node[1]))
 
-    def _enter(self, row: _Row, place: int) -> Stage | None:
+    def _enter(self, row: _AttackerRow, place: int) -> RoundPoint | None:
         """Work out a node's move, and return the stage that follows it."""
         attacker, (stage, defender) = row.attacker, row.nodes[place]
         if (move := self.rounds.move(stage, attacker, defender)) is None:
@@ -191,7 +193,7 @@ class Flow:
     def _block(
         self,
         attacker: Force,
-        then: Stage,
+        then: RoundPoint,
         attack: Salvo,
         aims: Sequence[Aim],
         members: Sequence[Member],
@@ -202,7 +204,7 @@ class Flow:
         self.rounds.charge(60 + len(attackers) * len(defenders) * (1 + len(places) / 150) / 100)
         return _Block(np.array(places), then, attackers, attackers_left, defenders, defenders_left)
 
-    def _stay(self, block: _Block, row: _Row, system: Floats) -> Indexes:
+    def _stay(self, block: _Block, row: _AttackerRow, system: Floats) -> Indexes:
         """Enter the moves that lead to this row's own nodes, and return their columns."""
         where, places = np.full(len(self.defenders.side.forces), -1), row.places[block.then]
         where[list(places)] = list(places.values())

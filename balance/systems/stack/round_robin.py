@@ -7,11 +7,11 @@ from dataclasses import replace
 from balance.combat.fight import Fight, Fighter
 from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge
+from balance.systems.stack.build import build_battle
 from balance.systems.stack.lineup import ROLES, line_up
-from balance.systems.stack.muster import muster
 from balance.systems.stack.rules import Role
 from balance.systems.stack.solve import solve
-from balance.systems.stack.units import Unit
+from balance.systems.stack.units import StackUnit
 
 MOST_DUELS = 100_000
 _LISTS = ("cannotTarget", "cannotBeTargetedBy", "aaTargets", "aaSilencedBy")
@@ -35,7 +35,7 @@ def _win(design: Design, terms: Fight, attacker: str, defender: str) -> float | 
         lineup = line_up(design, fight)
     except NoAnswer:
         return None
-    outcome = solve(muster(design, fight, lineup))
+    outcome = solve(build_battle(design, fight, lineup))
     if outcome.method == "sampled":
         raise TooLarge(f"{fight.title(design)} is too large to solve. Leave it out with --units.")
     return float(outcome.results["win"])
@@ -44,7 +44,9 @@ def _win(design: Design, terms: Fight, attacker: str, defender: str) -> float | 
 def _stand_ins(design: Design, units: Sequence[str], role: Role, when: Sequence[str]) -> list[str]:
     """For each unit, the first that has the same values and is on the same lists of enemies."""
     other = ROLES[role == "attack"]
-    fields = [name for name in Unit.model_fields if name not in _IDLE and other not in name.lower()]
+    fields = [
+        name for name in StackUnit.model_fields if name not in _IDLE and other not in name.lower()
+    ]
     listed_by: dict[str, list[str]] = defaultdict(list)
     for unit in units:
         paths = [f"{unit}.{field}" for field in _LISTS]

@@ -6,13 +6,13 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from balance.systems.stack import fire
-from balance.systems.stack.battle import Army, Battle, Kind, Kinds
-from balance.systems.stack.forces import Force, Look, Side
+from balance.systems.stack.battle import Army, Kind, Kinds, StackBattle
+from balance.systems.stack.forces import ArmyStates, Force, Look
 
 NONE: Kinds = frozenset()
 
 
-class Step(IntEnum):
+class RoundStep(IntEnum):
     """A round's wreckage is cleared as the next begins."""
 
     CLEAR = 0
@@ -27,29 +27,29 @@ class Step(IntEnum):
     FIRE = 9
 
 
-class Stage(NamedTuple):
+class RoundPoint(NamedTuple):
     """A point in a round. `sneaks` tells whether each side's first strike goes unanswered."""
 
     round: int
-    step: Step
+    step: RoundStep
     sneaks: tuple[bool, bool] = (False, False)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Plan:
+class PlannedStep:
     """A step that does something, the kinds on each side that it concerns, and what follows."""
 
-    step: Step
+    step: RoundStep
     kinds: tuple[Kinds, Kinds]
-    then: Stage
+    then: RoundPoint
 
-    def later(self, rounds: int) -> "Plan":
+    def later(self, rounds: int) -> "PlannedStep":
         number, step, sneaks = self.then
-        return Plan(self.step, self.kinds, Stage(number + rounds, step, sneaks))
+        return PlannedStep(self.step, self.kinds, RoundPoint(number + rounds, step, sneaks))
 
     def answered(self, side: int) -> bool:
         """Whether this is a first strike whose victims still fire."""
-        return self.step == Step.FIRST_STRIKE and not self.then.sneaks[side]
+        return self.step == RoundStep.FIRST_STRIKE and not self.then.sneaks[side]
 
 
 class Exchange(NamedTuple):
@@ -57,7 +57,7 @@ class Exchange(NamedTuple):
 
     attack: fire.Salvo
     defence: fire.Salvo
-    then: Stage
+    then: RoundPoint
 
 
 class Change(NamedTuple):
@@ -65,11 +65,11 @@ class Change(NamedTuple):
 
     attacker: Force
     defender: Force
-    then: Stage
+    then: RoundPoint
 
 
-OPENING = Stage(1, Step.START)
-_ROLLED = frozenset((Step.ANTI_AIR, Step.BOMBARD, Step.FIRST_STRIKE, Step.FIRE))
+OPENING = RoundPoint(1, RoundStep.START)
+_ROLLED = frozenset((RoundStep.ANTI_AIR, RoundStep.BOMBARD, RoundStep.FIRST_STRIKE, RoundStep.FIRE))
 
 
 def _those(army: Army, among: Kinds, test: Callable[[Kind], object]) -> Kinds:
@@ -83,15 +83,15 @@ def holding(army: Army, among: Kinds) -> Kinds:
 class Rounds:
     """One battle's states and moves, each worked out once. `charge` is told the work done."""
 
-    def __init__(self, battle: Battle, charge: Callable[[float], None]) -> None:
+    def __init__(self, battle: StackBattle, charge: Callable[[float], None]) -> None:
         self.battle, self.charge = battle, charge
         self.armies = battle.attacker, battle.defender
-        self.sides = Side(battle.attacker, charge), Side(battle.defender, charge)
+        self.sides = ArmyStates(battle.attacker, charge), ArmyStates(battle.defender, charge)
         guns = (kind.gun for army in self.armies for kind in army.kinds if kind.gun)
         # From this round on all are alike, so an uncapped battle stops counting.
         self._steady_round = 1 + max([1, *(gun.rounds for gun in guns)])
         self.last_round = 1 + battle.rounds if battle.rounds else self._steady_round
-        self._plans: dict[tuple[Stage, int, int], Plan | None] = {}
+        self._plans: dict[tuple[RoundPoint, int, int], PlannedStep | None] = {}
         self._salvos: dict[tuple[object, ...], fire.Salvo] = {}
         self._strikers_die = any(
             kind.first_strike and (kind.suicide or kind.suicide_on_hit)
@@ -103,7 +103,7 @@ class Rounds:
             for army in self.armies
         ]
 
-    def move(self, stage: Stage, attacker: Force, defender: Force) -> Exchange | Change | None:
+    def move(self, stage: RoundPoint, attacker: Force, defender: Force) -> Exchange | Change | None:
         """None when the battle is over, or when a whole round would pass with nothing to roll."""
         for _ in range(2 * len(_ROLLED)):
             if (plan := self.plan(stage, attacker, defender)) is None:
@@ -117,7 +117,7 @@ class Rounds:
             stage = plan.then
         return None
 
-    def plan(self, stage: Stage, attacker: Force, defender: Force) -> Plan | None:
+    def plan(self, stage: RoundPoint, attacker: Force, defender: Force) -> PlannedStep | None:
         """The next step that concerns anyone. It depends only on how the two sides look."""
         if (key := (stage, attacker.sight, defender.sight)) not in self._plans:
             if self._steady_round < stage.round < self.last_round:
@@ -128,11 +128,11 @@ class Rounds:
                 self._plans[key] = self._plan(stage, (attacker.look, defender.look))
         return self._plans[key]
 
-    def salvo(self, plan: Plan, side: int, own: Force, enemy: Force) -> fire.Salvo:
+    def salvo(self, plan: PlannedStep, side: int, own: Force, enemy: Force) -> fire.Salvo:
         if salvo := own.salvos.get(plan):
             return salvo
         # Where everyone may hit the same units, it does not matter which of them are left.
-        blind = self._alike[side] and plan.step == Step.FIRE
+        blind = self._alike[side] and plan.step == RoundStep.FIRE
         targets, standing = self.armies[side].kinds[0].targets, enemy.look.standing
         seen = targets.isdisjoint(standing) if blind else standing
         key = plan.step, plan.kinds[side], seen, enemy.look.hindering, plan.answered(side)
@@ -140,15 +140,15 @@ class Rounds:
             own.salvos[key] = self._new_salvo(plan, side, own, enemy)
         return own.salvos.setdefault(plan, own.salvos[key])
 
-    def _new_salvo(self, plan: Plan, side: int, own: Force, enemy: Force) -> fire.Salvo:
+    def _new_salvo(self, plan: PlannedStep, side: int, own: Force, enemy: Force) -> fire.Salvo:
         army = self.armies[side]
         kinds, rules = len(own.look.firing), len(army.helps) + len(self.armies[1 - side].hinders)
         self.charge(10 + 6 * len(army.kinds) + rules * (2 + kinds / 3))
         facing = fire.Facing(army, own, self.armies[1 - side], enemy)
         shots: tuple[fire.Volley | fire.Barrage, ...]
-        if plan.step == Step.ANTI_AIR:
+        if plan.step == RoundStep.ANTI_AIR:
             shots = tuple(fire.anti_air(facing, plan.kinds[side]))
-        elif plan.step == Step.BOMBARD:
+        elif plan.step == RoundStep.BOMBARD:
             shots = () if side else tuple(fire.bombardment(self.battle, facing))
         else:
             firing, answer = plan.kinds[side], plan.answered(side)
@@ -156,37 +156,39 @@ class Rounds:
         plain = all(isinstance(one, fire.Volley) and one.spends is None for one in shots)
         return self._salvos.setdefault((side, shots), fire.Salvo(shots, plain))
 
-    def _changed(self, plan: Plan, forces: tuple[Force, Force]) -> tuple[Force, Force]:
-        def one(side: Side, force: Force, kinds: Kinds) -> Force:
-            if plan.step == Step.SUBMERGE:
+    def _changed(self, plan: PlannedStep, forces: tuple[Force, Force]) -> tuple[Force, Force]:
+        def one(side: ArmyStates, force: Force, kinds: Kinds) -> Force:
+            if plan.step == RoundStep.SUBMERGE:
                 return side.submerged(force, kinds)
-            return side.without(side.buried(force) if plan.step == Step.CLEAR else force, kinds)
+            return side.without(
+                side.buried(force) if plan.step == RoundStep.CLEAR else force, kinds
+            )
 
         attacker, defender = map(one, self.sides, forces, plan.kinds)
         return attacker, defender
 
-    def _plan(self, stage: Stage, looks: tuple[Look, Look]) -> Plan | None:
+    def _plan(self, stage: RoundPoint, looks: tuple[Look, Look]) -> PlannedStep | None:
         self.charge(50 + 2 * sum(len(look.firing) for look in looks))
         number, step, sneaks = stage
         fighting = all(map(holding, self.armies, (look.firing for look in looks)))
         while True:
             # Those that fired are cleared away even if the battle is over.
-            if not fighting and step not in (Step.FIRST_SUICIDES, Step.CLEAR):
+            if not fighting and step not in (RoundStep.FIRST_SUICIDES, RoundStep.CLEAR):
                 return None
-            if step == Step.START:
+            if step == RoundStep.START:
                 if 0 < self.battle.rounds < number or (number > 1 and self._stand_off(looks)):
                     return None
                 sneaks = self._sneaks(0, looks), self._sneaks(1, looks)
             kinds = (
-                self._concerned(Stage(number, step, sneaks), 0, looks),
-                self._concerned(Stage(number, step, sneaks), 1, looks),
+                self._concerned(RoundPoint(number, step, sneaks), 0, looks),
+                self._concerned(RoundPoint(number, step, sneaks), 1, looks),
             )
-            then = Stage(min(number + 1, self.last_round), Step.CLEAR)
-            if step != Step.FIRE:
-                then = Stage(number, Step(step + 1), sneaks)
-            doomed = step == Step.CLEAR and any(look.has_doomed for look in looks)
-            if any(kinds) or doomed or step == Step.FIRE:
-                return Plan(step, kinds, then)
+            then = RoundPoint(min(number + 1, self.last_round), RoundStep.CLEAR)
+            if step != RoundStep.FIRE:
+                then = RoundPoint(number, RoundStep(step + 1), sneaks)
+            doomed = step == RoundStep.CLEAR and any(look.has_doomed for look in looks)
+            if any(kinds) or doomed or step == RoundStep.FIRE:
+                return PlannedStep(step, kinds, then)
             number, step, sneaks = then
 
     def _sneaks(self, side: int, looks: tuple[Look, Look]) -> bool:
@@ -195,32 +197,32 @@ class Rounds:
         sneaks = self.battle.defender_strikes_first or not side
         return sneaks and bool(own) and not _those(*enemy, lambda kind: kind.destroyer)
 
-    def _fires_early(self, side: int, stage: Stage) -> bool:
+    def _fires_early(self, side: int, stage: RoundPoint) -> bool:
         # If every victim answers and no firer is used up, firing early changes nothing.
         matters = any(stage.sneaks) or self._strikers_die
         return stage.sneaks[side] or (self.battle.always_strike_first and matters)
 
-    def _concerned(self, stage: Stage, side: int, looks: tuple[Look, Look]) -> Kinds:
+    def _concerned(self, stage: RoundPoint, side: int, looks: tuple[Look, Look]) -> Kinds:
         army, firing, standing = self.armies[side], looks[side].firing, looks[side].standing
         early = NONE
         if self._fires_early(side, stage):
             early = _those(army, firing, lambda kind: kind.first_strike)
         match stage.step:
-            case Step.ANTI_AIR:
+            case RoundStep.ANTI_AIR:
                 return _those(army, firing, lambda one: one.gun and one.gun.fires_in(stage.round))
-            case Step.BOMBARD if stage.round == 1 and self.battle.shelling:
+            case RoundStep.BOMBARD if stage.round == 1 and self.battle.shelling:
                 return firing
-            case Step.SUBMERGE:
+            case RoundStep.SUBMERGE:
                 return self._submerging(side, looks)
-            case Step.HELPLESS | Step.HELPLESS_AGAIN if side:
+            case RoundStep.HELPLESS | RoundStep.HELPLESS_AGAIN if side:
                 return self._helpless(looks)
-            case Step.FIRST_STRIKE:
+            case RoundStep.FIRST_STRIKE:
                 return early
-            case Step.FIRST_SUICIDES:
+            case RoundStep.FIRST_SUICIDES:
                 return _those(army, early & standing, lambda kind: kind.suicide)
-            case Step.FIRE:
+            case RoundStep.FIRE:
                 return frozenset(range(len(army.kinds))) - early
-            case Step.CLEAR:
+            case RoundStep.CLEAR:
                 return _those(army, standing, lambda kind: kind.suicide)
         return NONE
 

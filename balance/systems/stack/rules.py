@@ -12,7 +12,7 @@ Role = Literal["attack", "defense"]
 Effect = Literal["strength", "roll", "aaStrength", "aaRoll"]
 
 
-class Combat(Record):
+class StackCombat(Record):
     """docs/stack-battles.md explains each. A cap of 0 rounds is no cap."""
 
     sides: int = Field(default=6, ge=1, le=MAX_SIDES)
@@ -32,7 +32,7 @@ class Combat(Record):
     unmodelled: list[Line] = Field(default_factory=list)
 
 
-class Terrain(Record):
+class TerrainRule(Record):
     """What a terrain adds to the strength of each unit that it names."""
 
     says: Line
@@ -40,7 +40,7 @@ class Terrain(Record):
     defense: dict[Identifier, Bonus] = Field(default_factory=dict)
 
 
-class Support(Record):
+class SupportRule(Record):
     """One of a giver's supports. `side` is the giver's role, and `number` its recipients.
 
     A recipient takes at most `limit` bonuses of one `label`; -1 is any number.
@@ -57,9 +57,9 @@ class Support(Record):
     limit: Limit = 1
 
 
-class Rules(Record):
+class StackRules(Record):
     """`supports` is by giver, and then by a name of the designer's choosing."""
 
-    combat: Combat = Field(default_factory=Combat)
-    terrains: dict[Identifier, Terrain] = Field(default_factory=dict)
-    supports: dict[Identifier, dict[Identifier, Support]] = Field(default_factory=dict)
+    combat: StackCombat = Field(default_factory=StackCombat)
+    terrains: dict[Identifier, TerrainRule] = Field(default_factory=dict)
+    supports: dict[Identifier, dict[Identifier, SupportRule]] = Field(default_factory=dict)

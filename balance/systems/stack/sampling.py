@@ -2,56 +2,46 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from random import Random
 
-from balance.combat.outcome import Outcome
-from balance.engine.ordered import Budget
-from balance.systems.stack.battle import Battle
-from balance.systems.stack.dice import Roll
-from balance.systems.stack.forces import Force
-from balance.systems.stack.outcomes import Endings, Outcomes
-from balance.systems.stack.rounds import OPENING, Rounds
+import numpy as np
 
-SAMPLING_WORK = 2_000_000
-TRIALS, LEAST_TRIALS, SEED = 10_000, 30, 1
+from balance.combat.outcome import Ending
+from balance.engine.budget import Budget
+from balance.engine.chain import Branches
+from balance.engine.luck import Draw, RealDice, Tries
+from balance.engine.sampling import SEED, Walker, sample
+from balance.systems.stack.battle import StackBattle
+from balance.systems.stack.outcomes import Endings, Outcomes, State
+from balance.systems.stack.rounds import Rounds
+
+SAMPLING_WORK = 4_000_000
+# What rolling a step costs, on top of taking it.
+_ROLLING = 18
 
 
-class _OneWay:
-    """Real dice, from a seeded generator."""
-
-    one = 1
+class _Handfuls(RealDice):
+    """Real dice, where any number of one kind take no longer to roll than one."""
 
     def __init__(self) -> None:
-        import numpy as np
+        super().__init__(Random(SEED))
+        self._bulk = np.random.default_rng(SEED)
 
-        self.rng = np.random.default_rng(SEED)
+    def successes(self, tries: Tries) -> Draw[int]:
+        return [(int(sum(self._bulk.binomial(count, float(die)) for count, die in tries)), 1)]
 
-    def hits(self, roll: Roll, side: int) -> list[tuple[int, int]]:
-        scored = (
-            self.rng.binomial(n, die.chance(die.strength / die.sides)) for die, n in roll.dice
-        )
-        return [(roll.sure + int(sum(scored)), 1)]
-
-    def picks(self, sizes: Sequence[int], count: int) -> list[tuple[Any, int]]:
-        return [(self.rng.multivariate_hypergeometric(sizes, count).tolist() if sizes else [], 1)]
+    def split(self, sizes: Sequence[int], count: int) -> Draw[Sequence[int]]:
+        return [(self._bulk.multivariate_hypergeometric(sizes, count).tolist() if sizes else [], 1)]
 
 
-def sampled(battle: Battle, work: float = SAMPLING_WORK) -> Outcome:
-    """The largest sample that the budget allows: a wide interval is better than a refusal."""
-    # A trial is never cut short, which would favour the short battles.
-    budget = Budget(2 * work)
-    rounds = Rounds(battle, budget.charge)
-    outcomes = Outcomes(rounds, _OneWay(), remember=False)
-    seen: Counter[tuple[Force, Force]] = Counter()
-    trials = 0
-    while trials < TRIALS and (budget.left > work or trials < LEAST_TRIALS):
-        stage, (attacker, defender) = OPENING, (side.start for side in rounds.sides)
-        while move := rounds.move(stage, attacker, defender):
-            budget.charge(20)
-            ((attacker, defender, _),) = outcomes.of(move, attacker, defender)
-            stage = move.then
-        seen[attacker, defender] += 1
-        trials += 1
-    endings = Endings(rounds)
-    weights = endings.gathered((forces, count / trials) for forces, count in seen.items())
-    return Outcome(endings.start, weights, "sampled", trials, SEED)
+def sampled(battle: StackBattle, work: float = SAMPLING_WORK) -> Counter[Ending]:
+    budget = Budget(work)
+    outcomes = Outcomes(Rounds(battle, budget.charge), _Handfuls(), remember=False)
+
+    def step(state: State) -> Branches[State]:
+        branches = list(outcomes.step(state))
+        budget.charge(_ROLLING * len(branches))
+        return branches
+
+    walker = Walker(step, budget)
+    return Counter(Endings(battle).gathered(sample(lambda: walker.play(outcomes.start), budget)))

@@ -2,7 +2,7 @@
 
 from balance.combat.system import Sheet
 from balance.design.validation import defaults_of
-from balance.systems.stack.units import Unit
+from balance.systems.stack.units import StackUnit
 
 _SPELLINGS = {
     "cost": ("pus", "pu", "pu cost", "price", "ipc", "ipcs"),
@@ -37,7 +37,7 @@ lowLuck = true
 }
 
 SHEET = Sheet(
-    blank=defaults_of(Unit),
+    blank=defaults_of(StackUnit),
     required=("cost", "attack", "defense"),
     spellings=_SPELLINGS,
     groups={},

@@ -1,17 +1,19 @@
-"""Solves a battle exactly if it is small, else in floats, else by sampling."""
+"""Which methods a battle is small enough for, and what each may spend."""
 
-from contextlib import suppress
-from functools import lru_cache
+from collections import Counter
+from functools import lru_cache, partial
+from typing import Any
 
-from balance.combat.outcome import Outcome
-from balance.design.errors import TooLarge
+from balance.combat.outcome import Ending, Outcome
 from balance.design.numbers import quick
-from balance.engine.ordered import Budget, absorb, exact_price
-from balance.systems.stack.battle import Army, Battle
-from balance.systems.stack.outcomes import Endings, EveryWay, Outcomes
+from balance.engine.budget import Budget, exact_price
+from balance.engine.chain import absorb
+from balance.engine.luck import EveryWay
+from balance.engine.policy import Solution, best_method
+from balance.systems.stack.battle import Army, StackBattle
+from balance.systems.stack.dice import Die
+from balance.systems.stack.outcomes import Endings, Outcomes
 from balance.systems.stack.rounds import Rounds
-from balance.systems.stack.sampling import sampled
-from balance.systems.stack.sequence import sequence
 
 # Each size is the attackers' hits times the defenders'. One round keeps fractions short.
 EXACT_SIZE, EXACT_SIZE_OF_ONE_ROUND, FLOAT_SIZE = 200, 2_500, 250_000
@@ -21,23 +23,22 @@ EXACT_WORK, FLOAT_WORK = 150_000, 5_000_000
 _CACHED_UNITS = 60
 
 
-def solve(battle: Battle) -> Outcome:
+def solve(battle: StackBattle) -> Outcome:
     small = battle.attacker.size + battle.defender.size <= _CACHED_UNITS
     return _remembered(battle) if small else _solve(battle)
 
 
-def _solve(battle: Battle) -> Outcome:
+def _solve(battle: StackBattle) -> Outcome:
     size = sum(battle.attacker.hits) * sum(battle.defender.hits)
     dice = max(map(_dice, (battle.attacker, battle.defender)))
     dice += sum(one.ships * one.dice for one in battle.shelling)
-    if size <= (EXACT_SIZE_OF_ONE_ROUND if battle.rounds == 1 else EXACT_SIZE):
-        with suppress(TooLarge):
-            if dice <= EXACT_DICE:
-                return exactly(battle)
-    if size <= FLOAT_SIZE and dice <= FLOAT_DICE:
-        with suppress(TooLarge):
-            return in_floats(battle)
-    return sampled(battle)
+    exact_size = EXACT_SIZE_OF_ONE_ROUND if battle.rounds == 1 else EXACT_SIZE
+    solved = best_method(
+        exact=partial(exactly, battle) if size <= exact_size and dice <= EXACT_DICE else None,
+        floats=partial(in_floats, battle) if size <= FLOAT_SIZE and dice <= FLOAT_DICE else None,
+        sampled=partial(_sampled, battle),
+    )
+    return Outcome.of(Endings(battle).start, solved)
 
 
 _remembered = lru_cache(maxsize=4096)(_solve)
@@ -50,20 +51,28 @@ def _dice(army: Army) -> int:
     return sum(max(kind.dice, kind.gun.shots if kind.gun else 0) + extra for kind in kinds)
 
 
-def exactly(battle: Battle, work: float = EXACT_WORK) -> Outcome:
-    budget = Budget(work, exact_price)
-    rounds = Rounds(battle, budget.charge)
-    luck = EveryWay(quick(1), lambda die, side: quick(die.strength) / die.sides)
-    finals = absorb(sequence(Outcomes(rounds, luck)), luck.one, budget)
-    endings = Endings(rounds)
-    weights = endings.gathered(((a, d), weight) for (_, a, d), weight in finals.items())
-    return Outcome(endings.start, weights, "exact")
+def exact_chance(die: Die) -> Any:
+    return die.chance(quick(die.strength) / die.sides)
 
 
-def in_floats(battle: Battle, work: float = FLOAT_WORK) -> Outcome:
+def weighed(battle: StackBattle, luck: EveryWay, budget: Budget) -> dict[Ending, Any]:
+    """The weight of each ending, in whatever numbers `luck` has."""
+    outcomes = Outcomes(Rounds(battle, budget.charge), luck)
+    return Endings(battle).gathered(absorb(outcomes.start, outcomes.step, luck.one, budget))
+
+
+def exactly(battle: StackBattle, work: float = EXACT_WORK) -> dict[Ending, Any]:
+    return weighed(battle, EveryWay(quick(1), exact_chance), Budget(work, exact_price))
+
+
+def in_floats(battle: StackBattle, work: float = FLOAT_WORK) -> Solution[Ending]:
     from balance.systems.stack.matrix import Flow  # Small battles do without numpy.
 
-    rounds = Rounds(battle, Budget(work).charge)
-    flow, endings = Flow(rounds), Endings(rounds)
-    weights = endings.gathered(flow.run().items())
-    return Outcome(endings.start, weights, "float", trimmed=flow.trimmed)
+    flow = Flow(Rounds(battle, Budget(work).charge))
+    return Solution(Endings(battle).gathered(flow.run()), "float", trimmed=flow.trimmed)
+
+
+def _sampled(battle: StackBattle) -> Counter[Ending]:
+    from balance.systems.stack.sampling import sampled
+
+    return sampled(battle)

@@ -8,10 +8,10 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.engine.luck import Draw, EveryWay, Tries
 from balance.systems.stack.dice import Die, Roll
 from balance.systems.stack.fire import Salvo, Volley
-from balance.systems.stack.forces import Aim, Force, Side
-from balance.systems.stack.outcomes import EveryWay
+from balance.systems.stack.forces import Aim, ArmyStates, Force
 from balance.systems.stack.rounds import Rounds
 
 Floats = NDArray[np.float64]
@@ -21,24 +21,27 @@ Indexes = NDArray[np.intp]
 @lru_cache(maxsize=4096)
 def _binomial(die: Die, count: int) -> Floats:
     if count == 1:
-        chance = die.chance(die.strength / die.sides)
-        return np.array([(1 - die.strength / die.sides) ** die.tries, chance])
+        return np.array([(1 - die.strength / die.sides) ** die.tries, float(die)])
     return np.convolve(_binomial(die, count // 2), _binomial(die, count - count // 2))
 
 
-def _hit_chances(roll: Roll) -> Floats:
+def _successes(tries: Tries) -> Floats:
     line = np.ones(1)
-    for die, count in roll.dice:
+    for count, die in tries:
         line = np.convolve(line, _binomial(die, count))
+    return line
+
+
+def _hit_chances(roll: Roll) -> Floats:
+    line = _successes(roll.tries)
     return np.concatenate([np.zeros(roll.sure), line]) if roll.sure else line
 
 
-class InFloats(EveryWay):
-    def hits(self, roll: Roll, side: int) -> list[tuple[int, Any]]:
-        return [(scored, p) for scored, p in enumerate(_hit_chances(roll).tolist()) if p]
+class InArrays(EveryWay):
+    """Floats, for rolls of up to thousands of dice."""
 
-    def share(self, part: int, whole: int) -> float:
-        return part / whole
+    def successes(self, tries: Tries) -> Draw[int]:
+        return [(scored, p) for scored, p in enumerate(_successes(tries).tolist()) if p]
 
 
 def grown(table: NDArray[Any], *least: int, fill: int = 0) -> NDArray[Any]:
@@ -50,10 +53,10 @@ def grown(table: NDArray[Any], *least: int, fill: int = 0) -> NDArray[Any]:
     return larger
 
 
-class Strikes:
+class HitTables:
     """For each aim, the force that each number of hits leaves of each of a side's forces."""
 
-    def __init__(self, side: Side, rounds: Rounds) -> None:
+    def __init__(self, side: ArmyStates, rounds: Rounds) -> None:
         self.side, self.length, self._charge = side, sum(side.army.hits) + 1, rounds.charge
         self._tables: dict[Aim, Indexes] = defaultdict(lambda: np.zeros((0, self.length), np.intp))
 

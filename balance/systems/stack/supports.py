@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from balance.systems.stack.battle import Support
+from balance.systems.stack.battle import SupportBonus
 
 # The effects that add to strength, and to dice, in each kind of fire.
 ORDINARY, ANTI_AIR = ("strength", "roll"), ("aaStrength", "aaRoll")
@@ -19,15 +19,15 @@ class Rank(NamedTuple):
     units: int
 
 
-class Supply(NamedTuple):
+class SupportPool(NamedTuple):
     """One side's supports, and how many units of each kind are there to give them."""
 
-    supports: Sequence[Support]
+    supports: Sequence[SupportBonus]
     givers: Sequence[int]
 
 
 def supported(
-    ranks: Sequence[Rank], supplies: Sequence[Supply], effects: tuple[str, str]
+    ranks: Sequence[Rank], supplies: Sequence[SupportPool], effects: tuple[str, str]
 ) -> list[Rank]:
     """The ranks with their bonuses added, strongest served first, and nothing yet limited."""
     rules = [

@@ -12,14 +12,16 @@ from balance.combat.symbolic import Form, Letter, WinFormula
 from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge
 from balance.design.numbers import quick
-from balance.engine.ordered import Budget, absorb
-from balance.systems.stack.battle import Battle
+from balance.engine.budget import Budget
+from balance.engine.chain import absorb
+from balance.engine.luck import EveryWay
+from balance.systems.stack.battle import StackBattle
+from balance.systems.stack.build import build_battle
 from balance.systems.stack.dice import Die
 from balance.systems.stack.lineup import line_up
-from balance.systems.stack.muster import muster
-from balance.systems.stack.outcomes import Endings, EveryWay, Outcomes
+from balance.systems.stack.outcomes import Endings, Outcomes
 from balance.systems.stack.rounds import Rounds
-from balance.systems.stack.sequence import sequence
+from balance.systems.stack.solve import exact_chance, weighed
 
 MOST_SIZE, MOST_DICE, MOST_LETTERS = 16, 12, 4
 # Counted in products of two terms.
@@ -30,19 +32,16 @@ _TOO_LARGE = "This battle is too large for a formula. Try two or three units a s
 def formula(design: Design, fight: Fight, form: Form) -> WinFormula:
     if form == "general":
         raise NoAnswer("A stack battle has no general sum. Use the formula in shares.")
-    battle = muster(design, fight, line_up(design, fight))
+    battle = build_battle(design, fight, line_up(design, fight))
     armies = battle.attacker, battle.defender
     dice = max(sum(army.kinds[kind].dice for kind in army.order) for army in armies)
     if sum(armies[0].hits) * sum(armies[1].hits) > MOST_SIZE or dice > MOST_DICE:
         raise TooLarge(_TOO_LARGE)
-    try:
-        faces = _faces(battle)
-        names = [f"p_{strength}" for strength, _ in faces] if len(faces) > 1 else ["p"]
-        if len({sides for _, sides in faces}) > 1:
-            names = [f"p_{strength}_{sides}" for strength, sides in faces]
-        expression = _win(battle, faces, names)
-    except TooLarge:
-        raise TooLarge(_TOO_LARGE) from None
+    faces = _faces(battle)
+    names = [f"p_{strength}" for strength, _ in faces] if len(faces) > 1 else ["p"]
+    if len({sides for _, sides in faces}) > 1:
+        names = [f"p_{strength}_{sides}" for strength, sides in faces]
+    expression = _win(battle, faces, names)
     letters = [
         Letter(name, f"the chance of a die that hits on {face[0]} in {face[1]}", Fraction(*face))
         for name, face in zip(names, faces, strict=False)
@@ -61,19 +60,17 @@ def formula(design: Design, fight: Fight, form: Form) -> WinFormula:
     return WinFormula(fight.title(design), expression, tuple(letters), note, design.basis())
 
 
-def _faces(battle: Battle) -> list[tuple[int, int]]:
+def _faces(battle: StackBattle) -> list[tuple[int, int]]:
     """Every strength and die that can be rolled, found by solving the battle in numbers."""
     faces: set[tuple[int, int]] = set()
 
-    def chance(die: Die, side: int) -> Any:
-        faces.add(die[:2])
-        return quick(die.strength) / die.sides
+    def chance(die: Die) -> Any:
+        faces.add((die.strength, die.sides))
+        return exact_chance(die)
 
-    budget = Budget(SYMBOLIC_WORK)
-    luck = EveryWay(quick(1), chance)
-    absorb(sequence(Outcomes(Rounds(battle, budget.charge), luck)), luck.one, budget)
+    weighed(battle, EveryWay(quick(1), chance), Budget(SYMBOLIC_WORK, refusal=_TOO_LARGE))
     if len(faces) > MOST_LETTERS:
-        raise TooLarge
+        raise TooLarge(_TOO_LARGE)
     return sorted(faces)
 
 
@@ -81,15 +78,19 @@ def _terms(ratio: Any) -> int:
     return len(ratio.numer) + len(ratio.denom)
 
 
-def _win(battle: Battle, faces: list[tuple[int, int]], names: list[str]) -> Any:
+def _price(mass: Any, chance: Any) -> float:
+    """Cancelling a ratio takes far longer than multiplying it out."""
+    return float((_terms(mass) * _terms(chance)) ** 1.2)
+
+
+def _win(battle: StackBattle, faces: list[tuple[int, int]], names: list[str]) -> Any:
     ratios, *generators = field(names, sympy.ZZ)
     letter = dict(zip(faces, generators, strict=False))
-    # Cancelling a ratio takes far longer than multiplying it out.
-    budget = Budget(SYMBOLIC_WORK, lambda mass, chance: (_terms(mass) * _terms(chance)) ** 1.2)
-    rounds = Rounds(battle, lambda work: budget.charge(work))
-    luck = EveryWay(ratios.one, lambda die, side: letter[die[:2]])
-    finals = absorb(sequence(Outcomes(rounds, luck)), luck.one, budget)
-    endings, win = Endings(rounds), ratios.zero
+    budget = Budget(SYMBOLIC_WORK, _price, _TOO_LARGE)
+    luck = EveryWay(ratios.one, lambda die: die.chance(letter[die.strength, die.sides]))
+    outcomes = Outcomes(Rounds(battle, budget.charge), luck)
+    finals = absorb(outcomes.start, outcomes.step, luck.one, budget)
+    endings, win = Endings(battle), ratios.zero
     for (_, attacker, defender), chance in finals.items():
         if endings.of(attacker, defender).result == "win":
             budget.charge(_terms(win) * _terms(chance))

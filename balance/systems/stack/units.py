@@ -24,7 +24,7 @@ Limit = Annotated[int, Field(ge=UNLIMITED, le=10_000)]
 Units = Annotated[list[Identifier], Distinct]
 
 
-class Unit(Record):
+class StackUnit(Record):
     """One unit type. A die hits with a chance of its strength over the die's sides."""
 
     id: Identifier = Field(description="Unique in the set.")

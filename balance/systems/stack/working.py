@@ -8,11 +8,11 @@ from balance.combat.outcome import Stage, Step
 from balance.design.design import Design
 from balance.design.numbers import plural
 from balance.systems.stack import fire
-from balance.systems.stack.battle import Battle
+from balance.systems.stack.battle import StackBattle
+from balance.systems.stack.build import bombarding, support_tables
 from balance.systems.stack.dice import Firers, aa_dice, limited
-from balance.systems.stack.forces import Side
+from balance.systems.stack.forces import ArmyStates
 from balance.systems.stack.lineup import ROLES, Lineup, adjustments, strength_path
-from balance.systems.stack.muster import bombarding, support_tables
 from balance.systems.stack.supports import ORDINARY
 
 _WHO = ("attackers", "defenders")
@@ -20,7 +20,7 @@ _WHERE = {"land": "on land", "sea": "at sea", "air": "in the air"}
 _MOST_RUNS = 24
 
 
-def working(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> tuple[Stage, ...]:
+def working(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -> tuple[Stage, ...]:
     facings, stages = _opening(battle), []
     for side, facing in enumerate(facings):
         title = f"The {_WHO[side]}' strength in round 1, on a d{battle.sides}"
@@ -35,9 +35,10 @@ def working(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> tup
     return tuple(stage for stage in stages if stage.steps)
 
 
-def _opening(battle: Battle) -> tuple[fire.Facing, fire.Facing]:
+def _opening(battle: StackBattle) -> tuple[fire.Facing, fire.Facing]:
     attacker, defender = (
-        (army, Side(army, lambda work: None).start) for army in (battle.attacker, battle.defender)
+        (army, ArmyStates(army, lambda work: None).start)
+        for army in (battle.attacker, battle.defender)
     )
     return fire.Facing(*attacker, *defender), fire.Facing(*defender, *attacker)
 
@@ -50,7 +51,7 @@ def _rolling(firers: Firers) -> str:
 
 
 def _strengths(
-    design: Design, lineup: Lineup, battle: Battle, side: int, facing: fire.Facing
+    design: Design, lineup: Lineup, battle: StackBattle, side: int, facing: fire.Facing
 ) -> Iterator[Step]:
     units, role, army = list(lineup.sides[side]), ROLES[side], facing.army
     for rank in sorted(fire.ranks(army, facing.force.counts, facing.supplies())):
@@ -80,7 +81,7 @@ def _support_paths(design: Design, lineup: Lineup, side: int, unit: str) -> Iter
 
 
 def _guns(
-    design: Design, lineup: Lineup, battle: Battle, side: int, facing: fire.Facing
+    design: Design, lineup: Lineup, battle: StackBattle, side: int, facing: fire.Facing
 ) -> Iterator[Step]:
     enemies, counts = list(lineup.sides[1 - side]), facing.enemy_force.counts
     kinds = zip(lineup.sides[side], facing.army.kinds, strict=True)
@@ -106,7 +107,7 @@ def _guns(
         yield Step(f"{victims}, and a hit {effect}. They fire {when}", None, paths)
 
 
-def _shelling(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> Iterator[Step]:
+def _shelling(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -> Iterator[Step]:
     ships = bombarding(design, fight, lineup)
     for unit, firers in ships.items():
         says = f"{firers.units} × {design.name(unit)}{_rolling(firers)}"
@@ -119,7 +120,7 @@ def _shelling(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> I
         yield Step(f"Their victims {answer}", None, ("combat.bombardReturnFire",))
 
 
-def _losses(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> Iterator[Step]:
+def _losses(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -> Iterator[Step]:
     armies, shown = (battle.attacker, battle.defender), False
     for who, units, army in zip(_WHO, map(list, lineup.sides), armies, strict=True):
         exposed = {k for k, kind in enumerate(army.kinds) if kind.holds and not kind.suicide}
@@ -136,7 +137,7 @@ def _losses(design: Design, fight: Fight, lineup: Lineup, battle: Battle) -> Ite
         yield Step("Every spare hit point goes before any unit dies, and damage costs no strength")
 
 
-def _rules(design: Design, lineup: Lineup, battle: Battle) -> Iterator[Step]:
+def _rules(design: Design, lineup: Lineup, battle: StackBattle) -> Iterator[Step]:
     length = f"for at most {plural(battle.rounds, 'round')}" if battle.rounds else "to the end"
     says = f"Fought {_WHERE[lineup.place]} {length}, with no retreat"
     yield Step(says, None, (f"combat.{lineup.place}Rounds",))

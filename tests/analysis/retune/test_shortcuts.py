@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from balance.systems.race.muster import muster
+from balance.systems.race.build import build_battle
 from balance.systems.race.shortcuts import shortcut
 
 SHAPES = [
@@ -22,7 +22,7 @@ def test_a_shortcut_is_exact(game, attackers, defenders, turns, damage):
     rng = random.Random(attackers + damage)
     edits = {f"{unit}.hits": rng.randint(2, 5) for unit in game.units}
     odds = game.edit(edits | {"combat.damage": damage}).fight(attackers, defenders, turns=turns)
-    assert shortcut(muster(odds.design, odds.fight)[0]) == odds.outcome.results
+    assert shortcut(build_battle(odds.design, odds.fight)) == odds.outcome.results
 
 
 @pytest.mark.parametrize(
@@ -36,5 +36,5 @@ def test_a_shortcut_is_exact(game, attackers, defenders, turns, damage):
 )
 def test_other_shapes_take_the_long_way(game, attackers, defenders, support):
     odds = game.fight(attackers, defenders, support=support)
-    assert shortcut(muster(odds.design, odds.fight)[0]) is None
+    assert shortcut(build_battle(odds.design, odds.fight)) is None
     assert game.design.system.results(odds.design, odds.fight) == (odds.outcome.results, "exact")

@@ -7,16 +7,18 @@ import pytest
 from d20_simulator import simulate
 
 from balance.combat.fight import read_fight
+from balance.engine.chain import absorb
+from balance.engine.policy import best_method
 from balance.systems.d20 import sampling, turns
 from balance.systems.d20.attrition import EXACT, firing
-from balance.systems.d20.muster import muster
-from balance.systems.d20.rules import Rulings
+from balance.systems.d20.build import build_battle
+from balance.systems.d20.rules import D20Rulings
 from systems.d20.d20_game import game_of, unit
 
 TRIALS = 1_200
 READINGS = [
     {name: other}
-    for name, field in Rulings.model_fields.items()
+    for name, field in D20Rulings.model_fields.items()
     for other in get_args(field.annotation)[1:]
     if name != "repairCost"
 ]
@@ -61,6 +63,11 @@ def assert_agree(chances, shares, trials):
         assert abs(shares.get(ending, 0) - chance) <= 4.5 * spread + 2 / trials, ending
 
 
+def sample(game, fight):
+    battle = build_battle(game.design, fight)
+    return best_method(exact=None, floats=None, sampled=lambda: sampling.sampled(battle))
+
+
 @pytest.mark.parametrize(("seed", "rulings"), list(enumerate([{}] * 14 + READINGS)), ids=str)
 def test_random_stacks_end_as_the_simulator_says(seed, rulings):
     game, sides, distance, fight = random_fight(seed, rulings)
@@ -73,8 +80,8 @@ def test_random_stacks_end_as_the_simulator_says(seed, rulings):
     )
     chances = strengths_left(outcome)
     assert_agree(chances, {ending: n / TRIALS for ending, n in counts.items()}, TRIALS)
-    sampled = sampling.sample(muster(game.design, fight))
-    assert_agree(outcome.endings, sampled.endings, sampled.trials)
+    sampled = sample(game, fight)
+    assert_agree(outcome.endings, sampled.weights, sampled.trials)
 
 
 @pytest.mark.parametrize("limit", [None, 300])
@@ -84,9 +91,9 @@ def test_a_sample_that_skips_misses_ends_as_the_chain_does(limit):
     game = game_of(unit("red", **rare), unit("blue", **sharp))
     fight = read_fight(game.design, "blue, red", "2 red", turns=limit)
     outcome, _ = game.design.system.solve(game.design, fight)
-    sampled = sampling.sample(muster(game.design, fight))
+    sampled = sample(game, fight)
     assert (outcome.method != "sampled", sampled.trials) == (True, sampling.TRIALS)
-    assert_agree(outcome.endings, sampled.endings, sampled.trials)
+    assert_agree(outcome.endings, sampled.weights, sampled.trials)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -94,9 +101,31 @@ def test_the_fast_path_equals_the_shot_by_shot_one_exactly(seed, monkeypatch):
     rulings = [{}, {"interleave": "reply-at-once"}, {"tie": "reroll"}, {"initiative": "once"}]
     shapes = ("a", "a", "a", "aa")
     game, _, _, fight = random_fight(100 + seed, rulings[seed % 4], shapes)
-    battle = muster(game.edit({"combat.initiativeDie": 6}).design, fight)
+    battle = build_battle(game.edit({"combat.initiativeDie": 6}).design, fight)
     sides = firing(battle, EXACT)
     fast = turns.final_mass(battle, sides, EXACT)
     monkeypatch.setattr(turns, "on_lattice", lambda _: False)
     assert fast.tolist() == turns.final_mass(battle, sides, EXACT).tolist()
     assert fast.sum() == 1
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_engine_ends_the_chain_of_turns_in_the_same_states(seed):
+    game, _, _, fight = random_fight(200 + seed, {}, ("a", "aa", "ab"))
+    battle = build_battle(game.edit({"combat.initiativeDie": 4}).design, fight)
+    sides = firing(battle, EXACT)
+    ((turn, one),) = turns.matrices(battle, sides, EXACT)
+    fast = turns.final_mass(battle, sides, EXACT)
+    rows, width = fast.shape
+
+    def step(state):
+        pair, played = state
+        if pair // width == rows - 1 or pair % width == width - 1 or played == battle.turns:
+            return []
+        played += 1 if battle.turns else 0
+        return [((after, played), chance) for after, chance in enumerate(turn[pair])]
+
+    ended = EXACT.zeros(fast.size)
+    for (pair, _), chance in absorb((0, 0), step, one).items():
+        ended[pair] += chance
+    assert ended.tolist() == fast.ravel().tolist()

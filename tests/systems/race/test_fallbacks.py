@@ -7,6 +7,8 @@ from race_game import proving
 from scipy.stats import binom
 
 from balance.design.errors import TooLarge
+from balance.engine.sampling import SEED, TRIALS
+from balance.systems.race import sampling
 
 # The package's own `solve` is the function, which hides the module.
 solver = import_module("balance.systems.race.solve")
@@ -19,7 +21,7 @@ def limits(monkeypatch):
 
     def change(**values):
         for name, value in values.items():
-            monkeypatch.setattr(solver, name, value)
+            monkeypatch.setattr(solver if hasattr(solver, name) else sampling, name, value)
 
     return change
 
@@ -48,14 +50,14 @@ def test_a_sampled_answer_is_near_the_exact_one_and_carries_an_interval(limits):
     exact = raid()
     limits(WORK=50, SAMPLING_ALLOWANCE=10_000)
     odds = raid()
-    assert (odds.method, odds.outcome.trials) == ("sampled", solver.TRIALS)
+    assert (odds.method, odds.outcome.trials) == ("sampled", TRIALS)
     assert sum(odds.endings.values()) == pytest.approx(1)
     for ending, chance in exact.endings.items():
-        spread = (chance * (1 - chance) / solver.TRIALS) ** 0.5
-        assert abs(odds.endings.get(ending, 0) - chance) < 4.5 * spread + 2 / solver.TRIALS
+        spread = (chance * (1 - chance) / TRIALS) ** 0.5
+        assert abs(odds.endings.get(ending, 0) - chance) < 4.5 * spread + 2 / TRIALS
     low, high = odds.outcome.interval("win")
     assert low < odds.win < high
-    spread = (odds.win * (1 - odds.win) / solver.TRIALS) ** 0.5
+    spread = (odds.win * (1 - odds.win) / TRIALS) ** 0.5
     assert high - low == pytest.approx(2 * 1.96 * spread, rel=0.01)
     assert odds.as_json()["interval"]["win"] == (low, high)
 
@@ -63,7 +65,7 @@ def test_a_sampled_answer_is_near_the_exact_one_and_carries_an_interval(limits):
 def test_sampling_is_seeded(limits):
     limits(WORK=50, SAMPLING_ALLOWANCE=10_000)
     first, again = raid(), raid()
-    limits(SEED=solver.SEED + 1)
+    limits(SEED=SEED + 1)
     assert first.endings == again.endings != raid().endings
 
 
@@ -71,13 +73,13 @@ def test_a_result_never_seen_in_a_sample_keeps_an_interval(limits):
     limits(WORK=5, SAMPLING_ALLOWANCE=100_000)
     odds = proving().fight("30 red", "blue")
     assert (odds.method, odds.loss) == ("sampled", 0)
-    assert odds.outcome.interval("loss") == pytest.approx((0, 3.84 / solver.TRIALS), abs=1e-6)
+    assert odds.outcome.interval("loss") == pytest.approx((0, 3.84 / TRIALS), abs=1e-6)
 
 
 def test_a_smaller_sample_is_taken_when_the_full_one_is_past_the_budget(limits):
     limits(WORK=1000, SAMPLING_ALLOWANCE=12)
     odds = proving({"wasp.hits": 9, "blue.hits": 36}).fight("10 wasp", "blue", turns=3)
-    assert (odds.method, odds.outcome.trials) == ("sampled", solver.TRIALS // 50)
+    assert (odds.method, odds.outcome.trials) == ("sampled", TRIALS // 50)
     low, high = odds.outcome.interval("win")
     assert low < binom.sf(35, 60, 0.6) < high
     assert high - low > 0.1

@@ -8,9 +8,10 @@ from math import sqrt
 import pytest
 
 from balance.combat.fight import Fight
-from balance.combat.outcome import RESULTS, SIDES
+from balance.combat.outcome import RESULTS, SIDES, Outcome
+from balance.engine.policy import best_method
+from balance.systems.stack.build import build_battle
 from balance.systems.stack.lineup import line_up
-from balance.systems.stack.muster import muster
 from balance.systems.stack.sampling import sampled
 from balance.systems.stack.solve import exactly, in_floats
 from systems.stack.stack_game import made_up
@@ -25,7 +26,7 @@ def fought(seed):
     units, rules, fight = scenario(seed)
     game = made_up(units, **rules)
     odds = game.fight(**fight, losses="given")
-    return odds, muster(game.design, odds.fight, line_up(game.design, odds.fight))
+    return odds, build_battle(game.design, odds.fight, line_up(game.design, odds.fight))
 
 
 def near(seen, chance, trials):
@@ -61,7 +62,7 @@ def test_real_dice_give_the_same_results_and_losses(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_fractions_sum_to_one_and_floats_agree_with_them(seed):
     _, battle = fought(seed)
-    exact, floats = exactly(battle, 10**8).endings, in_floats(battle).endings
+    exact, floats = exactly(battle, 10**8), in_floats(battle).weights
     assert sum(exact.values()) == 1
     assert floats.keys() <= exact.keys()
     assert all(abs(floats.get(end, 0) - chance) < 1e-12 for end, chance in exact.items())
@@ -82,7 +83,8 @@ def test_a_whole_table_of_duels_equals_those_fought_one_by_one(seed):
 @pytest.mark.parametrize("seed", SEEDS[:25])
 def test_a_sample_agrees_too(seed):
     odds, battle = fought(seed)
-    sample = sampled(battle, 20_000)
+    solved = best_method(exact=None, floats=None, sampled=lambda: sampled(battle, 40_000))
+    sample = Outcome.of(odds.outcome.start, solved)
     assert sample.endings.keys() <= odds.endings.keys()
     for result, chance in odds.outcome.results.items():
         seen = round(sample.results[result] * sample.trials)

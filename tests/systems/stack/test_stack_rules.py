@@ -8,8 +8,8 @@ import pytest
 from balance import BadInput, NoAnswer
 from balance.combat.fight import read_fight
 from balance.design.errors import TooLarge
+from balance.systems.stack.build import build_battle
 from balance.systems.stack.lineup import line_up
-from balance.systems.stack.muster import muster
 from balance.systems.stack.solve import in_floats
 from systems.stack.stack_game import made_up, reference
 
@@ -238,7 +238,7 @@ def test_random_victims_among_many_types_use_up_the_budget():
     game = made_up(units | {"gun": {"aaDefense": 3}})
     fight = read_fight(game.design, list(units), "gun")
     with pytest.raises(TooLarge):
-        in_floats(muster(game.design, fight, line_up(game.design, fight)), 50_000)
+        in_floats(build_battle(game.design, fight, line_up(game.design, fight)), 50_000)
 
 
 def test_a_unit_with_no_price_has_no_fighting_value():

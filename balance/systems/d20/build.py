@@ -4,7 +4,7 @@ from balance.combat.fight import Fight, starting_hits
 from balance.combat.outcome import SIDES, Side
 from balance.design.design import Design
 from balance.design.errors import TooLarge, bad_input
-from balance.systems.d20.battle import HARMLESS, Battle, Initiative, Kind, Shot, Stack
+from balance.systems.d20.battle import HARMLESS, D20Battle, D20Stack, Initiative, Shooter, Shot
 from balance.systems.d20.units import MOST, STATS
 
 MOST_KINDS = 100
@@ -21,7 +21,7 @@ _IN_ASSAULT = {
 _ASSAULT_ACCURACY = {"attacker": "assaultOffensive", "defender": "assaultDefensive"}
 
 
-class Ground:
+class Battlefield:
     """A fight's distance, and the stats and rolls that follow from it."""
 
     def __init__(self, design: Design, fight: Fight) -> None:
@@ -96,7 +96,7 @@ class Ground:
         kills, passes = self.wound(unit, target, side)
         return Shot(hits, kills, passes) if kills else HARMLESS
 
-    def stack(self, side: Side) -> Stack:
+    def stack(self, side: Side) -> D20Stack:
         units, fighters = self.kinds(side), self.fight.side(side)
         if len(units) > MOST_KINDS:
             raise TooLarge(f"A stack takes up to {MOST_KINDS} types of unit. Use fewer.")
@@ -107,8 +107,8 @@ class Ground:
             shots = tuple(self.shot(unit, one, side) if rate else HARMLESS for one in targets)
             # Morale beyond the stack's strength changes nothing, so such battles share a cache key.
             morale = min(self.design[f"{unit}.morale"], total)
-            kinds.append(Kind(rate, morale, self.initiative(unit, side), shots))
-        return Stack(tuple(kinds), tuple(units.index(one.unit) for one in fighters), start)
+            kinds.append(Shooter(rate, morale, self.initiative(unit, side), shots))
+        return D20Stack(tuple(kinds), tuple(units.index(one.unit) for one in fighters), start)
 
 
 def initiative_rules(design: Design) -> Initiative:
@@ -122,13 +122,13 @@ def _tie(design: Design) -> str:
     return str(design["rulings.tie"])
 
 
-def muster(design: Design, fight: Fight) -> Battle:
-    ground = Ground(design, fight)
+def build_battle(design: Design, fight: Fight) -> D20Battle:
+    ground = Battlefield(design, fight)
     stacks = ground.stack("attacker"), ground.stack("defender")
     mixed = any(len(stack.kinds) > 1 for stack in stacks)
     several = any(len(stack.start) > 1 for stack in stacks)
     passes = any(shot.passes for stack in stacks for kind in stack.kinds for shot in kind.shots)
-    return Battle(
+    return D20Battle(
         *stacks,
         design["combat.die"],
         initiative_rules(design),
@@ -146,7 +146,7 @@ def stack_morale(design: Design, fight: Fight, side: Side) -> int:
     return sum(design[f"{fighter.unit}.morale"] for fighter in fight.side(side))
 
 
-def opening_initiative(battle: Battle) -> tuple[int, int]:
+def opening_initiative(battle: D20Battle) -> tuple[int, int]:
     pick = max if battle.best_leads else min
     first, second = (pick(kind.initiative for kind in stack.kinds) for stack in battle.stacks)
     return first, second

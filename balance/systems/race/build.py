@@ -1,25 +1,23 @@
 """Turns values and a fight into a battle. Every read and every floor happens on the way here."""
 
 from balance.combat.fight import Fight, Fighter, starting_hits
-from balance.combat.outcome import Stage, Step
 from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge
-from balance.design.numbers import plural
 from balance.systems.race import engagement, rounds
-from balance.systems.race.battle import Battle, Duel, Salvo
+from balance.systems.race.battle import Duel, RaceBattle, Shellfire
 from balance.systems.race.strengths import SUPPRESSED, has
+from balance.systems.race.working import Working
 
 MAX_PAIRINGS = 10_000
 
 
-def muster(design: Design, fight: Fight) -> tuple[Battle, tuple[Stage, ...]]:
-    """The battle and its working, in the order that things happen."""
+def build_battle(design: Design, fight: Fight, working: Working | None = None) -> RaceBattle:
+    working = working or Working(design, fight)
     attackers, defenders = _types(fight.attackers), _types(fight.defenders)
     guns = _types(fight.support)
     if (len(attackers) + len(guns)) * len(defenders) > MAX_PAIRINGS:
         raise TooLarge("This fight mixes too many types of unit. Try fewer.")
     _refuse_illegal(design, attackers, defenders, guns)
-    working: list[Stage] = []
     salvos = {d: _salvos(design, fight, d, working) for d in defenders}
     duels = {
         (a, d): _duel(design, a, d, fight.when, bool(salvos[d]), working)
@@ -30,7 +28,7 @@ def muster(design: Design, fight: Fight) -> tuple[Battle, tuple[Stage, ...]]:
     fought = [duel for duel in duels.values() if duel]
     runs_compete = len(fight.attackers) > 1 and any(duel.limit for duel in fought)
     ambush_repeats = len(fight.defenders) > 1 and any(duel.ambush for duel in fought)
-    battle = Battle(
+    battle = RaceBattle(
         attackers=tuple(starting_hits(design, one) for one in fight.attackers),
         defenders=tuple(starting_hits(design, one) for one in fight.defenders),
         duels=tuple(rows[one.unit] for one in fight.attackers),
@@ -44,7 +42,8 @@ def muster(design: Design, fight: Fight) -> tuple[Battle, tuple[Stage, ...]]:
         run_order=design["rulings.runOrder"] if runs_compete else "given",
         ambush_once=ambush_repeats and design["rulings.ambush"] == "once-a-turn",
     )
-    return battle, (*working, _line_up(design, fight, battle))
+    working.line_up(battle)
+    return battle
 
 
 def _types(side: tuple[Fighter, ...]) -> list[str]:
@@ -63,48 +62,43 @@ def _refuse_illegal(
         if not design[f"{gun}.bombardShots"]:
             raise NoAnswer(f"{design.name(gun)} cannot give support: {gun}.bombardShots is 0.")
         if all(design[f"{unit}.domain"] != "land" for unit in defenders):
-            raise NoAnswer(f"{design.name(gun)} can bombard only land units (US-600).")
+            raise NoAnswer(f"{design.name(gun)} can bombard only land units.")
 
 
 def _suppressing(when: tuple[str, ...]) -> tuple[str, ...]:
     return when if SUPPRESSED in when else (*when, SUPPRESSED)
 
 
-def _salvos(design: Design, fight: Fight, target: str, working: list[Stage]) -> tuple[Salvo, ...]:
+def _salvos(design: Design, fight: Fight, target: str, working: Working) -> tuple[Shellfire, ...]:
     if not fight.support or design[f"{target}.domain"] != "land":
         return ()
     salvos = {}
     for gun in _types(fight.support):
-        title = f"Shells: {design.name(gun)} at {design.name(target)}"
         shots = design[f"{gun}.bombardShots"] * rounds.siege(design, gun, fight.when, "shots")
         factor = rounds.siege(design, gun, fight.when, "damage")
         shell, steps = rounds.play(design, rounds.shell(design, gun, target, fight.when))
-        guns = sum(one.unit == gun for one in fight.support)
-        fired = f"shells a turn from {plural(guns, 'gun')}; a hit suppresses, but never kills"
-        steps += (Step(fired, guns * shots, (f"{gun}.bombardShots",)),)
-        if factor > 1:
-            steps += (Step("siege multiplies each hit by", factor, ("combat.siege",)),)
-        working.append(Stage(title, steps))
+        working.shells(gun, target, steps, shots, factor)
         later = shell
         if design["rulings.suppression"] == "at-once":
             exchange = rounds.shell(design, gun, target, _suppressing(fight.when))
             later, steps = rounds.play(design, exchange)
-            working.append(Stage(f"{title}, once a shell has hit", steps))
-        salvos[gun] = Salvo(shots, *(r._replace(dealt=r.dealt * factor) for r in (shell, later)))
+            working.later_shells(gun, target, steps)
+        salvos[gun] = Shellfire(
+            shots, *(r._replace(dealt=r.dealt * factor) for r in (shell, later))
+        )
     return tuple(salvos[one.unit] for one in fight.support)
 
 
 def _duel(
-    design: Design, a: str, d: str, when: tuple[str, ...], shelled: bool, working: list[Stage]
+    design: Design, a: str, d: str, when: tuple[str, ...], shelled: bool, working: Working
 ) -> Duel | None:
-    title = f"{design.name(a)} attacks {design.name(d)}"
     if reason := engagement.refusal(design, a, d):
-        working.append(Stage(title, (Step(f"{reason} It takes the next target."),)))
+        working.refusal(a, d, reason)
         return None
     flak = None
     if engagement.fires_flak(design, a, d):
         flak, steps = rounds.play(design, rounds.flak(design, a, d))
-        working.append(Stage(f"Flak: {design.name(d)} fires once at {design.name(a)}", steps))
+        working.flak(a, d, steps)
     overflown = engagement.overflown(design, a, d)
     answered = not (overflown and design["rulings.highAltitude"] == "untouchable")
     race, steps = rounds.play(design, rounds.race(design, a, d, when), answered=answered)
@@ -114,46 +108,12 @@ def _duel(
         ambush=engagement.ambushes(design, a, d, when),
         limit=engagement.round_limit(design, a, d),
     )
-    steps += _terms(design, a, d, duel, overflown, answered)
+    steps += working.terms(a, d, duel, overflown=overflown, answered=answered)
     if shelled:
         exchange = rounds.race(design, a, d, _suppressing(when))
         suppressed, suppressed_steps = rounds.play(design, exchange, answered=answered)
         if suppressed != race:
-            working.append(Stage(f"{title}, if no shell hits", steps))
-            working.append(Stage(f"{title}, once suppressed", suppressed_steps))
+            working.duel(a, d, steps, suppressed_steps)
             return duel._replace(suppressed=suppressed)
-    working.append(Stage(title, steps))
+    working.duel(a, d, steps)
     return duel
-
-
-def _terms(
-    design: Design, a: str, d: str, duel: Duel, overflown: bool, answered: bool
-) -> tuple[Step, ...]:
-    """What sets this duel apart from a plain race."""
-    steps = []
-    if duel.ambush:
-        steps.append(Step(f"ambush: {design.name(d)} cannot score in the first round"))
-    if overflown:
-        cannot = "fires no flak" if answered else "neither fires flak nor scores"
-        steps.append(Step(f"high altitude: {design.name(d)} {cannot}", None, (f"{d}.flak",)))
-    if duel.limit:
-        steps.append(Step("rounds before it breaks off", duel.limit, (f"{a}.strikeRun",)))
-    if has(design, a, "expendable"):
-        steps.append(Step(f"{design.name(a)} is used up by its attack, whatever the result"))
-    if has(design, a, "reactiveOnly"):
-        steps.append(Step(f"{design.name(a)} only reacts: it cannot choose to start this fight"))
-    return tuple(steps)
-
-
-def _line_up(design: Design, fight: Fight, battle: Battle) -> Stage:
-    steps = []
-    sides = (("attacking", fight.attackers), ("defending", fight.defenders))
-    for doing, side in sides:
-        for one in dict.fromkeys(side):
-            says = f"{design.name(one.unit)}, {doing}" + (", damaged" if one.hits else "")
-            paths = () if one.hits else (f"{one.unit}.hits",)
-            steps.append(Step(says, starting_hits(design, one), paths))
-    if len(fight.attackers) + len(fight.defenders) > 2:
-        order = "in the order given" if battle.run_order == "given" else f"{battle.run_order} first"
-        steps.append(Step(f"units fight one at a time, {order}, and damage persists"))
-    return Stage("Hits at the start", tuple(steps))

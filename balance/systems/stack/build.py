@@ -9,7 +9,7 @@ from balance.combat.fight import Fight, starting_hits
 from balance.combat.outcome import SIDES
 from balance.design.design import Design
 from balance.design.errors import NoAnswer
-from balance.systems.stack.battle import Army, Battle, Gun, Kind, Kinds, Shelling, Support
+from balance.systems.stack.battle import Army, Gun, Kind, Kinds, Shelling, StackBattle, SupportBonus
 from balance.systems.stack.dice import Firers, limited
 from balance.systems.stack.lineup import ROLES, Lineup, adjustments, strength_path
 from balance.systems.stack.losses import in_order_of_loss
@@ -17,7 +17,7 @@ from balance.systems.stack.rules import Role
 from balance.systems.stack.supports import ANTI_AIR, ORDINARY
 
 
-def muster(design: Design, fight: Fight, lineup: Lineup) -> Battle:
+def build_battle(design: Design, fight: Fight, lineup: Lineup) -> StackBattle:
     """Each rule is read only if it bears on these units, so that no result lists it idly."""
     sides = design["combat.sides"]
     attacker, defender = (_army(design, fight, lineup, side, sides) for side in (0, 1))
@@ -29,7 +29,7 @@ def muster(design: Design, fight: Fight, lineup: Lineup) -> Battle:
     )
     defender_first = strikers[1] and design["combat.defendersStrikeFirst"]
     foiled = destroyers[1], destroyers[0] or not defender_first
-    battle = Battle(
+    battle = StackBattle(
         attacker,
         defender,
         sides,
@@ -194,14 +194,14 @@ def supports(
     side: int,
     faction: str,
     wanted: Collection[str] = (*ORDINARY, *ANTI_AIR),
-) -> tuple[Support, ...]:
+) -> tuple[SupportBonus, ...]:
     """Dice go before strength, a large effect before a small one, and a narrow rule first."""
     recipients, found = list(lineup.sides[side if faction == "allied" else 1 - side]), []
     for giver, unit in enumerate(() if lineup.place == "air" else lineup.sides[side]):
         for table in support_tables(design, unit, recipients, ROLES[side], faction, wanted):
             to, effects = design[f"{table}.to"], frozenset(design[f"{table}.dice"])
             numbers = (design[f"{table}.{key}"] for key in ("bonus", "number", "label", "limit"))
-            rule = Support(giver, _those(recipients, to.__contains__), effects, *numbers)
+            rule = SupportBonus(giver, _those(recipients, to.__contains__), effects, *numbers)
             found.append(
                 ((effects.isdisjoint({"roll", "aaRoll"}), -abs(rule.bonus), len(to)), rule)
             )
