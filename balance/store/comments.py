@@ -2,24 +2,15 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+
+from pygments.lexers.configs import TOMLLexer
+from pygments.token import Comment, Punctuation, Whitespace
 
 from balance.design.schema import flatten
 
 TOP = ""
-
-# Scanned, not parsed, so that a file with a typo in it still gives up its comments.
-_TOKEN = re.compile(
-    r'"""(?:\\.|[^\\])*?"{3,5}'
-    r"|'''.*?'{3,5}"
-    r'|"(?:\\.|[^"\\\n])*"'
-    r"|'[^'\n]*'"
-    r"|#[^\n]*"
-    r"|[^\"'#\[\]{}=\n]+"
-    r"|.",
-    re.DOTALL,
-)
 
 
 @dataclass
@@ -42,7 +33,7 @@ class Comments:
             if not code:
                 waiting += remarks
                 continue
-            if code[0] == "[":
+            if code[0].startswith("["):
                 key = table = _dotted("".join(code).strip("[] \t"))
             else:
                 name = _dotted("".join(code[: code.index("=")]) if "=" in code else "")
@@ -55,6 +46,14 @@ class Comments:
     def take(self, key: str) -> tuple[list[str], list[str]]:
         """Remove and return the comments above and beside a key."""
         return self.above.pop(key.casefold(), []), self.beside.pop(key.casefold(), [])
+
+    def around(self, statement: str, key: Sequence[str], ours: str = "") -> list[str]:
+        """A statement's lines, with the comments taken for its key and then `ours`."""
+        above, beside = self.take(".".join(key))
+        # A second comment on the line would be read back as part of the first.
+        beside = list(dict.fromkeys(beside))
+        above += [remark for remark in beside[:-1] if remark not in above]
+        return [*above, "  ".join(filter(None, (statement, *beside[-1:], ours and f"# {ours}")))]
 
     def rest(self) -> list[str]:
         """The comments not yet taken, each naming the key that it was about."""
@@ -71,17 +70,23 @@ def _add(found: dict[str, list[str]], key: str, remarks: list[str]) -> None:
 
 
 def _statements(text: str) -> Iterator[tuple[list[str], list[str]]]:
-    """Each statement's tokens and comments. A list may run over several lines."""
+    """Each statement's tokens and comments. A list may run over several lines.
+
+    It takes a lexer, not a parser, for a file with a typo in it to give up its comments.
+    """
     code, remarks, depth = list[str](), list[str](), 0
-    for token in _TOKEN.findall(text):
-        if token == "\n" and depth <= 0:
+    for kind, token in TOMLLexer().get_tokens(text):
+        if kind in Whitespace and "\n" in token and depth <= 0:
             yield code, remarks
             code, remarks, depth = [], [], 0
-        elif token[0] == "#":
+        elif kind in Comment:
             remarks.append(re.sub(r"[\x00-\x08\x0a-\x1f\x7f]", " ", token).rstrip())
-        elif token.strip():
+        elif kind not in Whitespace:
             code.append(token)
-            depth += (token in ("[", "{")) - (token in ("]", "}"))
+            if kind in Punctuation and token in ("[", "{"):
+                depth += 1
+            elif kind in Punctuation and token in ("]", "}"):
+                depth -= 1
     yield code, remarks
 
 

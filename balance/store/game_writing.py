@@ -1,6 +1,5 @@
 """Writing an imported game: its files, starter claims, variants and notebooks, all or none."""
 
-import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,16 +7,15 @@ from typing import Any
 from balance.design.features import Features
 from balance.design.validation import Schema
 from balance.store import notebooks
-from balance.store.refresh import refreshed
+from balance.store.import_record import ImportRecord, record_path
+from balance.store.refresh import Refresh, unit_lines
 from balance.store.text import FORMAT, write_all
 from balance.store.workspace import vet_place
 
 
 def roster_text(name: str, roster: Mapping[str, Mapping[str, Any]], schema: Schema) -> str:
-    """One unit to a line, so that it reads and diffs like a table."""
-    lines = (json.dumps(schema.record(fields), ensure_ascii=False) for fields in roster.values())
-    head = f'{{\n  "setId": {json.dumps(name)},\n  "schemaVersion": {FORMAT},\n  "units": [\n    '
-    return head + ",\n    ".join(lines) + "\n  ]\n}\n"
+    units = [schema.record(fields) for fields in roster.values()]
+    return unit_lines({"setId": name, "schemaVersion": FORMAT, "units": units})
 
 
 def write_game(
@@ -28,14 +26,17 @@ def write_game(
     variants: Mapping[str, str],
     warn: Callable[[str], None],
     *,
-    carried: Callable[[str], str],
-    is_spent: Callable[[str], bool] | None = None,
+    options: Mapping[str, Any],
+    carried: Callable[[str], str] | None = None,
+    is_untouched: Callable[[str], bool] | None = None,
 ) -> None:
-    """`fresh` has the roster, sources and rules by path. `refreshed` explains the last two.
+    """`fresh` has the roster, sources and rules by path. `Refresh` explains the last two.
 
+    `options` says how the file was read, for an export to read it the same way.
     Any variant or notebook that exists already is left alone.
     """
-    files, design = refreshed(features, root, name, fresh, warn, carried, is_spent)
+    files, design = Refresh(features, root, name, fresh, warn, carried, is_untouched).files()
+    files = {record_path(name): ImportRecord.of(fresh, name, options).text(), **files}
     has = notebooks.features(design.rule_paths, variants, showcase=next(iter(variants)))
     extras = {
         root / f"rules/{name}/variants/{variant}.toml": f"format = {FORMAT}\n{text}"

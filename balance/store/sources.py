@@ -58,7 +58,7 @@ def _unordered(value: Any) -> Any:
 
 def read_sources(tables: Mapping[str, Any], place: str) -> dict[str, Vouched]:
     faults, found = Faults(), {}
-    for path, table in _entries(tables, ""):
+    for path, table in entries(tables):
         with faults.at(f"{place}, {path}"):
             if not isinstance(table, Mapping):
                 raise bad_input("", "it is not an entry", 'Write { stated = "US-1820" }.')
@@ -71,12 +71,12 @@ def read_sources(tables: Mapping[str, Any], place: str) -> dict[str, Vouched]:
     return found
 
 
-def _entries(tables: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+def entries(tables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """An entry is a table that holds no tables."""
     for key, inner in tables.items():
         if isinstance(inner, Mapping) and (
             not inner or any(isinstance(value, Mapping) for value in inner.values())
         ):
-            yield from _entries(inner, f"{prefix}{key}.")
+            yield from entries(inner, f"{prefix}{key}.")
         else:
             yield prefix + key, inner

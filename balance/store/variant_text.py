@@ -1,9 +1,7 @@
 """Writing out how a game differs from its own files, as one variant."""
 
-import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from balance.claims.book import REPLACED_BY_A_TEST, Book
@@ -12,6 +10,7 @@ from balance.design.design import Design
 from balance.design.errors import quote
 from balance.design.provenance import Source
 from balance.design.schema import Record
+from balance.store import toml_text
 from balance.store.comments import Comments
 from balance.store.game_files import GameFiles
 from balance.store.text import FORMAT
@@ -19,7 +18,6 @@ from balance.store.variants import reserved_keys
 
 # The comments that are ours. Each save writes them afresh, so that none goes stale.
 _OURS = re.compile(r' *# (replaces ".*"|Saved from .*|Load it with --roster .*)$', re.MULTILINE)
-_BARE = re.compile(r"[A-Za-z0-9_-]+")
 
 
 class _Line(NamedTuple):
@@ -55,37 +53,15 @@ def variant_text(
         if table:
             # What was said of [cities] goes above the first of [cities.town] and its like.
             outer = comments.take(table[0]) if len(table) > 1 else ([], [])
-            header = _commented(f"[{_key(table)}]", table, comments)
+            header = comments.around(f"[{toml_text.key(*table)}]", table)
             body += ["", *(one for one in (*outer[0], *outer[1]) if one not in header), *header]
         for line in inside:
-            text = f"{_key(line.key)} = {_item(line.value)}"
-            body += _commented(text, (*table, *line.key), comments, line.remark)
-            body += [""] * (not table and line.key == ("says",) and len(inside) > 2)
+            text = f"{toml_text.key(*line.key)} = {toml_text.value(line.value)}"
+            body += comments.around(text, (*table, *line.key), line.remark)
+            if not table and line.key == ("says",) and len(inside) > 2:
+                body.append("")
     top = [*(f"# {line}" for line in heading), *dict.fromkeys(comments.rest())]
     return "\n".join([*top, *body, ""])
-
-
-def _commented(text: str, key: Sequence[str], comments: Comments, ours: str = "") -> list[str]:
-    above, beside = comments.take(".".join(key))
-    # A second comment on the line would be read back as part of the first.
-    beside = list(dict.fromkeys(beside))
-    above += [remark for remark in beside[:-1] if remark not in above]
-    return [*above, "  ".join(filter(None, (text, *beside[-1:], ours and f"# {ours}")))]
-
-
-def _key(parts: Sequence[str]) -> str:
-    return ".".join(part if _BARE.fullmatch(part) else _item(part) for part in parts)
-
-
-def _item(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return f"{{ {', '.join(f'{_key([key])} = {_item(one)}' for key, one in value.items())} }}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_item, value))}]"
-    if isinstance(value, Decimal):
-        return format(value, "f")
-    # JSON's strings, numbers and booleans are TOML's too, but for the delete character.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _changed(own: Design, design: Design, path: str) -> bool:

@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-
 from balance.combat.system import Sheet, System
 from balance.design.errors import Fault, bad_input, quote
 from balance.design.validation import Schema
@@ -13,11 +11,11 @@ from balance.formats.imported import Reading
 from balance.formats.table import units
 from balance.formats.table.columns import Layout
 from balance.formats.table.reading import Reader, Row, grids, with_extras
-from balance.store import ids
+from balance.store import ids, toml_text
 from balance.store.game_files import schema_of
 from balance.store.game_writing import roster_text, write_game
 from balance.store.open_roster import fitted
-from balance.store.text import FORMAT, parse_toml
+from balance.store.text import FORMAT
 from balance.store.workspace import Workspace
 
 SYSTEM = "race"
@@ -63,7 +61,7 @@ def start_game(
         files,
         system.sheet.variants,
         reader.warn,
-        carried=lambda old: _with_stats(old, stats),
+        options={"sheet": sheet, "columns": dict(columns)},
     )
     read = units.readings(layouts, reader)
     return name, root, Reading(file, len(rows), read, tuple(reader.warnings), tuple(roster))
@@ -117,7 +115,7 @@ def _roster(
 
 
 def _text(value: str) -> str:
-    return tomlkit.item(quote(value)[1:-1] if not value.isprintable() else value[-500:]).as_string()
+    return toml_text.value(quote(value)[1:-1] if not value.isprintable() else value[-500:])
 
 
 def _sources_text(
@@ -132,12 +130,12 @@ def _sources_text(
     ]
     none = _text(f"{Path(file).name} has no such column")
     lines += [
-        f'"*".{tomlkit.key(f).as_string()} = {{ derived = {none} }}'
+        f'"*".{toml_text.key(f)} = {{ derived = {none} }}'
         for f in schema.fields
         if f not in columns
     ]
     for (unit, fields), row in zip(roster.items(), rows, strict=True):
-        key = tomlkit.key(unit).as_string()
+        key = toml_text.key(unit)
         lines.append(f'{key}."*" = {{ stated = {_text(row.source("name").reference)} }}')
         for field in (field for field in schema.fields if field in columns):
             source = row.source(field)
@@ -145,7 +143,7 @@ def _sources_text(
                 continue
             kind = source.provenance if field in fields else "assumed"
             reference = _text(source.reference + " is blank" * (field not in fields))
-            lines.append(f"{key}.{tomlkit.key(field).as_string()} = {{ {kind} = {reference} }}")
+            lines.append(f"{key}.{toml_text.key(field)} = {{ {kind} = {reference} }}")
     return "\n".join([*lines, ""])
 
 
@@ -158,18 +156,10 @@ def _rules_text(
     )
     heading = {"format": FORMAT, "title": name.replace("-", " ").replace("_", " ").title()}
     heading |= {"system": kind, "showcase": next(iter(sheet.variants), "squared")}
-    text = tomlkit.dumps(heading) + f"notice = {_text(notice)}\n\n{sheet.rules}"
+    text = toml_text.document(heading) + f"notice = {_text(notice)}\n\n{sheet.rules}"
     text += "\n# A unit may leave out any field that has a default.\n"
     text += "[roster]\nopen = true\n"
     if stats:
         text += "\n# The table's other columns. Formulas can use them by name.\n"
-        text += tomlkit.dumps({"stats": stats})
+        text += toml_text.document({"stats": stats})
     return text
-
-
-def _with_stats(old: str, stats: Mapping[str, Mapping[str, Any]]) -> str:
-    """The old rules, comments and all, declaring the new table's extra columns."""
-    document = tomlkit.parse(old)
-    if parse_toml(old, "").get("stats", {}) != stats:
-        document["stats"] = stats
-    return tomlkit.dumps(document)

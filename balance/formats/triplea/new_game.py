@@ -1,17 +1,15 @@
 """Starting a game from a TripleA map."""
 
 import hashlib
-import json
 import re
-from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 from balance.design.errors import at, bad_input
 from balance.formats.imported import Reading
 from balance.formats.table.reading import Upload
 from balance.formats.triplea.reading import SYSTEM, Map, read_map
 from balance.formats.triplea.remarks import line
+from balance.store import toml_text
 from balance.store.game_files import schema_of
 from balance.store.game_writing import roster_text, write_game
 from balance.store.text import FORMAT
@@ -77,7 +75,8 @@ def start_map(
         variants,
         lambda text: read.remarks.warn(text.removesuffix(".")),
         carried=lambda old: rules + "".join(_STAMP.split(old, 1)[1:] or _LAWS),
-        is_spent=_is_untouched,
+        is_untouched=_is_untouched,
+        options={"player": read.player},
     )
     remarks = read.remarks.merged()
     reading = Reading(upload.name, len(roster), (), (), tuple(roster), remarks, read.player)
@@ -93,24 +92,6 @@ def _is_untouched(text: str) -> bool:
     return text.startswith(_stamped(_STAMP.split(text, 1)[0]))
 
 
-def _toml(value: Any) -> str:
-    """JSON spells these values as TOML does, and tomlkit takes seconds over a large map."""
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"\w+", name, re.ASCII) else _toml(name)
-
-
-def _tables(heading: str, table: Mapping[str, Any]) -> Iterator[str]:
-    plain = [f"{_key(k)} = {_toml(v)}\n" for k, v in table.items() if not isinstance(v, Mapping)]
-    if plain:
-        yield f"[{heading}]\n" * bool(heading) + "".join(plain)
-    for key, inner in table.items():
-        if isinstance(inner, Mapping):
-            yield from _tables(f"{heading}.{_key(key)}".lstrip("."), inner)
-
-
 def _rules_text(read: Map, name: str, file: str, *, showcase: str) -> str:
     whose = f", with the prices and supports of {line(read.player, 100)}" * bool(read.player)
     heading = {
@@ -120,28 +101,28 @@ def _rules_text(read: Map, name: str, file: str, *, showcase: str) -> str:
         "notice": f"Read from the TripleA map {file}{whose}, as at the start of the game.",
         "showcase": showcase,
     }
-    return "\n".join(_tables("", {**heading, **read.rules}))
+    return toml_text.document({**heading, **read.rules})
 
 
 def _sources_text(read: Map, file: str) -> str:
     def stated(at_line: int) -> str:
-        return f"{{ stated = {_toml(f'{file}, line {at_line}')} }}"
+        return f"{{ stated = {toml_text.value(f'{file}, line {at_line}')} }}"
 
-    derived = f"{{ derived = {_toml(f'TripleA defaults and {file}')} }}"
+    derived = f"{{ derived = {toml_text.value(f'TripleA defaults and {file}')} }}"
     lines = [
         '# Where each value comes from. "*" stands for every other value of a unit or a section.',
         f"format = {FORMAT}\n",
         f'combat."*" = {derived}',
         *(f"combat.{rule} = {stated(at_line)}" for rule, at_line in read.combat_lines.items()),
         *(
-            f'{section}."*" = {{ stated = {_toml(file)} }}'
+            f'{section}."*" = {{ stated = {toml_text.value(file)} }}'
             for section in ("terrains", "supports")
             if read.rules[section]
         ),
         'power.index = { derived = "a rule of thumb, which is not in the map" }',
     ]
     for unit, one in read.units.items():
-        key = _key(unit)
+        key = toml_text.key(unit)
         if len(read.units) > _MOST_TRACED:
             lines.append(f'{key}."*" = {stated(one.lines["name"])}')
         else:

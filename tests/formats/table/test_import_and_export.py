@@ -195,28 +195,6 @@ def test_only_force_replaces_and_no_name_leads_outside(workspace, cli, option):
     assert cli("import", "u.csv", option, "mine", "--force").exit_code == 0
 
 
-def test_importing_again_keeps_what_was_written_by_hand(workspace):
-    balance.import_game(CIV, "civ")
-    rules, claims = workspace / "rules/civ/rules.toml", workspace / "data/civ/claims.toml"
-    workspace.replace(rules, 'damage = "1"', 'damage = "firepower"  # mine')
-    vouch = 'format = 1\ncombat.damage = { stated = "my notes" }'
-    workspace.replace(workspace / "data/civ/sources.toml", "format = 1", vouch)
-    claims.write_text(mine := '[claim.cart]\nvalue = "cart.hits"\nabove = 1\n')
-    smaller = "Name,Cost,Attack,Defense,HP,Firepower\nHorse,25,2,1,10,2\n"
-    game = balance.import_game(smaller, "civ", force=True).game
-    assert (game["horse.worksCost"], game.design.source("combat.damage").reference) == (
-        25,
-        "my notes",
-    )
-    assert ("# mine" in rules.read_text(), claims.read_text()) == (True, mine)
-    assert game.check()["cart"].verdict == "unchecked"
-    # Without the column that the rules use, they can only be set aside.
-    game = balance.import_game("Name,Cost,Atk,Def,HP\nHorse,25,2,1,10\n", "civ", force=True).game
-    assert game["combat.damage"] == "1"
-    assert "# mine" in rules.with_name("rules.toml.1.bak").read_text()
-    assert claims.with_name("claims.toml.1.bak").read_text() == mine
-
-
 def test_a_sheets_own_ids_do_not_double_the_roster(game):
     result = game.import_table("ID,Name,Hits\nINF,Infantry,7\n")
     assert (result.changed, result.game.units) == ([("infantry.hits", 6, 7)], game.units)

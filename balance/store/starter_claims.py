@@ -4,13 +4,12 @@ from fractions import Fraction
 from itertools import islice, pairwise, permutations, product
 from typing import NamedTuple
 
-import tomlkit
-
 from balance.claims.reprint import like
 from balance.combat.fight import Fight, Fighter
 from balance.design.design import Design
 from balance.design.errors import NoAnswer
 from balance.design.numbers import Chance, Number
+from balance.store import toml_text
 
 _MOST_PAIRS = 4
 _MOST_TRIED = 40
@@ -117,5 +116,5 @@ def starter_claims(design: Design) -> str:
             "fight": {fight: {"attackers": sides[0], "defenders": sides[1]}},
             "claim": claims | {f"{word}-{number}": relationship | {"threshold": "assumed"}},
         }
-        parts.append(tomlkit.dumps(tables))
+        parts.append(toml_text.document(tables))
     return "\n".join(parts)
