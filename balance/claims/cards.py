@@ -55,7 +55,7 @@ def _(check: Check) -> Card:
                 blocks.append(Fold(f"{label}: {plural(len(claims), 'claim')}", [table(claims)]))
     design = check.design
     unit_set = f" Unit set {design.set_id}, content hash {design.content_hash()}."
-    key = Text(_KEY + unit_set * (not check.about), "note")
+    key = Text(_KEY if check.about else _KEY + unit_set, "note")
     return Card(check.about or "Claims and laws", [*blocks, key])
 
 
@@ -66,16 +66,15 @@ def _(check: Check) -> Figure:
 
 def tally(check: Check) -> str:
     counts = check.counts
-    circular = f" ({check.circular} circular)" * bool(check.circular)
+    circular = f" ({check.circular} circular)" if check.circular else ""
     parts = [
         f"{counts['holds']} {'holds' if counts['holds'] == 1 else 'hold'}{circular}",
         f"{counts['fails']} {'fails' if counts['fails'] == 1 else 'fail'}",
         plural(counts["erratum"], "erratum", "errata") if counts["erratum"] else "",
         f"{counts['unchecked']} unchecked" if counts["unchecked"] else "",
     ]
-    laws = f"; {plural(len(check.problems), 'breach', 'breaches')} of the laws" * bool(
-        check.problems
-    )
+    breaches = plural(len(check.problems), "breach", "breaches")
+    laws = f"; {breaches} of the laws" if check.problems else ""
     return f"{plural(len(check.claims), 'claim')}: {', '.join(filter(None, parts))}{laws}."
 
 
@@ -92,7 +91,8 @@ def laws(check: Check) -> Iterator[Block]:
     ]
     more = len(check.problems) + len(check.warnings) - len(lines)
     if lines:
-        yield Table(["", "Balance laws"], [*lines, *[f"And {more:,} more."] * bool(more)])
+        title = "Balance laws" if check.problems else "Warnings"
+        yield Table(["", title], [*lines, f"And {more:,} more."] if more else lines)
 
 
 def claims_table(claims: Iterable[Verdict], *, by_topic: bool = False) -> Table:
@@ -144,15 +144,14 @@ def _described(verdict: Verdict) -> Cell:
 
 
 def _row(verdict: Verdict) -> list[Cell]:
-    ours = verdict.claim.threshold == "assumed"
     # A formula that has no value is told in the note alone.
     unknown = verdict.claim.has_formula_limit and not verdict.limits
+    stated = "" if unknown else verdict.stated
+    ours = verdict.claim.threshold == "assumed"
     return [
         _described(verdict),
-        Cell(
-            "" if unknown else verdict.stated, "assumed" * ours, tip="The threshold is ours." * ours
-        ),
-        marked(verdict.shown, verdict.basis, "float" * (verdict.method == "float")),
+        Cell(stated, "assumed", tip="The threshold is ours.") if ours else Cell(stated),
+        marked(verdict.shown, verdict.basis, "float" if verdict.method == "float" else ""),
         Cell(margin(verdict)),
         Cell(verdict.verdict, badge=verdict.verdict),
     ]

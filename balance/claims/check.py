@@ -7,11 +7,12 @@ from typing import Any
 
 from balance.claims.book import Book
 from balance.claims.laws import Breach, breaches, unchecked_laws
+from balance.claims.scale import slips
 from balance.claims.typos import typos
 from balance.claims.verdict import NOW_HOLDS, SHIPPED_SET, WORDS, Verdict, judge
 from balance.design.design import Design
 from balance.design.errors import Faults, NoAnswer, unknown
-from balance.design.provenance import merged
+from balance.design.provenance import Basis, merged
 from balance.result import Result
 
 
@@ -66,8 +67,8 @@ class Check(Result):
 
 
 def _breach_json(breach: Breach) -> dict[str, Any]:
-    told = {"id": breach.id, "rule": breach.rule, "message": breach.message}
-    return told | {"assumes": list(breach.basis.assumed)}
+    assumes = list(breach.basis.assumed)
+    return {"id": breach.id, "rule": breach.rule, "message": breach.message, "assumes": assumes}
 
 
 def check(design: Design, book: Book, *only: str) -> Check:
@@ -85,12 +86,18 @@ def check(design: Design, book: Book, *only: str) -> Check:
         # A figure only describes the shipped roster, so it is no news that another differs.
         if one.note == NOW_HOLDS or (one.excused and not one.claim.is_figure)
     )
+    mistyped = tuple(
+        Breach(one.id, one.claim.source or "", f"{one.id}: {slip}", Basis())
+        for one in verdicts
+        if one.computed is not None
+        for slip in slips(design, book, one.claim)
+    )
     problems, warnings = (broken, ()) if design.set_id == SHIPPED_SET else ((), broken)
     return Check(
         design,
         tuple(verdicts),
         problems,
-        (*warnings, *noted, *(() if only else unchecked_laws(design))),
+        (*mistyped, *warnings, *noted, *(() if only else unchecked_laws(design))),
         ", ".join(only),
     )
 

@@ -46,7 +46,7 @@ def is_formula(limit: str) -> bool:
     return any(name not in ("true", "false", "null") for name in parse(limit).names())
 
 
-def _constant(limit: str) -> int | Fraction | None:
+def constant(limit: str) -> int | Fraction | None:
     with suppress(BalanceError):
         if not parse(limit).names():
             value = parse(limit).value(lambda _: None)
@@ -88,7 +88,7 @@ class Claim(Record):
         if self.quoted is not None:
             read_figure(self.quoted)
         if self.between:
-            low, high = map(_constant, self.between)
+            low, high = map(constant, self.between)
             if low is not None and high is not None and low > high:
                 right = ", ".join(map(quote, reversed(self.between)))
                 raise bad_value("its limits are reversed", f"Write between = [{right}].")

@@ -21,6 +21,10 @@ WORDS: tuple[Word, ...] = ("fails", "erratum", "unchecked", "holds")
 SHIPPED_SET = "standard"
 NOW_HOLDS = "This is marked as an erratum, but it now holds."
 NOT_REQUIRED = "Only the shipped set must meet it."
+ALL_OURS = (
+    "It is met, but both the threshold and the values are ours, so that shows nothing. "
+    "It is checked once you set one of the values, and fails if an edit breaks it."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +33,8 @@ class Verdict:
 
     `circular` lists values that were chosen to fit this very claim, so that it proves nothing.
     `method` is "float" if a fight or a root behind the value was not solved exactly.
-    `limits` holds what the test's limits came to; a quoted figure has none.
+    `limits` holds what the test's limits came to; a quoted figure has none. `flipped` tells, for
+    each `abs` in it, whether that dropped a minus sign.
     """
 
     id: str
@@ -43,6 +48,12 @@ class Verdict:
     method: Literal["exact", "float"] = "exact"
     near_upper_limit: bool = False
     limits: tuple[Any, ...] = ()
+    flipped: tuple[bool, ...] = ()
+
+    @property
+    def met(self) -> bool:
+        """Whether the test passes, even if only on numbers of our own."""
+        return self.verdict == "holds" or self.note == ALL_OURS
 
     @property
     def kind(self) -> str:
@@ -109,6 +120,15 @@ class Verdict:
 class ClaimArithmetic(Arithmetic):
     """An edit can leave a sound claim without a value; that fails the claim, not the run."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.flipped: list[bool] = []
+
+    def apply(self, name: str, value: Any) -> Any:
+        if name == "abs":
+            self.flipped.append(value < 0)
+        return super().apply(name, value)
+
     def no_value(self, cause: str, suggestion: str) -> BalanceError:
         return NoAnswer(f"It has no value: {cause}.")
 
@@ -140,6 +160,9 @@ def judge(design: Design, book: Book, name: str) -> Verdict:
         word = "unchecked" if lacking else _word(design, claim, False)[0]
         return Verdict(name, claim, word, reading.basis(), note=cause)
     basis, (word, note) = reading.basis(), _word(design, claim, holds)
+    circular = _circular(design, claim, basis)
+    if word == "holds" and not note and circular and _all_ours(design, claim, basis):
+        word, note = "unchecked", ALL_OURS
     verdict = Verdict(
         name,
         claim,
@@ -148,10 +171,11 @@ def judge(design: Design, book: Book, name: str) -> Verdict:
         computed,
         margin,
         note,
-        _circular(design, claim, basis),
+        circular,
         "float" if arithmetic.rounded else "exact",
         high,
         limits,
+        tuple(arithmetic.flipped),
     )
     return replace(verdict, note=f"{_against(verdict)} {note}") if note == NOT_REQUIRED else verdict
 
@@ -187,6 +211,17 @@ def _test(
     high = value * 2 > sum(ends) if claim.test == "between" else claim.test in ("at_most", "below")
     margin = max(ends) - value if high else value - min(ends)
     return margin > 0 or (margin == 0 and claim.test not in ("above", "below")), margin, high
+
+
+def _all_ours(design: Design, claim: Claim, basis: Basis) -> bool:
+    """Whether we chose the threshold, each combat stat and cost read, and each fitted value."""
+
+    def decides(path: str) -> bool:
+        is_stat = path.partition(".")[2] in design.system.stats and path not in design.rule_paths
+        return is_stat or (path in basis.edited and any(fnmatchcase(path, g) for g in claim.fitted))
+
+    theirs = (path for path in basis.reads if path not in basis.assumed and design.values[path])
+    return claim.threshold == "assumed" and not any(map(decides, theirs))
 
 
 def _circular(design: Design, claim: Claim, basis: Basis) -> tuple[str, ...]:

@@ -77,7 +77,7 @@ def test_a_missing_section_leaves_its_claims_unchecked(workspace, game, section)
     check = balance.load().check()
     assert check.passed
     for one in check.claims:
-        if one.verdict == "unchecked" and not one.claim.unchecked:
+        if one.verdict == "unchecked" and not one.met and not one.claim.unchecked:
             assert f"[{section}]" in one.note, one.id
 
 

@@ -59,7 +59,7 @@ class ClaimChange:
             return "broken"
         if not was or not now:
             return "added" if now else "removed"
-        if now == "holds" and was in ("fails", "erratum"):
+        if self.after and self.after.met and was in ("fails", "erratum"):
             return "mended"
         return "unchecked" if now == "unchecked" != was else "moved"
 

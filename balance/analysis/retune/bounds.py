@@ -17,7 +17,7 @@ _ALL_CORNERS_UP_TO = 6
 _RANDOM_CORNERS = 40
 _RANDOM_POINTS = 6
 _POINTS_ON_A_LINE = 3
-TABLE_CELLS = 200
+TABLE_CELLS = 300
 
 
 @dataclass(eq=False)
@@ -113,7 +113,7 @@ def monotone(demand: Demand, point: Point, first: int = 0, *, evenly: bool = Tru
     def gap(path: str, value: int) -> Number:
         """How badly the best corner misses with one value changed; -1 if not in the same way."""
         found = demand.at(bound.best | {path: value})
-        return found.by if found and found.way == shortfall.way else -1
+        return found.by if found and shortfall.is_like(found) else -1
 
     def push(path: str, stride: float) -> None:
         span, here = limits.spans[path], gap(path, bound.best[path])
@@ -143,12 +143,21 @@ def _beyond(bound: Bound, path: str, value: int, most: float) -> bool:
 
 
 def tabulated(demand: Demand, point: Point) -> Bound:
-    """Grow one slab at a time, trying every point in it. This takes nothing on trust."""
+    """Grow by the thinnest slab each time, trying every point in it. Nothing is on trust."""
     bound, limits = Bound(demand, dict(point), {}, dict(point), "every"), demand.limits
     open_sides = [(path, side) for path in pin_new_reads(bound) for side in (0, 1)]
+
+    def next_value(path: str, side: int) -> int:
+        return bound.ends[path][side] + (1 if side else -1)
+
+    def stretch(entry: tuple[str, int]) -> float:
+        seed = bound.seed[entry[0]]
+        return abs(next_value(*entry) - seed) / max(abs(seed), 1)
+
     while open_sides and bound.cells < TABLE_CELLS:
-        path, side = open_sides.pop(0)
-        value, span = bound.ends[path][side] + (side or -1), limits.spans[path]
+        open_sides.remove(nearest := min(open_sides, key=stretch))
+        path, side = nearest
+        value, span = next_value(path, side), limits.spans[path]
         slab = Bound(demand, bound.seed, bound.ends | {path: (value, value)}, {})
         if span.least <= value <= span.most and all(map(demand.at, slab.points())):
             low, high = bound.ends[path]

@@ -11,7 +11,7 @@ from balance.design.design import Design
 from balance.design.ranges import legal_range
 
 WIDE_FACTOR = 10
-_WIDE_ROUNDS = 40
+_WIDE_ROUNDS, _WIDE_CELLS = 40, 12_000
 
 
 def smallest_conflict(search: Search, demands: Sequence[Demand]) -> list[Demand]:
@@ -48,16 +48,16 @@ def obstacles(design: Design, search: Search, conflict: Sequence[Demand]) -> tup
     natural = {*tunable(design), *limits.spans, *limits.locked}
     stats = [path for path in paths if path in natural]
     of_units = [path for path in paths if path in natural or path not in design.rule_paths]
-    settled = True
     for chosen in dict.fromkeys(map(tuple, (stats, of_units, paths))):
         wide = Limits({p: _wide(design, p) for p in chosen}, limits.charge, preferred=limits.spans)
         freed = [replace(d, limits=wide, reads={}, all_reads={}, answers={}) for d in conflict]
         wider = Search(wide, search.deadline)
         if (point := wider.find(freed, most_rounds=_WIDE_ROUNDS)) is not None:
             return tuple(_crossed(design, limits, point))
-        settled = wider.rounds < _WIDE_ROUNDS
-    verdict = "would mend this" if settled else "that a short search tried would mend this"
-    return (f"No lock or limit is to blame: no numbers within {WIDE_FACTOR} times {verdict}.",)
+    numbers = f"numbers within {WIDE_FACTOR} times"
+    if wider.try_every_point(freed, _WIDE_CELLS) and wider.rules_out_all(freed):
+        return (f"No lock or limit is to blame: no {numbers} would mend this.",)
+    return (f"No lock or limit seems to be the cause: a short search of {numbers} found none.",)
 
 
 def _wide(design: Design, path: str) -> Span:

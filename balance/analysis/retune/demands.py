@@ -20,6 +20,11 @@ class Shortfall(NamedTuple):
 
     way: Literal["low", "high", ""]
     by: Number = 1
+    flipped: tuple[bool, ...] = ()
+
+    def is_like(self, other: "Shortfall | None") -> bool:
+        """Whether both miss on the same side, also of each `abs`."""
+        return other is not None and (self.way, self.flipped) == (other.way, other.flipped)
 
 
 NO_VALUE = Shortfall("")
@@ -39,11 +44,23 @@ class Demand:
     test: Callable[[Design], Shortfall | None]
     design: Design
     limits: Limits
+    book: Book
     reads: dict[str, None] = field(default_factory=dict)
     all_reads: dict[str, None] = field(default_factory=dict)
     answers: dict[tuple[str, ...], dict[tuple[int, ...], Shortfall | None]] = field(
         default_factory=dict
     )
+
+    def is_steady(self) -> bool:
+        """Whether no formula of the designer's can make it rise and fall again along one value."""
+        from balance.analysis.retune import steady  # sympy is slow to import
+
+        if not steady.steady_rules(self.design, self.all_reads):
+            return False
+        if self.kind != "relationship":
+            return True
+        claim = self.book.claims[self.id]
+        return steady.steady_claim(self.design, self.book, claim, self.limits.spans)
 
     def at(self, point: Point) -> Shortfall | None:
         """None where the demand is met."""
@@ -66,7 +83,7 @@ class Demand:
 
 
 def demands(design: Design, book: Book, limits: Limits) -> list[Demand]:
-    found = [Demand(*one, design, limits) for one in _tests(design, book, limits)]
+    found = [Demand(*one, design, limits, book) for one in _tests(design, book, limits)]
     for demand in found:
         demand.at({})
     # Another set need not obey the laws, so one that no edit can reach does not block its repair.
@@ -81,10 +98,9 @@ Test = tuple[
 
 def _tests(design: Design, book: Book, limits: Limits) -> Iterator[Test]:
     for name, claim in book.claims.items():
-        if (
-            not (claim.is_figure or claim.erratum)
-            and judge(design, book, name).verdict != "unchecked"
-        ):
+        if claim.is_figure or claim.erratum:
+            continue
+        if (verdict := judge(design, book, name)).met or verdict.verdict != "unchecked":
             yield name, claim.says or name, "relationship", partial(_claim, book, name)
     for law in laws(design):
         yield law.id, law.says, "law", partial(_law, law)
@@ -102,11 +118,12 @@ def _tests(design: Design, book: Book, limits: Limits) -> Iterator[Test]:
 
 def _claim(book: Book, name: str, design: Design) -> Shortfall | None:
     verdict = judge(design, book, name)
-    if verdict.verdict == "holds":
+    if verdict.met:
         return None
     if verdict.computed is None:
         return NO_VALUE
-    return Shortfall("high" if verdict.near_upper_limit else "low", -(verdict.margin or 0))
+    by = -(verdict.margin or 0)
+    return Shortfall("high" if verdict.near_upper_limit else "low", by, verdict.flipped)
 
 
 def _law(law: Law, design: Design) -> Shortfall | None:

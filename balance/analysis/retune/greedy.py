@@ -46,8 +46,7 @@ def _moves(limits: Limits, demand: Demand, point: Point) -> Iterator[Point]:
         span, value = limits.spans[path], limits.value(point, path)
 
         def missed(other: int, path: str = path) -> bool:
-            found = demand.at(point | {path: other})
-            return found is not None and found.way == shortfall.way
+            return shortfall.is_like(demand.at(point | {path: other}))
 
         for way in (range(value - 1, span.least - 1, -1), range(value + 1, span.most + 1)):
             if not way:
@@ -55,5 +54,5 @@ def _moves(limits: Limits, demand: Demand, point: Point) -> Iterator[Point]:
             last = last_missed(way, missed)
             to = way[0] if last is None else last if last == way[-1] else last + way.step
             after = demand.at(moved := limits.tidy(point | {path: to}))
-            if after is None or (after.way == shortfall.way and after.by < shortfall.by):
+            if after is None or (shortfall.is_like(after) and after.by < shortfall.by):
                 yield moved

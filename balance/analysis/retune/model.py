@@ -24,8 +24,10 @@ def outside(bound: Bound) -> Clause:
     """The ways to be outside a box."""
     spans, ways = bound.demand.limits.spans, []
     for path, (low, high) in sorted(bound.ends.items()):
-        ways += [(path, low, False)] * (low > spans[path].least)
-        ways += [(path, high + 1, True)] * (high < spans[path].most)
+        if low > spans[path].least:
+            ways.append((path, low, False))
+        if high < spans[path].most:
+            ways.append((path, high + 1, True))
     return tuple(ways)
 
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from math import inf
 from typing import Generic
 
 from balance.analysis.retune import ALTERNATIVES, CHARGE, FACTOR, SECONDS, conflict, greedy
@@ -11,7 +12,7 @@ from balance.analysis.retune.demands import Demand, demands
 from balance.analysis.retune.limits import SCALE, Limits, Point, read_limits
 from balance.analysis.retune.model import OutOfTime
 from balance.analysis.retune.repair import Edit, G, Need, Repair, Status
-from balance.analysis.retune.search import Search
+from balance.analysis.retune.search import IMPOSSIBLE_CELLS, Search, TooManyCases
 from balance.claims.book import Book
 from balance.claims.check import check
 from balance.claims.reprint import reprinted, stale_figures
@@ -22,6 +23,8 @@ from balance.design.provenance import Source
 
 # Counted in rounds, not seconds, so that every machine offers the same ones.
 _ALTERNATIVE_ROUNDS = 15
+# How long to go on proving that a repair already in hand is the least.
+_PROOF_ROUNDS = 100
 _RETUNED = Source("edited", "re-tune")
 
 Progress = Callable[[str], None]
@@ -49,7 +52,9 @@ def retune(
     check(design, book)  # A fault in the files is bad input, not a claim that cannot be met.
     limits = read_limits(design, _patterns(vary), _patterns(lock), factor, charge, keep_order)
     within = f"{plural(len(limits.spans), 'value')} may move, each within a factor of {factor:g}"
-    within += ", zero stays zero" + ", and units of one class keep their order" * keep_order
+    within += ", zero stays zero"
+    if keep_order:
+        within += ", and units of one class keep their order"
     run = _Run(design, book, as_game, limits, within, seconds, progress or (lambda text: None))
     return run.answer(alternatives)
 
@@ -98,6 +103,8 @@ class _Run(Generic[G]):
             yield
         except OutOfTime:
             self.stopped = "time limit"
+        except TooManyCases:
+            self.stopped = "too many cases to prove"
         except KeyboardInterrupt:
             self.stopped = "interrupted"
 
@@ -106,17 +113,15 @@ class _Run(Generic[G]):
         with self.until_stopped():
             found = self.search.find(self.demands)
             self.progress("Checking the proof")
-            found = self.search.prove(self.demands)
-        bound = self.limits.total(self.proposal) / SCALE
+            found = self.search.prove(self.demands, inf if found is None else _PROOF_ROUNDS)
         self.search.on_round = lambda point: None
         trusted = tuple(self.search.trusted(self.demands))
         if self.stopped:
             best = self.repair("best_found", self.quick() if found is None else found)
-            return replace(
-                best, bound=min(bound, best.cost), monotone=trusted, stopped=self.stopped
-            )
+            bound = min(self.search.lower_bound() / SCALE, best.cost)
+            return replace(best, bound=bound, monotone=trusted, stopped=self.stopped)
         if found is None:
-            return replace(self.impossible(), monotone=trusted)
+            return self.without_repair() or self.answer(alternatives)
         repair, others = self.repair("minimal", found), []
         with self.until_stopped():
             for point in self.alternatives(found, alternatives):
@@ -180,16 +185,26 @@ class _Run(Generic[G]):
         keeps = _needs(demand for demand in needing if demand not in self.broken)
         return Edit(path, self.design.values[path], point[path], mends, keeps)
 
-    def impossible(self) -> Repair[G]:
+    def without_repair(self) -> Repair[G] | None:
+        """`impossible` only if every case was tried. None if trying them reopened the search."""
+        search = self.search
+        limits = [demand for demand in self.demands if demand.kind == "limit"]
         involved = {box.demand for box in self.search.boxes if box.demand.kind != "limit"}
         clash: Sequence[Demand] = [demand for demand in self.demands if demand in involved]
-        smallest, obstacles = False, tuple[str, ...]()
+        smallest, proven, obstacles = False, False, tuple[str, ...]()
         with self.until_stopped():
-            self.progress("There is no repair: finding the claims that conflict")
-            clash, smallest = conflict.smallest_conflict(self.search, self.demands), True
+            self.progress("No repair so far: finding the claims that conflict")
+            proven = search.rules_out_all(self.demands)
+            clash, smallest = conflict.smallest_conflict(search, self.demands), True
+            self.progress("Trying every case")
+            if not search.try_every_point([*clash, *limits], IMPOSSIBLE_CELLS):
+                return None
+            proven = proven or search.rules_out_all([*clash, *limits])
             obstacles = conflict.obstacles(self.design, self.search, clash)
         return replace(
             self.blank,
+            status="impossible" if proven else "best_found",
+            monotone=() if proven else tuple(search.trusted([*clash, *limits])),
             unmended=_needs(dict.fromkeys((*clash, *self.broken))),
             conflict=tuple(demand.id for demand in clash),
             conflict_is_smallest=smallest,

@@ -71,20 +71,18 @@ def doubts(design: Design, book: Book, *only: str) -> Doubts:
     doubted = [
         Doubted(verdict, tuple(_doubt(design, book, verdict, path) for path in verdict.assumes))
         for verdict in verdicts
-        if verdict.assumes and verdict.verdict != "unchecked"
+        if verdict.assumes and (verdict.met or verdict.verdict != "unchecked")
     ]
     return Doubts(design, tuple(doubted))
 
 
 def _doubt(design: Design, book: Book, verdict: Verdict, path: str) -> Doubt:
-    value, held = design.values[path], verdict.verdict == "holds"
+    value, held = design.values[path], verdict.met
 
     @cache
     def flipped(other: Any) -> bool:
         try:
-            return (
-                judge(design.trying({path: other}), book, verdict.id).verdict == "holds"
-            ) != held
+            return judge(design.trying({path: other}), book, verdict.id).met != held
         except BadInput:
             return False  # The game's own formulas rule that value out.
 

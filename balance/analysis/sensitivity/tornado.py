@@ -124,7 +124,7 @@ def tornado(design: Design, book: Book, claim: str, *, percent: float = PERCENT)
         ends = [verdict, *(nudge.verdict for nudge in (down, up) if nudge)]
         amounts = [one for one in map(amount, ends) if one is not None]
         swing = max(amounts) - min(amounts) if amounts else Fraction(0)
-        flips = len({end.verdict == "holds" for end in ends}) > 1
+        flips = len({end.met for end in ends}) > 1
         if swing or flips or any(end.computed != verdict.computed for end in ends):
             levers.append(Lever(path, design.values[path], down, up, swing, flips))
         else:

@@ -20,6 +20,13 @@ SHARES = {
         lambda a, d: 500 + 50 * (a - d) - 300 * (a % 2)
     ),
 }
+PEAKS = {
+    "max(100, 800 - abs(A - 2*D) // 10)": lambda a, d: max(100, 800 - 100 * abs(a - 2 * d)),
+    "max(100, 800 - (A - D - 30000)^2 // 20000)": (
+        lambda a, d: max(100, 800 - 50 * (a - d - 30) ** 2)
+    ),
+    "800 if abs(2*A - D) <= 3000 else 200": lambda a, d: 800 if abs(2 * a - d) <= 3 else 200,
+}
 UNITS = ("a", "b", "c")
 STATS = ("hits", "atkLand", "def")
 
@@ -38,6 +45,7 @@ class Puzzle:
     def __init__(self, seed):
         rng = random.Random(seed)
         self.formula = list(SHARES)[seed % 3]
+        self.share = SHARES[self.formula]
         self.start = {f"{unit}.{stat}": rng.randint(2, 6) for unit in UNITS for stat in STATS}
         self.vary = rng.sample(sorted(self.start), 4)
         self.claims = {}
@@ -53,7 +61,7 @@ class Puzzle:
         return range(math.ceil(self.start[path] / 2), 2 * self.start[path] + 1)
 
     def win(self, values, a, d):
-        share = SHARES[self.formula](values[f"{a}.atkLand"], values[f"{d}.def"])
+        share = self.share(values[f"{a}.atkLand"], values[f"{d}.def"])
         return race(share, values[f"{a}.hits"], values[f"{d}.hits"])
 
     def held(self, values):
@@ -103,6 +111,66 @@ class Puzzle:
         return balance.load("small")
 
 
+class Peak(Puzzle):
+    """One fight with strengths of 60 to 140, which only a narrow ridge of them can win."""
+
+    def __init__(self, seed):
+        rng = random.Random(seed)
+        self.formula = list(PEAKS)[seed % 3]
+        self.share = PEAKS[self.formula]
+        self.start = {f"{unit}.{stat}": rng.randint(60, 140) for unit in UNITS for stat in STATS}
+        self.start |= {"a.hits": 3, "b.hits": 3, "c.hits": 4}
+        self.start |= {f"b.{stat}": self.start[f"a.{stat}"] for stat in STATS}
+        self.vary = ["a.atkLand", "c.def"] if seed % 2 else ["a.atkLand", "c.hits"]
+        self.claims = {"c0": ("a", "c", 85, 95)}
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, 4])
+def test_a_single_peak_matches_brute_force(workspace, monkeypatch, seed):
+    monkeypatch.setattr(search, "EXHAUSTIVE_CELLS", 0)
+    puzzle = Peak(seed)
+    costs = [puzzle.cost(values) for values in puzzle.points() if puzzle.held(values)]
+    repair = puzzle.load(workspace).retune(vary=puzzle.vary, alternatives=0)
+    assert (repair.status, repair.monotone) == ("minimal" if costs else "impossible", ())
+    assert repair.cost == pytest.approx(min(costs, default=0), abs=1e-5)
+
+
+def ridge(workspace, formula, claim):
+    puzzle = Peak(0)
+    puzzle.formula = formula
+    puzzle.start |= {"a.atkLand": 75, "b.atkLand": 75, "c.def": 64}
+    puzzle.load(workspace)
+    fight = '[fight.f]\nattackers = "a"\ndefenders = "c"\n'
+    (workspace / "data/small/claims.toml").write_text(f"{fight}[claim.c0]\n{claim}")
+    return balance.load("small")
+
+
+def test_a_ridge_far_from_the_start_is_found(workspace):
+    claim = 'value = "f.win"\nbetween = ["85%", "95%"]'
+    repair = ridge(workspace, next(iter(PEAKS)), claim).retune(alternatives=0)
+    assert (repair.status, repair.monotone) == ("minimal", ())
+    assert 0.85 <= repair.game.fight("a", "c").win <= 0.95
+    assert repair.cost <= math.log(128 / 75) + 0.05
+
+
+def test_a_distance_is_repaired_as_the_same_band_is(workspace):
+    claim = 'value = "abs(f.win - 50%)"\nat_most = "2%"'
+    distance = ridge(workspace, next(iter(SHARES)), claim).retune(alternatives=0)
+    workspace.replace(
+        workspace / "data/small/claims.toml", claim, 'value = "f.win"\nbetween = ["48%", "52%"]'
+    )
+    band = balance.load("small").retune(alternatives=0)
+    assert (distance.status, distance.changes) == ("minimal", band.changes)
+
+
+def test_no_repair_among_too_many_cases_is_not_called_impossible(workspace, cli):
+    ridge(workspace, next(iter(SHARES)), 'value = "f.win"\nabove = "99.999%"')
+    result = cli("retune", "--game", "small", "--json")
+    answer = json.loads(result.stdout)
+    assert (result.exit_code, answer["status"], answer["unmended"]) == (1, "best_found", ["c0"])
+    assert "one may exist" in repr(balance.load("small").retune())
+
+
 @pytest.mark.parametrize("cells", [search.EXHAUSTIVE_CELLS, 0], ids=["every point", "corners"])
 @pytest.mark.parametrize("seed", range(24))
 def test_the_answer_matches_brute_force(workspace, monkeypatch, seed, cells):
@@ -120,7 +188,7 @@ def test_the_answer_matches_brute_force(workspace, monkeypatch, seed, cells):
         return
     subsets = (set(s) for size in range(1, 5) for s in combinations(puzzle.claims, size))
     conflicts = [s for s in subsets if not any(s <= names for names, _ in held)]
-    assert repair.status == "impossible"
+    assert (repair.status, repair.monotone) == ("impossible", ())
     assert set(repair.conflict) in conflicts
     assert len(repair.conflict) == len(conflicts[0])
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 def _(repair: Repair[Any]) -> Card:
     if repair.status == "impossible":
         return Card("No repair exists within the limits", _impossible(repair))
+    if repair.conflict:
+        return Card("No repair was found, though one may exist", _impossible(repair))
     others = [
         Fold(f"Alternative {index}: {_size(other)}", [_edits(other)])
         for index, other in enumerate(repair.alternatives, 1)
@@ -102,9 +104,14 @@ def _reprints(repair: Repair[Any]) -> Table:
 def _proof(repair: Repair[Any]) -> str:
     if not repair.monotone:
         return "Every case that the proof rules out was tried."
+    if repair.conflict:
+        return "There are too many cases to try them all. Narrow them with --vary or --factor."
+    demands = plural(len(repair.monotone), "claim or law", "claims and laws")
+    if repair.status != "minimal":
+        return f"The search takes {demands} to rise or fall steadily with each value."
     return (
-        f"The proof takes {plural(len(repair.monotone), 'claim or law', 'claims and laws')} to "
-        "rise or fall steadily with each value, which was tested at sample points only."
+        f"For {demands} there were too many cases to try. No formula of yours in them can turn "
+        "back, and that the fights behind them do not was tested at sample points."
     )
 
 
@@ -119,6 +126,8 @@ def _method(repair: Repair[Any]) -> str:
 def _impossible(repair: Repair[Any]) -> list[Block | None]:
     clash = [[Cell(n.says, detail=n.id)] for n in repair.unmended if n.id in repair.conflict]
     title = "This cannot be met" if len(clash) == 1 else "These cannot all be met at once"
+    if repair.status != "impossible":
+        title = "Nothing tried meets " + ("this" if len(clash) == 1 else "all of these at once")
     title += "" if repair.conflict_is_smallest else " (stopped early, so fewer may be to blame)"
     return [
         Table([title], clash),

@@ -40,7 +40,7 @@ def _(tornado: Tornado) -> Card:
     method += f" No effect: {listing(tornado.idle)}." if tornado.idle else ""
     table = _table(tornado)
     blocks: list[Block | None] = [
-        Text(now, "good" if verdict.verdict == "holds" else "bad"),
+        Text(now, "good" if verdict.met else "bad"),
         figure if drawn and tornado.amount is not None else None,
         Fold("The figures", [table], open=not drawn) if tornado.levers else None,
         Text(method, "note"),
