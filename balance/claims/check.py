@@ -10,6 +10,7 @@ from balance.claims.laws import Breach, breaches, unchecked_laws
 from balance.claims.scale import slips
 from balance.claims.typos import typos
 from balance.claims.verdict import NOW_HOLDS, SHIPPED_SET, WORDS, Verdict, judge
+from balance.combat.system import rule_warnings
 from balance.design.design import Design
 from balance.design.errors import Faults, NoAnswer, unknown
 from balance.design.provenance import Basis, merged
@@ -86,8 +87,9 @@ def check(design: Design, book: Book, *only: str) -> Check:
         # A figure only describes the shipped roster, so it is no news that another differs.
         if one.note == NOW_HOLDS or (one.excused and not one.claim.is_figure)
     )
-    mistyped = tuple(
-        Breach(one.id, one.claim.source or "", f"{one.id}: {slip}", Basis())
+    mistyped = [Breach("rules:scale", "", text, Basis()) for text in rule_warnings(design)]
+    mistyped += (
+        Breach(f"limit:{one.id}", one.claim.source or "", f"{one.id}: {slip}", Basis())
         for one in verdicts
         if one.computed is not None
         for slip in slips(design, book, one.claim)

@@ -10,6 +10,7 @@ from balance.combat.casualties import Casualties, casualties
 from balance.combat.fight import Fight
 from balance.combat.outcome import RESULTS, SIDES, Ending, Losses, Method, Outcome, Stage
 from balance.combat.symbolic import Form, WinFormula, read_form
+from balance.combat.system import rule_warnings
 from balance.combat.target import Target, reach
 from balance.design.design import Design
 from balance.design.numbers import Chance, Number, ratio
@@ -111,6 +112,7 @@ class Odds(Result):
             for stage in self.working
             for says, value, _ in stage.steps
         ]
+        told["warnings"] = list(rule_warnings(self.design))
         return told | {"assumes": list(self.assumes)}
 
 

@@ -137,3 +137,15 @@ class RoundRobin(Protocol):
 
         A row is an attacker's, and None is an attack that is not allowed.
         """
+
+
+@runtime_checkable
+class Warns(Protocol):
+    """A system that can tell when its rules are legal, but cannot be what was meant."""
+
+    def warnings(self, design: "Design") -> tuple[str, ...]: ...
+
+
+def rule_warnings(design: "Design") -> tuple[str, ...]:
+    system = design.system
+    return system.warnings(design) if isinstance(system, Warns) else ()

@@ -57,3 +57,19 @@ def test_such_a_claim_is_checked_once_the_designer_sets_a_value(game):
 
     name, ceiling = "ceilings-rise", game["ladder.arsenal.ceiling"]
     assert (verdict(ceiling - 1), verdict(2 * ceiling)) == ("holds", "fails")
+
+
+@pytest.mark.parametrize(
+    ("share", "words"),
+    [
+        ("A / (A + D)", "clamped to 5%. Multiply it by 1000?"),
+        ("100 * A / (A + D)", "Multiply it by 10?"),
+        ("1000 + A / D", "clamped to 95%."),
+    ],
+)
+def test_a_share_on_the_wrong_scale_gives_a_warning(game, share, words):
+    slipped = game.edit({"combat.share": share})
+    (warning,) = slipped.fight("infantry", "scout").as_json()["warnings"]
+    assert warning.endswith(words)
+    assert warning in [one.message for one in slipped.check("assault-odds").warnings]
+    assert game.fight("infantry", "scout").as_json()["warnings"] == []

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from balance.combat.odds import Odds
 from balance.combat.outcome import SIDES, Side
+from balance.combat.system import rule_warnings
 from balance.design.numbers import number, percent, ratio
 from balance.render import palette
 from balance.render.blocks import (
@@ -54,6 +55,7 @@ def _(odds: Odds) -> Card:
     return Card(
         odds.title,
         [
+            *(Text(warning, "bad") for warning in rule_warnings(odds.design)),
             Tiles(tiles),
             left,
             *(_casualties(odds) if armies else ()),

@@ -16,6 +16,7 @@ from balance.systems.race import rounds, works_strike
 from balance.systems.race.build import build_battle
 from balance.systems.race.figures import FIGURES
 from balance.systems.race.rules import RaceRules
+from balance.systems.race.scale import share_warnings
 from balance.systems.race.sheet import SHEET
 from balance.systems.race.shortcuts import shortcut
 from balance.systems.race.solve import solve
@@ -50,6 +51,9 @@ class Race:
 
     def vet(self, design: Design) -> None:
         rounds.check_formulas(design)
+
+    def warnings(self, design: Design) -> tuple[str, ...]:
+        return share_warnings(design)
 
     def dials(self, design: Design) -> tuple[str, ...]:
         return dials(design, *RaceRules.model_fields)

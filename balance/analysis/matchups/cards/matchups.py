@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from balance.analysis.matchups.table import MOST_SHOWN, Matchup, Matchups, spotlight
+from balance.combat.system import rule_warnings
 from balance.design.design import Design
 from balance.design.numbers import percent, plural
 from balance.render import palette
@@ -44,6 +45,7 @@ def _(matchups: Matchups) -> Card:
     return Card(
         title,
         [
+            *(Text(warning, "bad") for warning in rule_warnings(matchups.design)),
             _heat_map(matchups),
             part_of(MOST_SHOWN, matchups.design) if len(matchups.units) >= MOST_SHOWN else None,
             Text(notes, "note"),
