@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from itertools import product
+from math import inf
 
 from balance.design.design import Design
 from balance.design.errors import BadInput, quote
@@ -15,7 +16,7 @@ _UNITS_TRIED = 40
 def share_warnings(design: Design) -> tuple[str, ...]:
     low, high, text = (design.values[f"combat.{key}"] for key in ("low", "high", "share"))
     units = design.units[:: 1 + len(design.units) // _UNITS_TRIED]
-    formula, least, most = parse(text), None, None
+    formula, least, most = parse(text), inf, -inf
     for attacker, defender in product(units, units):
         meeting = rounds.race(design, attacker, defender, ())
         attack, defence = meeting.attack.value, meeting.defence.value
@@ -25,10 +26,10 @@ def share_warnings(design: Design) -> tuple[str, ...]:
             share = formula.value(rounds.share_names(design, meeting, attack, defence))
             if isinstance(share, str | tuple):
                 return ()
-            least, most = (share, share) if least is None else (min(least, share), max(most, share))
+            least, most = min(least, share), max(most, share)
             if most > max(low, 100) and least < high:
                 return ()
-    if least is None or most is None:
+    if least > most:
         return ()
     gives = f"The share is per mille, but {quote(text)} gives {number(least)} to {number(most)}"
     if most <= low or least >= high:
