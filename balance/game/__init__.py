@@ -17,9 +17,7 @@ from balance.analysis.retune import questions as _retune
 from balance.analysis.roster import questions as _roster
 from balance.analysis.sensitivity import questions as _sensitivity
 from balance.analysis.sweep import questions as _sweep
-from balance.claims.book import Book
-from balance.design.design import Design
-from balance.design.errors import BadInput, bad_input
+from balance.design.errors import bad_input
 from balance.game import tables as _tables
 from balance.game.features import FEATURES
 from balance.mechanics.laws import questions as _laws
@@ -132,33 +130,9 @@ class Game(StoredGame):
 
         This game does not change. After `desk = game.explore()`, `desk.game` is the edited one.
         """
-        from balance.apps.desk.clerk import Clerk, Services
-        from balance.apps.desk.draft import Draft
         from balance.apps.desk.widget import DeskWidget
 
-        def as_game(design: Design, book: Book) -> "Game":
-            return replace(self, design=design, book=book)
-
-        services = Services(
-            name=self.name,
-            title=" + ".join((self.title, *self.variants)),
-            as_game=as_game,
-            retune=lambda design, book, lock, progress: as_game(design, book).retune(
-                lock=lock, progress=progress
-            ),
-            save=lambda game, name, overwrite: game.save(name, force=overwrite),
-            is_taken=self._has_variant,
-        )
-        return DeskWidget(Clerk(Draft(self.design, self.book), services))
-
-    def _has_variant(self, name: str) -> bool:
-        """Raises BadInput for a name that no overwriting would make good."""
-        self.workspace.new_variant(self.name, name, force=True)
-        try:
-            self.workspace.new_variant(self.name, name)
-        except BadInput:
-            return True
-        return False
+        return DeskWidget(self)
 
     def upload(self) -> "UploadPanel":
         """A widget to upload or paste a table, and save it as a variant or start a game from it."""

@@ -3,17 +3,20 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from balance.claims.book import Book
 from balance.design.design import Design
-from balance.design.errors import at, bad_input, quote
+from balance.design.errors import BadInput, at, bad_input, quote
 from balance.store.game_files import GameFiles
-from balance.store.text import display, read_text, write_new, write_text
+from balance.store.text import display, write_new, write_text
 from balance.store.variants import Variant
 from balance.store.workspace import Workspace, name_taken
+
+_EDITS = "Edits to "
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,6 +85,7 @@ class StoredGame:
         """Write all that differs from the game's own files as one variant, and return its file.
 
         `force` lets it replace a variant, whose comments it keeps. `says` describes the change.
+        Without it, a variant's own description is kept only if nothing has changed since.
         """
         variant = self._as_variant(name, force, says)
         if force:
@@ -98,38 +102,64 @@ class StoredGame:
         from balance.store.variant_text import variant_text
 
         file = self.workspace.new_variant(self.name, name, force=force)
-        replaced = self.workspace.variants(self.name).get(file.stem)
+        taken = self.workspace.variants(self.name).get(file.stem)
+        replaced = Variant.read(taken) if force and taken and taken.is_file() else None
         earlier = [overlay.text for overlay in self.overlays]
-        earlier += [read_text(replaced)] if force and replaced and replaced.is_file() else []
+        earlier += [replaced.text] if replaced else []
         heading = [f"Saved from {quote(' + '.join((self.name, *self.variants)))}, with any edits."]
         if self.roster_file:
             heading.append(f"Load it with --roster {quote(self.roster_file)}: it changes that set.")
-        inherited = " ".join(dict.fromkeys(filter(None, (one.says for one in self.overlays))))
-        says = says or inherited or f"Edits to {self.title}."
+        says = (says or "").strip()
+        if not says:
+            says = self._description()
+            old = _says_if_readable(replaced) if replaced else ""
+            if old and old != says and not old.startswith(_EDITS):
+                heading.append(f"It used to say: {' '.join(old.split())}")
         text = variant_text(
             self.own, self.design, self.book, says=says, heading=heading, earlier=earlier
         )
         self._vet(variant := Variant(file, text))
         return variant
 
+    def _description(self) -> str:
+        """Words that are true of this game. A variant's may be false after any further change."""
+        for overlay in reversed(self.overlays):
+            with suppress(BadInput):  # It may not stand without the variants beneath it.
+                alone = overlay.over(self.own.design, self.own.book)
+                if overlay.says and not self._differences(*alone):
+                    return overlay.says
+        changed = self._differences(self.own.design, self.own.book)
+        rules = set(self.design.rule_paths)
+        changed.sort(key=lambda path: path not in rules)
+        named = ", ".join(changed[:4]) + (f" and {len(changed) - 4} more" if changed[4:] else "")
+        return f"{_EDITS}{self.title}: {named}." if changed else f"{_EDITS}{self.title}."
+
+    def _differences(self, design: Design, book: Book) -> list[str]:
+        """The values and claims of this game that another does not share."""
+        values, claims = self.design.values, self.book.claims
+        return [
+            *(path for path, value in values.items() if design.values.get(path) != value),
+            *(name for name in claims if dict(book.claims.get(name, ())) != dict(claims[name])),
+        ]
+
     def _vet(self, variant: Variant) -> None:
         """A file that would load as some other game is worse than no file."""
         with at("not saved"):
             design, book = variant.over(self.own.design, self.own.book)
-        differ = [
-            *(p for p, value in self.design.values.items() if design.values.get(p) != value),
-            *(
-                n
-                for n, one in self.book.claims.items()
-                if dict(book.claims.get(n, ())) != dict(one)
-            ),
-        ]
-        if differ:
+        if differ := self._differences(design, book):
             cause = f"a variant cannot hold the change to {differ[0]}"
             raise bad_input(display(variant.file), cause, "Make it in the game's own files.")
 
     def __repr__(self) -> str:
         return f"<{' + '.join((self.title, *self.variants))}: {len(self.units)} units>"
+
+
+def _says_if_readable(variant: Variant) -> str:
+    """A damaged file can still be replaced."""
+    try:
+        return variant.says
+    except BadInput:
+        return ""
 
 
 AnyGame = TypeVar("AnyGame", bound=StoredGame)

@@ -6,6 +6,7 @@ import pytest
 import balance
 from balance.claims.reprint import reprinted, stale_figures
 from balance.store import workspace as workspaces
+from balance.store.variants import Variant
 
 
 def files(root):
@@ -176,3 +177,35 @@ def test_a_save_on_another_roster_holds_only_its_changes_and_names_the_roster(wo
     assert "--roster" in text
     assert "scout" not in text
     assert balance.load(roster=roster).variant("x")["infantry.hits"] == 7
+
+
+def says_of(file):
+    return Variant.read(file).says
+
+
+def test_a_description_carries_over_only_to_an_exact_copy(workspace):
+    squared = balance.load().variant("squared")
+    assert "square of strength" in says_of(squared.save("copy"))
+    cubed = squared.edit({"scout.def": 3, "combat.share": "floor(1000 * A^3 / (A^3 + D^3))"})
+    assert says_of(cubed.save("cubed")) == "Edits to Every Last City: combat.share, scout.def."
+    workspace.variant("flat", 'says = "Every round is even."\ncombat.share = "500"\n')
+    assert says_of(squared.variant("flat").save("stacked")) == "Every round is even."
+
+
+def test_a_replaced_description_stays_as_a_comment(workspace):
+    workspace.variant("mine", 'says = "Scouts defend at 3."\nscout.def = 3\n')
+    for defence in (4, 5):
+        file = balance.load().variant("mine").edit({"scout.def": defence}).save("mine", force=True)
+        assert says_of(file) == "Edits to Every Last City: scout.def."
+        text = file.read_text(encoding="utf-8")
+        assert text.count("# It used to say") == text.count("Scouts defend at 3.") == 1
+
+
+def test_the_command_line_writes_a_true_description_or_the_one_given(workspace, cli):
+    workspace.only_claims('[claim.weak]\nvalue = "scout.def"\nat_most = 2\n')
+    workspace.variant("tough", 'says = "Scouts defend at 3."\nscout.def = 3\n')
+    words = ("retune", "--variant", "tough", "--vary", "scout.def", "--save")
+    assert cli(*words, "plain").exit_code == cli(*words, "own", "--says", "Mine.").exit_code == 0
+    folder = workspace.rules.parent / "variants"
+    assert says_of(folder / "plain.toml").startswith("Edits to Every Last City")
+    assert says_of(folder / "own.toml") == "Mine."

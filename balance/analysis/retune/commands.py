@@ -29,6 +29,9 @@ def retune(
         str | None, typer.Option(metavar="NAME", help="Save the mended game as a variant.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Let --save replace a variant.")] = False,
+    says: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Describe the variant that --save writes.")
+    ] = None,
     factor: Annotated[
         float, typer.Option(help="How many times a value may grow or shrink.")
     ] = FACTOR,
@@ -60,7 +63,7 @@ def retune(
             progress=progress,
         )
     saving = save is not None and not repair.unmended
-    saved = display(repair.game.save(str(save), force=force)) if saving else None
+    saved = display(repair.game.save(str(save), force=force, says=says)) if saving else None
     if run.as_json:
         print_json(repair.as_json() | {"saved": saved})
     else:

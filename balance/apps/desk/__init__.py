@@ -1,1 +1,1 @@
-"""The designer's desk. `clerk` runs it, `entries` and `results` say what it shows."""
+"""The designer's desk. `controller` runs it, `entries` and `results` say what it shows."""

@@ -35,7 +35,7 @@ def differing(first: Design, second: Design, paths: Iterable[str]) -> set[str]:
     }
 
 
-def told(error: Exception) -> str:
+def error_text(error: Exception) -> str:
     """An error in words. Work done in the background has nowhere to show a traceback."""
     return str(error) if isinstance(error, BalanceError) else f"{type(error).__name__}: {error}"
 
@@ -96,7 +96,7 @@ class Answers:
         try:
             value, fault = question(reading), ""
         except Exception as error:
-            value, fault = None, told(error)
+            value, fault = None, error_text(error)
         answer = Answer(value, frozenset(reading.read()), fault)
         with self._lock:
             # The longest, because a fight that the solver remembers only seems quick.

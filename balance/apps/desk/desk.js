@@ -1,87 +1,38 @@
 // The desk's frame. The kernel holds all the state, and posts the named parts that changed.
 
 const FADE_MS = 400;
+const EXPLAIN_MS = 3000;
+const KERNEL_TROUBLE = {
+  busy: "Waiting for the kernel, so the figures are out of date. If it was restarted, run this cell again: any draft will be offered back.",
+  lost: "This desk has lost its kernel, and takes no more edits. Run this cell again (or Run All): any draft will be offered back.",
+};
 
-function button(desk, text, order, kind = "") {
-  return make(`button.${kind}`, { onclick: () => desk.order(order) }, text);
-}
+// A busy or dead kernel must not leave old figures looking current.
+function kernelWatch(root, body) {
+  const node = make("div.message.ask.kernel", { role: "alert", hidden: true });
+  let timers = [];
 
-function barPane(desk) {
-  const [title, state] = [make("b"), make("span.soft.state")];
-  const [undo, redo, reset] = ["Undo", "Redo", "Reset"].map((text) => button(desk, text, { do: text.toLowerCase() }));
-  const retune = button(desk, "Re-tune", { do: "retune" }, "primary");
-  const keep = make("input", { type: "checkbox", onchange: () => desk.order({ do: "keep", edits: keep.checked }) });
-  const save = () => desk.order({ do: "save", name: name.value });
-  const name = make("input.variant", {
-    type: "text", placeholder: "variant name", "aria-label": "Variant name", spellcheck: false,
-    onkeydown: (event) => event.key === "Enter" && save(),
-  });
-  const node = make("div.bar", {},
-    make("span.heading", {}, title, state),
-    make("span.set", {}, undo, redo, reset),
-    make("span.set", {}, retune, make("label", { title: "Re-tune leaves the stats that you typed alone" }, keep, "Keep my edits")),
-    make("span.set", {}, name, make("button", { onclick: save }, "Save as variant")));
-
-  function draw() {
-    const bar = desk.parts.get("bar");
-    Object.assign(title, { textContent: bar.title, title: bar.title });
-    state.textContent = bar.state;
-    Object.assign(undo, { disabled: !bar.undo, title: bar.undo && `Undo ${bar.undo}` });
-    Object.assign(redo, { disabled: !bar.redo, title: bar.redo && `Redo ${bar.redo}` });
-    reset.disabled = !bar.reset;
-    if (desk.heard === desk.turn) keep.checked = bar.keep;
-    retune.disabled = Boolean(desk.parts.get("proposal")?.running);
+  function show(trouble) {
+    Object.assign(node, { hidden: !trouble, textContent: KERNEL_TROUBLE[trouble] ?? "" });
+    body.inert = trouble === "lost";
+    root.classList.toggle("lost", trouble === "lost");
+    root.classList.toggle("faded", Boolean(trouble));
   }
-  return { node, draw };
-}
 
-function noticePane(desk) {
-  const node = make("div.notice", { role: "status", hidden: true });
-
-  function draw(changed) {
-    if (!changed.has("notice")) return;
-    const { text, tone, overwrite } = desk.parts.get("notice");
-    Object.assign(node, { hidden: !text, className: `notice ${tone ?? ""}` });
-    node.replaceChildren(make("span", {}, text));
-    if (overwrite) node.append(button(desk, "Overwrite", { do: "save", name: overwrite, overwrite: true }));
-    node.append(button(desk, overwrite ? "Cancel" : "Close", { do: "dismiss" }));
+  function stopWaiting(trouble) {
+    timers.forEach(clearTimeout);
+    timers = [];
+    show(trouble);
   }
-  return { node, draw };
-}
 
-function proposalPane(desk) {
-  const node = make("section.proposal", { hidden: true });
-  const progress = make("span.progress", { role: "status" });
-  const stop = button(desk, "Stop", { do: "stop" });
-  const working = make("header", {}, make("b", {}, "Re-tuning"), make("i.spinner"), progress, stop);
-
-  function draw(changed) {
-    if (!changed.has("proposal")) return;
-    const part = desk.parts.get("proposal");
-    node.hidden = !part;
-    if (!part) return node.replaceChildren();
-    if (part.running) {
-      progress.textContent = part.progress;
-      stop.textContent = part.stopping ? "Stopping…" : "Stop";
-      stop.disabled = part.stopping;
-      // Stop stays the same element, or a click that spans two posts would be lost.
-      if (!working.isConnected) node.replaceChildren(working);
-      return;
+  function waiting(unheard) {
+    root.dataset.waiting = unheard;
+    if (!unheard) stopWaiting(null);
+    else if (!timers.length && !body.inert) {
+      timers = [setTimeout(() => root.classList.add("faded"), FADE_MS), setTimeout(() => show("busy"), EXPLAIN_MS)];
     }
-    const options = part.options.map((text, option) => {
-      const tab = button(desk, text, { do: "choose", option }, "tab");
-      tab.setAttribute("aria-selected", option === part.chosen);
-      return tab;
-    });
-    const choices = make("span.set", {}, part.apply && button(desk, "Apply", { do: "apply" }, "primary"),
-      button(desk, part.apply ? "Discard" : "Close", { do: "discard" }));
-    node.replaceChildren(
-      make("header", {}, make("b", {}, "Preview"), ...options, choices),
-      // The kernel's card renderer has escaped this.
-      make("div.preview", {}, part.fault && make("p.bad", {}, part.fault), make("div", { innerHTML: part.html }),
-        part.kept && make("p.note", {}, part.kept)));
   }
-  return { node, draw };
+  return { node, waiting, lost: () => stopWaiting("lost") };
 }
 
 function render({ model, el }) {
@@ -89,31 +40,26 @@ function render({ model, el }) {
   const desk = {
     parts: new Map(), turn: 0, heard: 0,
     order(order) {
-      model.send({ ...order, view, turn: ++desk.turn });
-      waiting(true);
+      kernel.waiting(true);
+      try {
+        model.send({ ...order, view, turn: ++desk.turn });
+      } catch {
+        kernel.lost();
+      }
       return desk.turn;
     },
   };
-  const panes = [barPane, noticePane, proposalPane, rulesPane, rosterPane, claimsPane, chartsPane].map((pane) => pane(desk));
-  const [bar, notice, proposal, rules, roster, claims, charts] = panes.map((pane) => pane.node);
+  const open = () => desk.order({ do: "open" });
+  const top = [barPane(desk), savePane(desk), messagePane(desk, "offer"), proposalPane(desk), messagePane(desk, "notice")];
+  const editors = [rulesPane(desk), rosterPane(desk)];
+  const results = resultsPane(desk);
+  const nodes = (panes) => panes.map((pane) => pane.node);
+  const body = make("div.body", {}, ...nodes(top), make("div.halves", {}, make("div.edit", {}, ...nodes(editors)), results.node));
   const root = make("div.bal.desk.mathjax_ignore.opening",
     // Without both, typing "dd" could delete the cell, and Enter would move to its code.
-    { "data-lm-suppress-shortcuts": "true", onkeydown: (event) => event.stopPropagation() },
-    make("p.note.unopened", {}, "Opening the desk. If it stays shut, run this cell again."),
-    bar, notice, proposal,
-    make("div.halves", {}, make("div.edit", {}, rules, roster), make("div.live", {}, claims, charts)));
-
-  // A busy or dead kernel must not leave old figures looking current.
-  let fade = null;
-  function waiting(unheard) {
-    root.dataset.waiting = unheard;
-    if (unheard) fade ??= setTimeout(() => root.classList.add("faded"), FADE_MS);
-    else {
-      clearTimeout(fade);
-      fade = null;
-      root.classList.remove("faded");
-    }
-  }
+    { "data-lm-suppress-shortcuts": "true", onkeydown: (event) => event.stopPropagation() });
+  const kernel = kernelWatch(root, body);
+  root.append(make("p.note.unopened", {}, "Opening the desk. If it stays shut, run this cell again."), kernel.node, body);
 
   function receive({ changed, gone, whole }) {
     if (!whole && !desk.parts.size) return;
@@ -123,14 +69,24 @@ function render({ model, el }) {
     Object.entries(changed).forEach(([name, part]) => desk.parts.set(name, part));
     desk.heard = desk.parts.get("heard")[view] ?? 0;
     root.classList.remove("opening");
-    waiting(desk.heard < desk.turn);
-    panes.forEach((pane) => pane.draw(names));
+    kernel.waiting(desk.heard < desk.turn);
+    [...top, ...editors, results].forEach((pane) => pane.draw(names));
+  }
+
+  // ipywidgets fires this when the kernel restarts or its connection drops. A reply revives the desk.
+  function connectionChanged() {
+    kernel.lost();
+    open();
   }
 
   model.on("msg:custom", receive);
+  model.on("comm_live_update", connectionChanged);
   el.append(root);
-  desk.order({ do: "open" });
-  return () => model.off("msg:custom", receive);
+  open();
+  return () => {
+    model.off("msg:custom", receive);
+    model.off("comm_live_update", connectionChanged);
+  };
 }
 
 export default { render };

@@ -77,7 +77,8 @@ class Draft:
             design = self._with(path, text.strip())
         except BadInput as error:
             reasons = (
-                Fault(f.place * (f.place != path), f.cause, f.suggestion) for f in error.faults
+                Fault("" if fault.place == path else fault.place, fault.cause, fault.suggestion)
+                for fault in error.faults
             )
             self.refused[path] = Refusal(text, " ".join(map(str, reasons)))
             return

@@ -99,6 +99,8 @@ class Entry {
 function lockButton(title, target, desk) {
   return make("button.lock", {
     title, tabIndex: -1, "aria-label": title, "data-lock": target,
+    // Taking the focus would commit a half-typed value, and could move the padlock mid-click.
+    onmousedown: (event) => event.preventDefault(),
     onclick: () => desk.order({ do: "lock", target }),
   });
 }
@@ -171,7 +173,7 @@ function rosterPane(desk) {
     // Many labels fit only on their sides.
     const crowded = stats.length > 9;
     const table = make(crowded ? "table.crowded" : "table", {}, make("thead", {}, head), body);
-    table.style.minWidth = `${120 + (crowded ? 31 : 42) * stats.length}px`;
+    table.style.minWidth = `${112 + (crowded ? 31 : 39) * stats.length}px`;
     grid.replaceChildren(units.length ? table : make("p.note", {}, "No unit matches the filter."));
   }
 

@@ -52,7 +52,9 @@ def _entry(draft: Draft, path: str, proposed: int | None) -> dict[str, Any]:
     value, source = draft.design.values[path], draft.design.source(path)
     was, refusal = draft.start.design.values[path], draft.refused.get(path)
     origin = "; ".join(filter(None, (source.reference, bounds(source))))
-    before = f" It was {was} ({draft.start.design.source(path).provenance})." * (was != value)
+    before = (
+        f" It was {was} ({draft.start.design.source(path).provenance})." if was != value else ""
+    )
     return {
         "text": refusal.typed if refusal else str(value),
         "mark": source.provenance,

@@ -18,7 +18,7 @@ function claimsPane(desk) {
   });
   const holding = make("div.soft.holding");
   const body = make("div.list");
-  const node = make("section.claims", {}, make("header", {}, make("b", {}, "Claims"), tally, search), holding, body);
+  const summary = make("section.summary", {}, make("header", {}, make("b", {}, "Claims"), tally, search), holding);
   const folds = new Map();
   const drawn = new WeakMap();
   const isRow = (name) => name.startsWith("claim ") || name.startsWith("law ");
@@ -63,7 +63,7 @@ function claimsPane(desk) {
     }
     if ([...changed].some(isRow)) list();
   }
-  return { node, draw };
+  return { node: make("div.claims", {}, body), summary, search, draw };
 }
 
 function matchupsPane(desk) {
@@ -83,6 +83,7 @@ function matchupsPane(desk) {
         return cell;
       })));
     const table = make("table", {}, make("thead", {}, make("tr", {}, make("th"), ...head)), make("tbody", {}, ...rows));
+    table.style.minWidth = `${80 + 16 * units.length}px`;
     table.style.maxWidth = `${96 + 40 * units.length}px`;
     matrix.replaceChildren(table);
   }
@@ -137,19 +138,18 @@ function powerPane(desk) {
   return { node, draw };
 }
 
-// Matchups and power share a place unless the desk is wide enough for both.
-function chartsPane(desk) {
-  const panes = { Matchups: matchupsPane(desk), Power: powerPane(desk) };
-  const tabs = Object.keys(panes).map((name) => make("button.tab", { role: "tab", onclick: () => show(name) }, name));
+// The tally is always in view. The style sheet shows more than one pane where there is room.
+function resultsPane(desk) {
+  const claims = claimsPane(desk);
+  const panes = { Claims: claims, Matchups: matchupsPane(desk), Power: powerPane(desk) };
+  const tabs = Object.keys(panes).map((name) => make("button.tab", { role: "tab", "data-tab": name, onclick: () => show(name) }, name));
   const over = make("span.badge.fails");
-  const node = make("section.charts", {}, make("header", { role: "tablist" }, ...tabs, over),
-    make("div.panes", {}, ...Object.values(panes).map((pane) => pane.node)));
+  const node = make("div.live", {}, claims.summary, make("header.tabs", { role: "tablist" }, ...tabs, over),
+    claims.node, make("div.panes", {}, panes.Matchups.node, panes.Power.node));
 
   function show(chosen) {
-    Object.entries(panes).forEach(([name, pane], place) => {
-      pane.node.classList.toggle("behind", name !== chosen);
-      tabs[place].setAttribute("aria-selected", name === chosen);
-    });
+    node.dataset.tab = chosen;
+    tabs.forEach((tab) => tab.setAttribute("aria-selected", tab.dataset.tab === chosen));
   }
 
   function draw(changed) {
@@ -157,6 +157,11 @@ function chartsPane(desk) {
     const count = (desk.parts.get("power") ?? []).filter((unit) => unit.over).length;
     Object.assign(over, { hidden: !count, textContent: `${count} over the ceiling` });
   }
-  show("Matchups");
+  // In a tall window the claims have a place of their own, and no tab.
+  const tall = matchMedia("(min-height: 901px)");
+  claims.search.addEventListener("input", () => tall.matches || show("Claims"));
+  const showFirst = () => show(tall.matches ? "Matchups" : "Claims");
+  tall.addEventListener("change", showFirst);
+  showFirst();
   return { node, draw };
 }

@@ -75,13 +75,14 @@ class Results:
         verdict, opening = answer.value, self._opening[name]
         moved = opening is not None and opening.computed != verdict.computed
         value = marked(verdict.shown, verdict.basis)
-        circular = f"Circular: {listing(verdict.circular, 3)} fitted to it." * bool(
-            verdict.circular
-        )
-        notes = (verdict.note, circular, "In floating point." * (verdict.method == "float"))
+        notes = [verdict.note]
+        if verdict.circular:
+            notes.append(f"Circular: {listing(verdict.circular, 3)} fitted to it.")
+        if verdict.method == "float":
+            notes.append("In floating point.")
         return row | {
             "group": _group(verdict, moved),
-            "stated": verdict.stated + SIGNS["assumed"] * (claim.threshold == "assumed"),
+            "stated": verdict.stated + (SIGNS["assumed"] if claim.threshold == "assumed" else ""),
             "value": value.signed,
             "mark": value.mark,
             "was": opening.shown if moved else "",
@@ -107,7 +108,7 @@ class Results:
     def _tally(self, known: Known, counts: Counter[str]) -> Row:
         """Each badge is a tone and its text. Nothing is called fine while an answer is pending."""
         laws = [known.get(law_key(name)) for name in self.draft.laws]
-        obeyed = sum(bool(one and one.value is None and not one.fault) for one in laws)
+        obeyed = len([one for one in laws if one and one.value is None and not one.fault])
         holding = counts["moved"] + counts["holds"] + counts["figure"]
         wrong = [
             ["fails", f"{counts[group]} {words}"]
@@ -123,8 +124,8 @@ class Results:
         claims = len(self.draft.book.claims)
         left_out = self.draft.design.unmodelled(("combat", *self.draft.shown))
         caveat = f" Not modelled: {listing(left_out, 2)}." if left_out else ""
-        fine = [f"{holding} of {plural(claims, 'claim')}"] * bool(claims)
-        fine += [f"{obeyed} of {plural(len(laws), 'law')}"] * bool(laws)
+        fine = [f"{holding} of {plural(claims, 'claim')}"] if claims else []
+        fine += [f"{obeyed} of {plural(len(laws), 'law')}"] if laws else []
         if not fine:
             return {"badges": [], "holding": f"This game has no claims or laws yet.{caveat}"}
         badges = wrong or [["holds", "Nothing fails"]]
@@ -180,15 +181,18 @@ def _shade(answer: Answer | None) -> list[str]:
         return ["?", "", "fault", answer.fault]
     duel: Duel = answer.value
     cell, moved = duel.now, duel.now.win != duel.was
-    was = f" (was {'not allowed' if duel.was is None else percent(duel.was)})" * moved
+    was = f" (was {'not allowed' if duel.was is None else percent(duel.was)})" if moved else ""
+    classes = ["moved"] if moved else []
     if cell.win is None:
-        return ["", "", "moved" * moved, cell.refusal + was]
-    method = f", {cell.method}" * (cell.method != "exact")
-    assumed = f". Assumed: {listing(cell.basis.assumed, 4)}" * bool(cell.basis.assumed)
+        return ["", "", " ".join(classes), cell.refusal + was]
+    method = "" if cell.method == "exact" else f", {cell.method}"
+    assumed = f". Assumed: {listing(cell.basis.assumed, 4)}" if cell.basis.assumed else ""
+    if not assumed:
+        classes.append("sourced")
     return [
         percent(cell.win, 0).removesuffix("%"),
         palette.heat(float(cell.win)) if cell.win else "",
-        f"{'moved' * moved} {'sourced' * (not assumed)}".strip(),
+        " ".join(classes),
         f"{percent(cell.win)}{method}{was}{assumed}",
     ]
 

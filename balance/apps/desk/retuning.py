@@ -1,16 +1,19 @@
 """One re-tune of a draft, which another thread can watch and stop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+from balance.analysis.retune.questions import retune
 from balance.analysis.retune.repair import Repair
-from balance.apps.desk.answers import told
+from balance.apps.desk.answers import error_text
 from balance.apps.desk.draft import Draft
-from balance.claims.book import Book
-from balance.design.design import Design
-
-# Takes the game, the locked paths and a listener for progress.
-Retune = Callable[[Design, Book, Sequence[str], Callable[[str], None]], Repair[Any]]
+from balance.apps.desk.entries import Parts
+from balance.design.numbers import fixed, plural
+from balance.render.blocks import whole_card
+from balance.render.common import listing
+from balance.render.markup import card_html
+from balance.store.game import StoredGame
 
 
 class Proposal:
@@ -23,44 +26,70 @@ class Proposal:
         self.progress, self.fault = "Starting", ""
         self.options: tuple[Repair[Any], ...] = ()
         self.chosen = 0
+        self._abandoned = False
+        self._previews: dict[int, str] = {}
 
-    def run(self, retune: Retune, on_progress: Callable[[], None] = lambda: None) -> None:
+    def run(self, opened: StoredGame, on_progress: Callable[[], None]) -> None:
         def note(text: str) -> None:
             # Stop interrupts only once: a second would give up the best repair so far.
-            if self.outdated or (self.stopping and not self._interrupted):
+            self._abandoned = bool(self.outdated)
+            if self._abandoned or (self.stopping and not self._interrupted):
                 self._interrupted = True
                 raise KeyboardInterrupt
             self.progress = text
             on_progress()
 
-        design, book, _ = self.version
+        game = replace(opened, design=self.version.design, book=self.version.book)
         try:
-            repair = retune(design, book, sorted(self.locks.union(self.kept)), note)
+            repair = retune(game, lock=sorted(self.locks.union(self.kept)), progress=note)
             self.options = (repair, *repair.alternatives)
         except KeyboardInterrupt:
             self.fault = "Stopped before any repair was found."
         except Exception as error:
-            self.fault = told(error)
+            self.fault = error_text(error)
         self.running = False
 
     def stop(self) -> None:
         self.stopping = True
 
     @property
-    def outdated(self) -> bool:
-        """Whether the draft or its locks have changed since it began."""
-        return self.draft.now is not self.version or self.draft.locks != self.locks
+    def outdated(self) -> str:
+        """What has changed since it began, if anything. Taking that back makes it good again."""
+        if self.draft.now is not self.version:
+            before, now = self.version.design.values, self.draft.design.values
+            moved = [path for path in before if before[path] != now[path]]
+            if moved or self.draft.book is not self.version.book:
+                return f"{listing(moved, 3) or 'a figure'} changed"
+        if locks := sorted(self.draft.locks ^ self.locks):
+            return f"the lock on {listing(locks, 3)} changed"
+        return "a change stopped the search" if self._abandoned else ""
+
+    @property
+    def is_searching(self) -> bool:
+        return self.running and not self.outdated
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether the designer may be counting on a repair that the game does not have yet."""
+        return self.running or self._abandoned or self._has_repair
 
     @property
     def repair(self) -> Repair[Any] | None:
         return self.options[self.chosen] if self.options else None
 
     @property
-    def can_apply(self) -> bool:
+    def _has_repair(self) -> bool:
         repair = self.repair
-        if repair is None or repair.unmended or self.outdated:
-            return False
-        return bool(repair.edits or repair.reprints)
+        return repair is not None and not repair.unmended and bool(repair.edits or repair.reprints)
+
+    @property
+    def can_apply(self) -> bool:
+        return self._has_repair and not self.outdated
+
+    @property
+    def changes(self) -> dict[str, int]:
+        """The values to preview in the grid."""
+        return self.repair.changes if self.repair and not self.outdated else {}
 
     def choose(self, option: int) -> None:
         if 0 <= option < len(self.options):
@@ -69,3 +98,31 @@ class Proposal:
     def apply(self) -> None:
         if self.repair is not None and self.can_apply:
             self.draft.adopt(self.repair.design, self.repair.book, "the re-tune")
+
+    def part(self) -> Parts:
+        """What the desk shows of it."""
+        if reason := self.outdated:
+            return {"outdated": f"Nothing was applied: {reason} after this re-tune began."}
+        if self.running:
+            return {"running": True, "progress": self.progress, "stopping": self.stopping}
+        names = ["Repair", *(f"Alternative {n}" for n in range(1, len(self.options)))]
+        return {
+            "options": [
+                f"{name}: {plural(len(one.edits), 'edit')}, change {fixed(one.cost, 2)}"
+                for name, one in zip(names, self.options, strict=False)
+                if len(names) > 1
+            ],
+            "chosen": self.chosen,
+            "html": self._preview(),
+            "fault": self.fault,
+            "kept": f"Your edits count as locks: {listing(self.kept)}." if self.kept else "",
+            "apply": self.can_apply,
+        }
+
+    def _preview(self) -> str:
+        if self.repair is None:
+            return ""
+        if self.chosen not in self._previews:
+            card = whole_card(replace(self.repair, alternatives=()))
+            self._previews[self.chosen] = card_html(replace(card, title=""), styled=False)
+        return self._previews[self.chosen]

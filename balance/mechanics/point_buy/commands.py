@@ -95,12 +95,15 @@ def reprice(
         str | None, typer.Option(metavar="NAME", help="Save the prices as a variant.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Let --save replace a variant.")] = False,
+    says: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Describe the variant that --save writes.")
+    ] = None,
 ) -> None:
     """Propose a price for each stat, so that a point buys the same wherever it goes."""
     if save is not None:
         run.game.check_save(save, force=force)
     proposal = questions.reprice(run.game, against=against or (), when=when or ())
-    saved = None if save is None else display(proposal.game.save(save, force=force))
+    saved = None if save is None else display(proposal.game.save(save, force=force, says=says))
     if run.as_json:
         print_json(proposal.as_json() | {"saved": saved})
         return

@@ -24,12 +24,17 @@ def box(desk, path):
     return desk.locator(f"input[data-path='{path}']")
 
 
-def type_in(desk, path, text, key="Enter"):
-    box(desk, path).click()
-    desk.page.keyboard.press("ControlOrMeta+a")
-    desk.page.keyboard.type(text)
+def type_over(field, text, key="Enter"):
+    """Real key presses: `fill` sends none, so it passes a box that nobody can type in."""
+    field.click()
+    field.page.keyboard.press("ControlOrMeta+a")
+    field.page.keyboard.type(text)
     if key:
-        desk.page.keyboard.press(key)
+        field.page.keyboard.press(key)
+
+
+def type_in(desk, path, text, key="Enter"):
+    type_over(box(desk, path), text, key)
 
 
 def press(desk, name):

@@ -3,13 +3,13 @@
 import re
 
 import pytest
-from desk_driver import box, open_desk, press, type_in
+from desk_driver import box, open_desk, press, type_in, type_over
 from playwright.sync_api import expect as expect_soon
 
 from balance.game import load_selection
 from balance.store import workspace
 from balance.store.selection import Selection
-from lab_driver import running_lab
+from lab_driver import KERNEL_READY, running_lab
 
 pytestmark = pytest.mark.slow
 
@@ -40,10 +40,14 @@ def holds(desk, path, text):
 
 def test_edit_break_retune_save_and_load(lab, browser, folder):
     page, desk = open_desk(lab, browser, folder, OPEN)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    desk.evaluate("desk => desk.scrollIntoView()")
     tally, broken = desk.locator(".tally"), desk.locator(".claim.is-broken")
     says(tally, "Nothing fails")
     type_in(desk, "destroyer.hits", "14")
     says(broken.filter(has_text="The hunt works"), "margin -")
+    for seen in (box(desk, "destroyer.hits"), tally, broken.first):
+        expect_soon(seen).to_be_in_viewport(ratio=0.9)
 
     type_in(desk, "infantry.hits", "1.5", "Tab")
     says(desk.locator(".reason[data-for='infantry.hits']"), "not a whole number")
@@ -56,19 +60,32 @@ def test_edit_break_retune_save_and_load(lab, browser, folder):
     says(desk.locator(".preview"), "The hunt works")
     assert desk.locator(".entry.previewed").count() > 0
     assert broken.count() > 0
-    press(desk, "Apply")
-    says(tally, "Nothing fails")
 
-    desk.get_by_label("Variant name").fill("tougher")
-    press(desk, "Save as variant")
-    says(desk.locator(".notice"), "Saved as")
+    # A change puts the preview out of date, in words, until it is taken back.
+    padlock = desk.locator(".entry.previewed .lock").first.get_attribute("data-lock")
+    desk.locator(f"[data-lock='{padlock}']").click(force=True)
+    says(desk.locator(".proposal"), f"the lock on {padlock} changed")
+    desk.locator(f"[data-lock='{padlock}']").click()
+    says(desk.locator(".proposal"), "Preview")
+    type_in(desk, "scout.def", "3", key="")
+    press(desk, "Apply")
+    says(desk.locator(".proposal"), "Nothing was applied: scout.def changed")
+    press(desk, "Undo")
+
+    type_over(desk.get_by_label("Variant description"), "Destroyers last longer.", key="")
+    type_over(desk.get_by_label("Variant name"), "tougher")
+    says(desk.locator(".notice"), "only a preview")
+    press(desk, "Apply and save")
+    says(tally, "Nothing fails")
+    says(desk.locator(".saved"), 'Saved as "tougher"')
+    desk.get_by_role("tab", name="Matchups").click()
     press(desk, "Save as variant")
     says(desk.locator(".notice"), "Overwrite it?")
     press(desk, "Overwrite")
     says(desk.locator(".notice"), "Saved as")
 
     saved = load_selection(Selection("every-last-city", folder=str(folder))).variant("tougher")
-    assert saved["destroyer.hits"] == 14
+    assert (saved["destroyer.hits"], saved.overlays[0].says) == (14, "Destroyers last longer.")
     assert saved.check().passed
     shown = desk.locator(".grid input").evaluate_all(
         "all => all.map(i => [i.dataset.path, i.value])"
@@ -111,22 +128,64 @@ def test_keys_locks_and_names(lab, browser, folder):
     desk.get_by_label("city", exact=True).check()
     expect_soon(duel).to_have_text(re.compile(rf"^(?!{before}$)\d+$"), **PATIENT)
 
-    desk.get_by_label("Filter units").fill("bomber")
+    type_over(desk.get_by_label("Filter units"), "bomber")
     expect_soon(desk.locator(".matrix tbody tr")).to_have_count(2, **PATIENT)
-    desk.get_by_label("Filter units").fill("")
+    type_over(desk.get_by_label("Filter units"), "", "Backspace")
     holds(desk, "scout.hits", "abxdd00m")
+
+    type_over(desk.get_by_label("Filter claims"), "the hunt works")
+    expect_soon(desk.locator(".claim")).to_have_count(1, **PATIENT)
+    desk.locator(".modifiers summary").click()
+    rules = {
+        "combat.share": "900 * A / (A + D)",
+        "combat.low": "60",
+        "conditions.city.defence": "1400",
+    }
+    for path, text in rules.items():
+        type_in(desk, path, text)
+    says(desk.locator(".state"), "5 edits")
     press(desk, "Reset")
     says(desk.locator(".tally"), "Nothing fails")
     page.close()
 
 
-def test_a_switch_of_the_rules_is_ticked_and_undone(lab, browser, folder):
-    _, desk = open_desk(
-        lab, browser, folder, "import balance\nbalance.load('another-world').explore()"
-    )
-    tally, low_luck = desk.locator(".tally"), box(desk, "combat.lowLuck")
-    says(tally, "Nothing fails")
-    low_luck.check()
+def lab_command(page, name):
+    page.evaluate(f"jupyterapp.commands.execute('{name}').then(() => {{}})")
+
+
+def test_work_outlasts_run_all_a_reload_and_a_restart(lab, browser, folder):
+    cell = "import balance\nbalance.load('another-world').explore()"
+    page, desk = open_desk(lab, browser, folder, cell)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    low_luck = box(desk, "combat.lowLuck")
+    low_luck.press("Space")
     says(desk.locator(".claims"), "was ")
     press(desk, "Undo")
-    expect_soon(low_luck).not_to_be_checked()
+    expect_soon(low_luck).not_to_be_checked(**PATIENT)
+
+    type_in(desk, "infantry.cost", "11")
+    page.keyboard.press("Alt+l")
+    says(desk.locator(".state"), "1 edit, 1 lock")
+    says(desk.locator(".saved"), "Unsaved, draft kept")
+    lab_command(page, "docmanager:save")
+    lab_command(page, "notebook:run-all-cells")
+    says(desk.locator(".offer"), "1 edit, 1 lock (infantry.cost = 11)")
+    press(desk, "Restore draft")
+    holds(desk, "infantry.cost", "11")
+    type_in(desk, "infantry.cost", "12")
+    expect_soon(desk).to_have_attribute("data-waiting", "false", **PATIENT)
+
+    # The notebook on disk holds the first run's desk.
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    holds(desk, "infantry.cost", "12")
+
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    says(desk.locator(".kernel"), "Run this cell again")
+    expect_soon(desk.locator(".body")).to_have_attribute("inert", "")
+    page.wait_for_function(KERNEL_READY)
+    lab_command(page, "notebook:run-all-cells")
+    press(desk, "Restore draft")
+    holds(desk, "infantry.cost", "12")
+    says(desk.locator(".state"), "1 edit, 1 lock")
+    page.close()

@@ -3,41 +3,21 @@
 import json
 import re
 import threading
-from dataclasses import replace
 
 import pytest
+from desk_screen import Screen
 
 import balance
 from balance.apps.desk import answers as draft_answers
 from balance.apps.desk import questions as draft_questions
+from balance.apps.desk import retuning
 from balance.apps.desk.draft import PAGE
 
 
-class Screen:
-    """Keeps the parts as the browser does, from the posts alone."""
-
-    def __init__(self, game):
-        self.desk, self.parts, self.posts = game.explore(), {}, []
-        self.clerk = self.desk.clerk
-        self.clerk.post = self.receive
-        self.order("open")
-
-    def receive(self, news):
-        self.posts.append(news := json.loads(json.dumps(news)))
-        kept = {name: part for name, part in self.parts.items() if name not in news["gone"]}
-        self.parts = kept | news["changed"]
-
-    def order(self, do, *, wait=True, **details):
-        self.clerk.take({"do": do, **details})
-        if wait:
-            self.clerk.wait()
-
-    def enter(self, path, text, **options):
-        self.order("enter", path=path, text=text, **options)
-
-    @property
-    def badges(self):
-        return [text for _, text in self.parts["tally"]["badges"]]
+@pytest.fixture
+def game(workspace):
+    """In a workspace of its own, since edits leave drafts there."""
+    return balance.load()
 
 
 @pytest.fixture
@@ -54,7 +34,7 @@ def test_an_edit_posts_only_what_changed(screen, game):
     assert {name for name in posted if name.startswith("entry")} == {"entry infantry.def"}
     assert "duel scout infantry" in posted
     assert "duel scout scout" not in posted
-    assert screen.parts == json.loads(json.dumps(screen.clerk.parts()))
+    assert screen.parts == json.loads(json.dumps(screen.controller.parts()))
     assert (screen.desk.game["infantry.def"], game["infantry.def"]) == (3, 5)
 
 
@@ -75,14 +55,14 @@ def test_a_slow_claim_is_pending_with_no_figure_while_the_rest_are_shown(game, m
         if "1 pending" in screen.badges:
             others_shown.set()
 
-    screen.clerk.post = receive
+    screen.controller.listeners["screen"] = receive
     screen.enter("infantry.def", "3", wait=False)
     assert others_shown.wait(60)
     assert screen.parts["claim cities-need-guns"]["group"] == "broken"
     assert screen.parts["claim guns-give-even-odds"]["group"] == "pending"
     assert "value" not in screen.parts["claim guns-give-even-odds"]
     free.set()
-    screen.clerk.wait()
+    screen.controller.wait()
     assert screen.parts["claim guns-give-even-odds"]["group"] == "broken"
 
 
@@ -98,23 +78,23 @@ def test_a_broken_law_is_listed_and_shown_on_the_power_plot(screen):
 def test_a_retune_keeps_locks_and_edits_and_changes_nothing_until_applied(screen):
     screen.enter("destroyer.hits", "14")
     screen.order("retune")
-    first, other = (option.changes for option in screen.clerk.proposal.options[:2])
+    first, other = (option.changes for option in screen.controller.proposal.options[:2])
     assert "destroyer.hits" not in first | other
     screen.order("choose", option=1)
     assert {path: screen.parts[f"entry {path}"]["proposed"] for path in other} == other
     screen.order("lock", target=(locked := min(first.keys() - other.keys())))
-    assert screen.parts["proposal"] is None
+    assert f"the lock on {locked} changed" in screen.parts["proposal"]["outdated"]
     screen.order("retune")
-    screen.order("choose", option=len(screen.clerk.proposal.options) - 1)
-    chosen = screen.clerk.proposal.options[-1].changes
+    screen.order("choose", option=len(screen.controller.proposal.options) - 1)
+    chosen = screen.controller.proposal.options[-1].changes
     assert locked not in chosen
-    assert screen.clerk.draft.edited == ["destroyer.hits"]
+    assert screen.controller.draft.edited == ["destroyer.hits"]
     screen.order("apply")
     assert {path: screen.desk.game[path] for path in chosen} == chosen
     assert screen.badges == ["Nothing fails"]
     assert screen.desk.game.check().passed
     screen.order("undo")
-    assert screen.clerk.draft.edited == ["destroyer.hits"]
+    assert screen.controller.draft.edited == ["destroyer.hits"]
     assert any("to reprint" in badge for badge in screen.badges)
 
 
@@ -125,32 +105,36 @@ def test_a_retune_with_no_repair_says_so_and_cannot_be_applied(screen):
     assert "armour.worksCost" in screen.parts["proposal"]["kept"]
     screen.order("apply")
     assert not screen.parts["proposal"]["apply"]
-    assert screen.clerk.draft.edited == ["armour.worksCost"]
+    assert screen.controller.draft.edited == ["armour.worksCost"]
 
 
 @pytest.mark.parametrize(
     "order", [{"do": "stop"}, {"do": "enter", "path": "scout.def", "text": "3"}]
 )
-def test_a_running_retune_ends_on_stop_or_on_an_edit(game, order):
+def test_a_running_retune_ends_on_stop_or_on_an_edit(game, order, monkeypatch):
     screen, free = Screen(game.variant("squared")), threading.Event()
-    retune, repairs = screen.clerk.services.retune, []
+    retune, repairs = retuning.retune, []
 
-    def held(*arguments):
+    def held(game, **options):
         assert free.wait(60)
-        repairs.append(retune(*arguments))
+        repairs.append(retune(game, **options))
         return repairs[0]
 
-    screen.clerk.services = replace(screen.clerk.services, retune=held)
+    monkeypatch.setattr(retuning, "retune", held)
     screen.order("retune", wait=False)
     assert screen.parts["proposal"]["running"]
+    screen.order("save", name="early", wait=False)
+    assert "still running" in screen.parts["notice"]["text"]
     screen.order(**order, wait=False)
     free.set()
-    screen.clerk.wait()
+    screen.controller.wait()
     assert repairs[0].stopped == "interrupted"
     if order["do"] == "stop":
         assert "interrupted" in screen.parts["proposal"]["html"]
     else:
-        assert screen.parts["proposal"] is None
+        assert "scout.def changed" in screen.parts["proposal"]["outdated"]
+        screen.order("undo")
+        assert "stopped the search" in screen.parts["proposal"]["outdated"]
 
 
 def test_saving_asks_before_it_overwrites(workspace):
@@ -159,12 +143,40 @@ def test_saving_asks_before_it_overwrites(workspace):
     screen.order("save", name="mine")
     screen.enter("scout.def", "4")
     screen.order("save", name="Mine")
-    assert screen.parts["notice"]["overwrite"] == "Mine"
+    assert "Overwrite it?" in screen.parts["notice"]["text"]
     assert balance.load().variant("mine")["scout.def"] == 3
-    screen.order("save", name="Mine", overwrite=True)
+    screen.press("notice", "Overwrite")
     assert balance.load().variant("mine")["scout.def"] == 4
     screen.order("save", name="a/b")
     assert "cannot name a variant" in screen.parts["notice"]["text"]
+
+
+def test_a_preview_is_never_saved_or_dropped_without_a_word(screen):
+    screen.enter("destroyer.hits", "14")
+    screen.order("retune")
+    screen.order("save", name="mine", says="Tougher destroyers.")
+    assert "only a preview" in screen.parts["notice"]["text"]
+    assert "mine" not in screen.desk.game.workspace.variants("every-last-city")
+    screen.press("notice", "Save without it")
+    assert not balance.load().variant("mine").check().passed
+
+    screen.enter("scout.def", "3")
+    screen.order("apply")
+    assert "Not applied" in screen.parts["notice"]["text"]
+    assert screen.controller.draft.edited == ["scout.def", "destroyer.hits"]
+    screen.order("save", name="other")
+    assert [label for label, _ in screen.parts["notice"]["buttons"]] == [
+        "Save without it",
+        "Cancel",
+    ]
+
+    screen.order("undo")
+    screen.order("save", name="mine", says="Tougher destroyers.")
+    screen.press("notice", "Overwrite")
+    screen.press("notice", "Apply and save")
+    saved = balance.load().variant("mine")
+    assert saved.check().passed
+    assert (saved["destroyer.hits"], saved.overlays[0].says) == (14, "Tougher destroyers.")
 
 
 def test_a_game_with_only_combat_rules_has_a_desk(workspace):

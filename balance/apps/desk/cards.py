@@ -15,7 +15,7 @@ _NOTE = (
 )
 
 
-def still(title: str, draft: Draft) -> Card:
+def static_card(title: str, draft: Draft) -> Card:
     design = draft.design
     try:
         blocks = _verdicts(draft)
