@@ -118,8 +118,6 @@ class DeskController(Generic[AnyGame]):
         if self.proposal and self.proposal.can_apply:
             self.proposal.apply()
             self.proposal = None
-        elif self.proposal and self.proposal.outdated:
-            self.notice = notices.message("Not applied: the re-tune is out of date.", "bad")
 
     def _save(self, order: Order) -> Parts:
         """Save, or else ask what must be settled first. An answer is this order with a key more."""

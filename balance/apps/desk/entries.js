@@ -173,7 +173,8 @@ function rosterPane(desk) {
     // Many labels fit only on their sides.
     const crowded = stats.length > 9;
     const table = make(crowded ? "table.crowded" : "table", {}, make("thead", {}, head), body);
-    table.style.minWidth = `${112 + (crowded ? 31 : 39) * stats.length}px`;
+    const digits = Math.max(...rows.flatMap((row) => row.entries.map((entry) => Math.min(entry.part.text.length, 6))));
+    table.style.minWidth = `${112 + Math.max(crowded ? 31 : 39, 13 + 8 * digits) * stats.length}px`;
     grid.replaceChildren(units.length ? table : make("p.note", {}, "No unit matches the filter."));
   }
 

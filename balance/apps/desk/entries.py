@@ -23,7 +23,7 @@ def label(path: str) -> str:
     return words if section == "combat" or "." in rest else f"{section}: {words}"
 
 
-def entries(draft: Draft, proposed: Mapping[str, int]) -> Parts:
+def entries(draft: Draft, proposed: Mapping[str, float]) -> Parts:
     """`proposed` holds the values of a re-tune that is being previewed."""
     design, first = draft.design, draft.page * PAGE
     paths = [*draft.rules, *(path for unit in draft.shown for path in draft.stats_of(unit))]
@@ -48,7 +48,7 @@ def entries(draft: Draft, proposed: Mapping[str, int]) -> Parts:
     }
 
 
-def _entry(draft: Draft, path: str, proposed: int | None) -> dict[str, Any]:
+def _entry(draft: Draft, path: str, proposed: float | None) -> dict[str, Any]:
     value, source = draft.design.values[path], draft.design.source(path)
     was, refusal = draft.start.design.values[path], draft.refused.get(path)
     origin = "; ".join(filter(None, (source.reference, bounds(source))))

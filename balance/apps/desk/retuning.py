@@ -1,6 +1,6 @@
 """One re-tune of a draft, which another thread can watch and stop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -87,7 +87,7 @@ class Proposal:
         return self._has_repair and not self.outdated
 
     @property
-    def changes(self) -> dict[str, int]:
+    def changes(self) -> Mapping[str, float]:
         """The values to preview in the grid."""
         return self.repair.changes if self.repair and not self.outdated else {}
 

@@ -162,7 +162,7 @@ def test_a_preview_is_never_saved_or_dropped_without_a_word(screen):
 
     screen.enter("scout.def", "3")
     screen.order("apply")
-    assert "Not applied" in screen.parts["notice"]["text"]
+    assert "Nothing was applied: scout.def changed" in screen.parts["proposal"]["outdated"]
     assert screen.controller.draft.edited == ["scout.def", "destroyer.hits"]
     screen.order("save", name="other")
     assert [label for label, _ in screen.parts["notice"]["buttons"]] == [
