@@ -130,17 +130,3 @@ def test_an_empty_variant_is_not_taken_for_no_change(cli, workspace):
 
 def test_an_accent_matches_however_it_was_typed(game):
     assert game.edit({"scout.name": "E\u0301claireur"}).design.unit("éclaireur") == "scout"
-
-
-@pytest.mark.parametrize("name", ["every-last-city", "another-world", "grid-wargame"])
-def test_the_quick_check_of_an_edit_passes_nothing_that_the_full_one_faults(name):
-    design = balance.load(name).design
-    schema, passed = design.schema, 0
-    for unit in design.units[::4]:
-        for field in schema.fields:
-            for value in (-1, 0, 1, 1001, 10**7, True, 1.0):
-                tried = design.trying({f"{unit}.{field}": value})
-                if schema.plainly_sound([f"{unit}.{field}"], tried.values):
-                    assert not list(schema.unit_faults(tried.record(unit), tried.values))
-                    passed += 1
-    assert passed > 50

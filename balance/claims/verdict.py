@@ -217,7 +217,7 @@ def _all_ours(design: Design, claim: Claim, basis: Basis) -> bool:
     """Whether we chose the threshold, each combat stat and cost read, and each fitted value."""
 
     def decides(path: str) -> bool:
-        is_stat = path.partition(".")[2] in design.system.stats and path not in design.rule_paths
+        is_stat = path.partition(".")[2] in design.stats and path not in design.rule_paths
         return is_stat or (path in basis.edited and any(fnmatchcase(path, g) for g in claim.fitted))
 
     theirs = (path for path in basis.reads if path not in basis.assumed and design.values[path])

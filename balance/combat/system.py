@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from balance.design.numbers import Chance, Number
 from balance.design.schema import Record, UnitRule
+from balance.design.stats import Stat as Stat
 
 if TYPE_CHECKING:
     from balance.combat.fight import Fight
@@ -14,15 +15,6 @@ if TYPE_CHECKING:
     from balance.design.design import Design
 
 MOST_PRICE = 1_000_000
-
-
-@dataclass(frozen=True)
-class Stat:
-    """A number on a unit that a designer tunes."""
-
-    label: str
-    least: int
-    most: int
 
 
 @dataclass(frozen=True)

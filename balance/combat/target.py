@@ -130,7 +130,7 @@ def _attack(design: Design, fight: Fight, target: Fraction) -> Threshold:
     attacker, defender = next(pairs, (fight.attackers[0].unit, fight.defenders[0].unit))
     path = design.system.attack_path(design, attacker, defender, fight.when)
     field = path.partition(".")[2]
-    stat = design.system.stats.get(field) or Stat(field, 0, legal_range(design, path).most or 1)
+    stat = design.stats.get(field) or Stat(field, 0, legal_range(design, path).most or 1)
 
     @cache
     def win(attack: int) -> Chance:

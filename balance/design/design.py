@@ -2,18 +2,21 @@
 
 import hashlib
 import json
-import operator
 import re
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fnmatch import translate
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
+from balance.design.edits import as_held, is_new_rule, same
 from balance.design.errors import Faults, Lacking, bad_input, quote, suggest, unknown
+from balance.design.own_stats import NUMBERS
 from balance.design.provenance import UNRECORDED, Basis, Source
 from balance.design.schema import dotted, nest
+from balance.design.stats import Stat, stat_of
 from balance.design.validation import SCHEMA_RULE, Schema
 
 if TYPE_CHECKING:
@@ -21,6 +24,8 @@ if TYPE_CHECKING:
 
 EDIT = Source("edited", "an edit")
 UNMODELLED = "unmodelled"
+# These sections shape the units, so an edit sets them first.
+_DECLARING = ("stats.", "flags.")
 
 
 def as_id(name: str) -> str:
@@ -48,13 +53,6 @@ class Design:
     sources: Mapping[str, Source]
     absent: frozenset[str] = frozenset()
     _logs: tuple[dict[str, None], ...] = ()
-    _tables: dict[str, dict[str, None]] = field(init=False, default_factory=dict)
-    _spellings: dict[str, str] = field(init=False, default_factory=dict)
-
-    def __post_init__(self) -> None:
-        for parts in (path.split(".") for path in self.rule_paths):
-            for depth in range(1, len(parts) - 1):
-                self._tables.setdefault(".".join(parts[:depth]), {})[parts[depth]] = None
 
     def __getitem__(self, path: str) -> Any:
         for log in self._logs:
@@ -70,13 +68,7 @@ class Design:
 
     def recording(self) -> "Design":
         """The same design with a fresh record of reads. Any outer record goes on too."""
-        return self._twin(_logs=(*self._logs, {}))
-
-    def _twin(self, **fields: Any) -> "Design":
-        """A copy that shares the look-up tables, which `replace` would build again."""
-        twin = object.__new__(Design)
-        vars(twin).update(vars(self), **fields)
-        return twin
+        return replace(self, _logs=(*self._logs, {}))
 
     def read(self) -> Iterable[str]:
         """The paths read since `recording()`."""
@@ -110,6 +102,25 @@ class Design:
         """A unit's display name. No result rests on it, so the read is not recorded."""
         return str(self.values[f"{unit}.name"])
 
+    @cached_property
+    def stats(self) -> Mapping[str, Stat]:
+        """The numbers on a unit that a designer tunes: the system's, and then the game's own."""
+        stats = dict(self.system.stats)
+        for name, own in self.schema.own.items():
+            if own.kind in NUMBERS:
+                column = [self.values[f"{unit}.{name}"] for unit in self.units]
+                says, step = self.values[f"stats.{name}.says"], f"stats.{name}.step"
+                stats[name] = stat_of(own, says, column, self.values.get(step))
+        return stats
+
+    @cached_property
+    def _tables(self) -> Mapping[str, Iterable[str]]:
+        return _tables_in(self.rule_paths)
+
+    @cached_property
+    def _spellings(self) -> Mapping[str, str]:
+        return _spellings_of(tuple((unit, self.name(unit)) for unit in self.units))
+
     def tables(self, section: str) -> tuple[str, ...]:
         """The names of the tables under a section or table of the rules, in the rules' order."""
         return tuple(self._tables.get(section, ()))
@@ -117,11 +128,6 @@ class Design:
     def find_unit(self, text: str) -> str | None:
         if f"{text}.id" in self.values:
             return text
-        if not self._spellings:
-            self._spellings.update({as_id(self.name(unit)): unit for unit in reversed(self.units)})
-            self._spellings.update({as_id(unit): unit for unit in self.units})
-            # Two names may differ only in case, and then the one typed exactly is meant.
-            self._spellings.update({f" {self.name(unit)}": unit for unit in reversed(self.units)})
         return self._spellings.get(f" {text.strip()}") or self._spellings.get(as_id(text))
 
     def unit(self, text: str) -> str:
@@ -132,7 +138,7 @@ class Design:
             raise Lacking(f"This roster has no unit {quote(text)}.")
         raise unknown("unit", text, self.units)
 
-    def strangers(self, mentions: Iterable[tuple[str, str]]) -> Faults:
+    def unknown_units(self, mentions: Iterable[tuple[str, str]]) -> Faults:
         """A fault for each pair of a place and an id that is not one of the game's units."""
         faults, known = Faults(), {*self.units, *self.absent}
         for place, unit in mentions:
@@ -181,29 +187,42 @@ class Design:
         # A copy is quicker to read, but too slow to make for a very large roster.
         small = len(self.values) < 20_000
         layers: list[Any] = [changes, self.values]
-        return self._twin(values={**self.values, **changes} if small else ChainMap(*layers))
+        return replace(self, values={**self.values, **changes} if small else ChainMap(*layers))
 
     def edit(self, changes: Mapping[str, Any], source: Source = EDIT) -> "Design":
         """A checked copy. Text is read as the type that the path holds, so "7" sets 7.
 
-        Giving `tank.id` the value "tank" adds a unit.
+        Giving `tank.id` the value "tank" adds a unit, and giving `stats.speed.says` adds a stat.
         """
+        declared = {p: v for p, v in changes.items() if str(p).startswith(_DECLARING)}
+        if declared and len(declared) < len(changes):
+            rest = {path: value for path, value in changes.items() if path not in declared}
+            return self._edited(declared, source, are_whole=False).edit(rest, source)._vetted()
         added = [str(unit) for path, unit in changes.items() if path == f"{unit}.id" not in self]
         if added:
             return self._with_units(added, changes, source)
+        return self._edited(changes, source)
+
+    def _edited(
+        self, changes: Mapping[str, Any], source: Source, *, are_whole: bool = True
+    ) -> "Design":
+        """Unless the changes `are_whole`, more follow, and the units are checked after those."""
         faults, new = Faults(), {}
         for text, value in changes.items():
             with faults.at():
                 path = self._edited_path(str(text), changes)
-                new[path] = _as_held(value, self.values.get(path))
+                new[path] = as_held(value, self.values.get(path))
         faults.raise_any()
-        new = {p: v for p, v in new.items() if p not in self or not _same(v, self.values[p])}
-        edited = self._twin(
-            values={**self.values, **new},
-            sources={**self.sources, **dict.fromkeys(new, source)},
-            _spellings={} if any(path.endswith(".name") for path in new) else self._spellings,
-        )
-        return edited._checked(list(new))
+        new = {p: v for p, v in new.items() if p not in self or not same(v, self.values[p])}
+        sources = {**self.sources, **dict.fromkeys(new, source)}
+        edited = replace(self, values={**self.values, **new}, sources=sources)
+        if rule_edits := [path for path in new if not self._is_stat(path)]:
+            edited = edited._with_rules(rule_edits, source)
+            return edited._vetted() if are_whole else edited
+        edited._check_units(dict.fromkeys(path.partition(".")[0] for path in new))
+        if any(isinstance(value, tuple) for value in new.values()):
+            edited.vet()
+        return edited
 
     def _with_units(self, units: list[str], changes: Mapping[str, Any], source: Source) -> "Design":
         """New units start blank, with a stand-in for each field that `changes` must give."""
@@ -228,18 +247,12 @@ class Design:
             sources={**self.sources, **given},
         )
         ids = {f"{unit}.id" for unit in units}
-        return grown.edit(
-            {p: value for p, value in changes.items() if p not in ids}, source
-        )._checked(sorted(ids))
+        edited = grown.edit({p: value for p, value in changes.items() if p not in ids}, source)
+        edited._check_units(units)
+        return edited
 
     def _edited_path(self, text: str, changes: Mapping[str, Any]) -> str:
-        table = text.rpartition(".")[0]
-        # Only a table that says what it is can be new, so a typo never adds one.
-        if f"{table}.says" in changes and table.partition(".")[0] in self._tables:
-            return text
-        # So can a unit's line in a table of units, such as a terrain's.
-        owner, _, key = table.rpartition(".")
-        if f"{owner}.says" in self and f"{text.rpartition('.')[2]}.id" in self and key:
+        if text not in self and is_new_rule(self, text, changes):
             return text
         try:
             path = self.path(text)
@@ -249,26 +262,34 @@ class Design:
             raise bad_input(path, "a unit's id never changes", "Edit its name instead.")
         return path
 
-    def _checked(self, changed: list[str]) -> "Design":
-        rule_edits = [path for path in changed if not self._is_stat(path)]
-        if not rule_edits and self.schema.plainly_sound(changed, self.values):
-            return self
-        owners = {path: path.partition(".")[0] for path in changed}
-        checked, rules, units = self, self.values, tuple(dict.fromkeys(owners.values()))
-        if rule_edits:
-            given = {path: self.values[path] for path in (*self.rule_paths, *rule_edits)}
-            rules, units = self.schema.flat_rules(nest(given)), self.units
-            checked = replace(self, rule_paths=tuple(rules), values={**self.values, **rules})
+    def _with_rules(self, edited: list[str], source: Source) -> "Design":
+        """The rules as validation leaves them, and every unit with any stat that they add."""
+        given = {path: self.values[path] for path in (*self.rule_paths, *edited)}
+        rules = self.schema.flat_rules(nest(given))
+        schema = self.schema.declaring(rules)
+        new_stats = [stat for stat in schema.own_stats if stat.name not in self.schema.fields]
+        blanks = {f"{u}.{stat.name}": stat.default for u in self.units for stat in new_stats}
+        return replace(
+            self,
+            schema=schema,
+            rule_paths=tuple(rules),
+            values={**self.values, **rules, **blanks},
+            sources={**self.sources, **dict.fromkeys(blanks, source)},
+        )
+
+    def _check_units(self, units: Iterable[str]) -> None:
         faults = Faults()
         for unit in units:
-            for found in self.schema.unit_faults(self.record(unit), rules):
+            for found in self.schema.unit_faults(self.record(unit), self.values):
                 rule = "" if found.rule == SCHEMA_RULE else f" ({found.rule})"
                 stat = dotted(found.location).rpartition(".")[2]
                 faults.found.append(found.fault.within(f"{unit}.{stat}{rule}"))
         faults.raise_any()
-        if rule_edits or any(isinstance(self.values[path], tuple) for path in changed):
-            checked.vet()
-        return checked
+
+    def _vetted(self) -> "Design":
+        self._check_units(self.units)
+        self.vet()
+        return self
 
     def vet(self) -> None:
         """Raise BadInput if the system or a mechanic finds a name that the game lacks."""
@@ -295,25 +316,18 @@ class Design:
         return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _same(first: Any, second: Any) -> bool:
-    return type(first) is type(second) and bool(first == second)
+@lru_cache(maxsize=16)
+def _tables_in(rule_paths: tuple[str, ...]) -> dict[str, dict[str, None]]:
+    tables: dict[str, dict[str, None]] = {}
+    for parts in (path.split(".") for path in rule_paths):
+        for depth in range(1, len(parts) - 1):
+            tables.setdefault(".".join(parts[:depth]), {})[parts[depth]] = None
+    return tables
 
 
-def _as_held(value: Any, current: Any) -> Any:
-    """Convert what is unambiguous, and leave the rest for validation to name."""
-    if isinstance(value, list | tuple):
-        return tuple(value)
-    if hasattr(value, "__index__") and not isinstance(value, bool):
-        whole = operator.index(value)
-        return str(whole) if isinstance(current, str) else whole
-    if not isinstance(value, str) or isinstance(current, str):
-        return value
-    text = value.strip()
-    if isinstance(current, tuple):
-        items = filter(None, (part.strip(" \"'") for part in re.split("[,|]", text.strip("[]"))))
-        return tuple(_as_held(item, current[0] if current else "") for item in items)
-    if re.fullmatch(r"[-+]?[0-9]{1,30}", text):
-        return int(text)
-    if re.fullmatch(r"[-+]?[0-9]{1,15}\.[0-9]{1,15}", text):
-        return float(text)
-    return {"true": True, "false": False, "null": None}.get(text.casefold(), value)
+@lru_cache(maxsize=16)
+def _spellings_of(names: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    by_name = {as_id(name): unit for unit, name in reversed(names)}
+    by_id = {as_id(unit): unit for unit, _ in names}
+    # Two names may differ only in case, and then the one typed exactly is meant.
+    return by_name | by_id | {f" {name}": unit for unit, name in reversed(names)}

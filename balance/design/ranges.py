@@ -1,7 +1,7 @@
 """The values that a path may legally take, read from the same models that validate it."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from balance.design.design import Design
@@ -38,7 +38,7 @@ def dials(design: Design, *sections: str) -> tuple[str, ...]:
         if isinstance(design.values[path], str):
             return not path.endswith(".says") and not legal_range(design, path).choices
         kind = type(design.values[path])
-        return kind is int or (kind is bool and path.startswith("combat."))
+        return kind in (int, float) or (kind is bool and path.startswith("combat."))
 
     return tuple(p for p in design.rule_paths if p.partition(".")[0] in sections and is_tuned(p))
 
@@ -47,12 +47,12 @@ def field_range(design: Design, field: str) -> Range:
     return model_range(design.schema.unit, design.schema.fields[field])
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _json_schema(model: type[Record]) -> dict[str, Any]:
     return model.model_json_schema()
 
 
-@cache
+@lru_cache(maxsize=4096)
 def model_range(model: type[Record], keys: tuple[str, ...]) -> Range:
     root = node = _json_schema(model)
     for key in keys:
@@ -71,7 +71,8 @@ def model_range(model: type[Record], keys: tuple[str, ...]) -> Range:
 def _any_value(table: dict[str, Any]) -> Any:
     """The schema of every entry in a table whose keys the user names."""
     patterns = table.get("patternProperties", {}).values()
-    return next(iter(patterns), None) or table.get("additionalProperties") or {}
+    entry = next(iter(patterns), None) or table.get("additionalProperties")
+    return entry if isinstance(entry, dict) else {}
 
 
 def _resolved(root: dict[str, Any], node: dict[str, Any]) -> Any:

@@ -1,16 +1,28 @@
 """Validating units and rules, whether they come from a file or from an edit."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from decimal import Decimal
-from functools import cached_property
-from typing import Any
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
 
-from pydantic import ValidationError
+from pydantic import ValidationError, create_model
 
-from balance.design.errors import Fault
+from balance.design.errors import Fault, bad_input
 from balance.design.features import Features
-from balance.design.schema import Location, Record, UnitRule, explain, flatten, validated
+from balance.design.own_stats import OwnRules, OwnStat, as_float, unit_model
+from balance.design.schema import (
+    Location,
+    Record,
+    Sections,
+    UnitRule,
+    explain,
+    flatten,
+    nest,
+    validated,
+)
+
+if TYPE_CHECKING:
+    from balance.combat.system import System
 
 SCHEMA_RULE = "schema"
 
@@ -26,13 +38,73 @@ class UnitFault:
 
 @dataclass(frozen=True)
 class Schema:
-    """The shape of one game's units and rules. A unit may leave out fields with `defaults`."""
+    """The shape of one game's units and rules: its system's, with what its rules declare.
+
+    In a roster that `is_open`, a unit may leave out most of the system's fields.
+    """
 
     features: Features
-    unit: type[Record]
-    rules: type[Record]
-    unit_rules: tuple[UnitRule, ...]
-    defaults: Mapping[str, Any] = field(default_factory=dict)
+    system_name: str
+    own_stats: tuple[OwnStat, ...] = ()
+    own_flags: tuple[str, ...] = ()
+    is_open: bool = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The models are classes made at run time, so the other side makes its own.
+        parts = self.features, self.system_name, self.own_stats, self.own_flags, self.is_open
+        return schema_of, parts
+
+    def declaring(self, rules: Mapping[str, Any]) -> "Schema":
+        """The schema of a game with these rules, by path."""
+        sections = tuple(f"{section}." for section in OwnRules.model_fields)
+        own = validated(OwnRules, nest({p: v for p, v in rules.items() if p.startswith(sections)}))
+        plain = schema_of(self.features, self.system_name)
+        for name in own.stats:
+            if name in plain.fields or name == "hp":
+                raise bad_input(f"stats.{name}", "every unit has that field already", "Rename it.")
+        if own.flags and "flags" not in plain.fields:
+            hint = 'Declare a stat instead: [stats.NAME], with says and kind = "flag".'
+            raise bad_input("flags", "these units have no list of flags", hint)
+        stats = tuple(stat.named(name) for name, stat in own.stats.items())
+        is_open = bool(own.roster and own.roster.open)
+        return schema_of(self.features, self.system_name, stats, tuple(own.flags), is_open)
+
+    @cached_property
+    def system(self) -> "System":
+        return self.features.system(self.system_name)
+
+    @cached_property
+    def own(self) -> dict[str, OwnStat]:
+        return {stat.name: stat for stat in self.own_stats}
+
+    @cached_property
+    def _optional(self) -> dict[str, Any]:
+        return {**self.system.sheet.blank, "class": None} if self.is_open else {}
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        """The value of each field that a unit may leave out."""
+        own = {stat.name: stat.default for stat in self.own_stats}
+        return defaults_of(self.system.unit) | self._optional | own
+
+    @cached_property
+    def unit(self) -> type[Record]:
+        base, tier = self.system.unit, self.system.tier_stat
+        optional = defaults_of(base) | self._optional if self.is_open else {}
+        return unit_model(base, self.own_stats, self.own_flags, optional, tier)
+
+    @property
+    def rules(self) -> type[Record]:
+        return _rules_model(self.features, self.system_name)
+
+    @cached_property
+    def unit_rules(self) -> tuple[UnitRule, ...]:
+        """The system's rules across fields, and those of any mechanic whose fields it has."""
+        if self.is_open:
+            return ()  # They are Every Last City's own.
+        fields = self.fields.keys() - self.own.keys()
+        shared = (rule for one in _mechanics(self.features) for rule in one.unit_rules)
+        return (*self.system.unit_rules, *(rule for rule in shared if set(rule.fields) <= fields))
 
     @cached_property
     def fields(self) -> dict[str, tuple[str, ...]]:
@@ -67,7 +139,7 @@ class Schema:
                 continue
             if isinstance(value, list):
                 value = tuple(value)
-            found[name] = float(value) if type(value) is Decimal else value
+            found[name] = as_float(value)
         return found
 
     def record(self, fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -82,31 +154,6 @@ class Schema:
     def flat_rules(self, rules: Mapping[str, Any]) -> dict[str, Any]:
         """Validated rules by path, with defaults filled in."""
         return flatten(validated(self.rules, rules).model_dump(by_alias=True, exclude_none=True))
-
-    @cached_property
-    def _spans(self) -> dict[str, range]:
-        """The fields of which the model asks only that they be whole and within two bounds."""
-        checks = self.unit.__pydantic_decorators__
-        if checks.model_validators or checks.field_validators:
-            return {}
-        spans = {}
-        for name, info in self.unit.model_fields.items():
-            match info.metadata:
-                case [object(ge=least), object(le=most)] if info.annotation is int:
-                    spans[info.alias or name] = range(least, most + 1)
-        return spans
-
-    def plainly_sound(self, paths: list[str], values: Mapping[str, Any]) -> bool:
-        """Whether new values surely leave sound units sound. If not, `unit_faults` must tell."""
-        parts = [(*path.split("."), values[path]) for path in paths]
-        if not all(type(new) is int and new in self._spans.get(name, ()) for _, name, new in parts):
-            return False
-        return not any(
-            rule.test(*[values[f"{unit}.{one}"] for one in rule.fields], values)
-            for unit, name, _ in parts
-            for rule in self.unit_rules
-            if name in rule.fields
-        )
 
     def unit_faults(self, record: Any, rules: Mapping[str, Any]) -> Iterator[UnitFault]:
         """Every fault in one unit. A cross-field rule runs whenever its own fields are sound."""
@@ -126,6 +173,35 @@ class Schema:
             if cause := rule.test(*[fields[name] for name in rule.fields], rules):
                 place = self.fields[rule.fields[0]]
                 yield UnitFault(place, Fault("", cause, rule.suggestion), rule.rule)
+
+
+def schema_of(
+    features: Features,
+    system: str,
+    stats: tuple[OwnStat, ...] = (),
+    flags: tuple[str, ...] = (),
+    is_open: bool = False,
+) -> Schema:
+    """Games of one shape share a schema, since its models are slow to make."""
+    return _shared(Schema(features, system, stats, flags, is_open))
+
+
+@lru_cache(maxsize=64)
+def _shared(schema: Schema) -> Schema:
+    return schema
+
+
+def _mechanics(features: Features) -> list[Sections]:
+    return [rules.SECTIONS for rules in features.parts("rules")]
+
+
+@cache
+def _rules_model(features: Features, system: str) -> type[Record]:
+    """A system's rules, with the sections of every mechanic."""
+    mechanics = (sections.model for sections in reversed(_mechanics(features)))
+    # A model lists the fields of its last base first.
+    bases: tuple[type[Record], ...] = (OwnRules, *mechanics, features.system(system).rules)
+    return create_model("Rules", __base__=bases)
 
 
 def defaults_of(model: type[Record]) -> dict[str, Any]:

@@ -1,21 +1,17 @@
 """Reading a game from its rules, roster, sources and claims."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-from pydantic import create_model
 
 from balance.claims.book import Book
 from balance.design.design import Design
 from balance.design.errors import Faults, at, unknown
 from balance.design.features import Features
 from balance.design.provenance import Source
-from balance.design.schema import Line, Record, Sections, validated
-from balance.design.validation import Schema, defaults_of
-from balance.store.open_roster import OpenRules, fitted
+from balance.design.schema import Line, Record, validated
+from balance.design.validation import Schema, schema_of
 from balance.store.sources import read_sources
 from balance.store.text import display, read_toml
 from balance.store.unit_set import UnitSet, read_unit_set
@@ -40,28 +36,6 @@ class GameFiles:
     book: Book
 
 
-@cache
-def schema_of(features: Features, system: str) -> Schema:
-    """A system's units and rules, with the sections of every mechanic."""
-    chosen = features.system(system)
-    mechanics: list[Sections] = [rules.SECTIONS for rules in features.parts("rules")]
-    # A model lists the fields of its last base first.
-    bases: tuple[type[Record], ...] = (
-        OpenRules,
-        *(sections.model for sections in reversed(mechanics)),
-        chosen.rules,
-    )
-    rules = create_model("Rules", __base__=bases)
-    schema = Schema(features, chosen.unit, rules, chosen.unit_rules, defaults_of(chosen.unit))
-    shared = (
-        rule
-        for sections in mechanics
-        for rule in sections.unit_rules
-        if set(rule.fields) <= set(schema.fields)
-    )
-    return replace(schema, unit_rules=(*chosen.unit_rules, *shared))
-
-
 def read_game(
     features: Features, root: Path, name: str, roster: Path | None = None, *, claims: bool = True
 ) -> GameFiles:
@@ -73,7 +47,7 @@ def read_game(
         heading = validated(Heading, top)
         schema = schema_of(features, heading.system)
         rules = schema.flat_rules(tables)
-        system, schema = fitted(features.system(heading.system), schema, rules)
+        schema = schema.declaring(rules)
     roster_file = roster or data / "roster.json"
     unit_set = read_unit_set(roster_file, schema, rules)
     stats = {
@@ -87,7 +61,7 @@ def read_game(
         # A unit that the game has never heard of is the word of the file that brought it.
         sources = dict.fromkeys(stats, Source("stated", roster.name)) | sources
     design = Design(
-        system=system,
+        system=schema.system,
         schema=schema,
         set_id=unit_set.set_id,
         units=tuple(unit_set.units),

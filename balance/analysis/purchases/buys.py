@@ -119,7 +119,7 @@ class Buys(Result):
 
 def _special(design: Design, unit: str, rival: str) -> tuple[str, ...]:
     """A unit's rules, and the supports that it gives or takes, that a rival does not share."""
-    plain_fields = {"id", "name", "role", design.system.tier_stat, *design.system.stats}
+    plain_fields = {"id", "name", "role", design.system.tier_stat, *design.stats}
     own = [
         f"{unit}.{field}"
         for field in design.schema.fields

@@ -66,7 +66,7 @@ class Limits:
 
 
 def tunable(design: Design) -> list[str]:
-    return [f"{unit}.{stat}" for unit in design.units for stat in design.system.stats]
+    return [f"{unit}.{stat}" for unit in design.units for stat in design.stats]
 
 
 def span_of(design: Design, path: str, factor: Fraction | int) -> Span:
@@ -126,7 +126,7 @@ def class_orders(design: Design) -> Iterator[tuple[str, str]]:
         raise TooLarge("The classes are too large to keep in order. Use --no-keep-order.")
     for units in classes.values():
         for first, second in permutations(units, 2):
-            for stat in design.system.stats:
+            for stat in design.stats:
                 lower, higher = f"{first}.{stat}", f"{second}.{stat}"
                 if design.values[lower] < design.values[higher]:
                     yield lower, higher

@@ -5,7 +5,7 @@ from balance.design.design import Design
 
 
 def stat_label(design: Design, field: str) -> str:
-    stat = design.system.stats.get(field)
+    stat = design.stats.get(field)
     return stat.label if stat else field
 
 

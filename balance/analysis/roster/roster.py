@@ -16,7 +16,7 @@ class Roster(Result):
 
     @property
     def paths(self) -> list[str]:
-        return [f"{unit}.{stat}" for unit in self.design.units for stat in self.design.system.stats]
+        return [f"{unit}.{stat}" for unit in self.design.units for stat in self.design.stats]
 
     @property
     def counts(self) -> Counter[str]:

@@ -3,7 +3,7 @@
 import pickle
 import threading
 import zlib
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -15,7 +15,6 @@ from balance.design.errors import BadInput
 from balance.design.provenance import Basis
 
 Point = tuple[Reading, ...]
-Rebuild = Callable[[], Design]
 Finished = Generator[tuple[range, list[Point]], None, None]
 
 # Enough batches to keep every worker busy to the end, and the progress bar moving.
@@ -28,10 +27,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """A design cannot be pickled, so `rebuild` must make it again from plain data."""
-
     design: Design
-    rebuild: Rebuild
     book: Book
     measures: tuple[Measure, ...]
     axes: tuple[Axis, ...]
@@ -57,7 +53,7 @@ class Job:
         return replace(reading, basis=shared, circular=fixed(reading.circular))
 
     def packed(self) -> bytes:
-        return zlib.compress(pickle.dumps((self.rebuild, self.book, self.measures, self.axes)))
+        return zlib.compress(pickle.dumps((self.design, self.book, self.measures, self.axes)))
 
 
 def batches(points: range, workers: int) -> list[range]:
@@ -73,5 +69,4 @@ def work_on(batch: range, packed: bytes) -> list[Point]:
 
 @lru_cache(maxsize=2)
 def _unpacked(packed: bytes) -> Job:
-    rebuild, *rest = pickle.loads(zlib.decompress(packed))
-    return Job(rebuild(), rebuild, *rest)
+    return Job(*pickle.loads(zlib.decompress(packed)))

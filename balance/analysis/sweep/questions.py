@@ -34,11 +34,10 @@ def sweep(
     from balance.analysis.sweep.result import Sweep
     from balance.analysis.sweep.run import run
     from balance.progress import progress_bar
-    from balance.store.parcel import Parcel
 
     design, book = game.design, game.book
     axes, measures = read_grid(design, over), read_measures(design, book, quantity)
-    job = Job(design, Parcel.of(design).open, book, measures, axes)
+    job = Job(design, book, measures, axes)
     with progress_bar("points", progress) as count:
         points = run(job, workers=workers, scheduler=scheduler, progress=count)
     today = tuple(read(design, book, measure) for measure in measures)

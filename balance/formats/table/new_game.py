@@ -6,20 +6,18 @@ from typing import Any
 
 from balance.combat.system import Sheet, System
 from balance.design.errors import Fault, bad_input, quote
-from balance.design.validation import Schema
+from balance.design.own_stats import MOST_OWN_STATS
+from balance.design.validation import Schema, schema_of
 from balance.formats.imported import Reading
 from balance.formats.table import units
 from balance.formats.table.columns import Layout
 from balance.formats.table.reading import Reader, Row, grids, with_extras
 from balance.store import ids, toml_text
-from balance.store.game_files import schema_of
 from balance.store.game_writing import roster_text, write_game
-from balance.store.open_roster import fitted
 from balance.store.text import FORMAT
 from balance.store.workspace import Workspace
 
 SYSTEM = "race"
-MOST_OWN_STATS = 200
 # Names that formulas give another meaning.
 _NOT_STATS = {"own", "other"}
 
@@ -36,9 +34,9 @@ def start_game(
 ) -> tuple[str, Path, Reading]:
     """Write the game's files, all or none. Returns its name, its workspace and what was read."""
     features = workspace.features
-    chosen = features.system(kind, "--system")
+    system = features.system(kind, "--system")
     name, root = workspace.new_game(name, force=force)
-    system, schema = fitted(chosen, schema_of(features, kind), {"roster.open": True})
+    schema = schema_of(features, kind, is_open=True)
     dialect = units.dialect_of(schema, system.sheet, columns, groups_are_clear=True, extras=True)
     reader = Reader(schema, dialect)
     file, found = grids(source, sheet)
@@ -47,12 +45,12 @@ def start_game(
     rows = units.unit_rows(layouts, reader, system.sheet, lambda label: None)
     stats = _own_stats(layouts, rows, schema)
     rules = {f"stats.{stat}.{key}": value for stat in stats for key, value in stats[stat].items()}
-    system, reader.schema = fitted(chosen, schema_of(features, kind), rules | {"roster.open": True})
+    reader.schema = schema.declaring(rules | {"roster.open": True})
     roster = _roster(rows, system, reader, file)
     files = {
         f"data/{name}/roster.json": roster_text(name, roster, reader.schema),
         f"data/{name}/sources.toml": _sources_text(roster, rows, reader.schema, file),
-        f"rules/{name}/rules.toml": _rules_text(name, kind, chosen.sheet, stats, file),
+        f"rules/{name}/rules.toml": _rules_text(name, kind, system.sheet, stats, file),
     }
     write_game(
         features,
@@ -103,7 +101,7 @@ def _roster(
         units.vet(row, stand_ins | fields, {}, reader)
         blanks += [
             row.place_of(s, reader.dialect)
-            for s in system.stats
+            for s in (*system.stats, *schema.own)
             if s in columns and s not in fields
         ]
         roster[unit] = fields

@@ -31,7 +31,7 @@ _KEY = {
 
 def _columns(design: Design) -> list[str]:
     """The stats that a designer tunes come first."""
-    first = ["id", "name", design.system.tier_stat, *design.system.stats]
+    first = ["id", "name", design.system.tier_stat, *design.stats]
     return list(dict.fromkeys((*first, *design.schema.fields)))
 
 

@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 
 from balance.design.errors import at, bad_input
+from balance.design.validation import schema_of
 from balance.formats.imported import Reading
 from balance.formats.table.reading import Upload
 from balance.formats.triplea.reading import SYSTEM, Map, read_map
 from balance.formats.triplea.remarks import line
 from balance.store import toml_text
-from balance.store.game_files import schema_of
 from balance.store.game_writing import roster_text, write_game
 from balance.store.text import FORMAT
 from balance.store.workspace import Workspace

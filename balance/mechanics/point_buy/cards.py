@@ -21,7 +21,7 @@ _VERDICTS = {"idle": "buys nothing here"}
 
 
 def _label(design: Design, stat: str) -> str:
-    return design.system.stats[stat].label
+    return design.stats[stat].label
 
 
 def _points(gain: float) -> str:

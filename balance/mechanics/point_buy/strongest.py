@@ -211,7 +211,7 @@ class _Search:
 
 
 def _varied(field: Field, words: Words) -> list[str]:
-    stats = field.design.system.stats
+    stats = field.design.stats
     known = {as_id(name): stat for stat in field.stats for name in (stat, stats[stat].label)}
     text = words if isinstance(words, str) else ",".join(map(str, words))
     named = [name for name in map(str.strip, text.split(",")) if name]

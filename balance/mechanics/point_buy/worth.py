@@ -100,7 +100,7 @@ class PointWorth(Result):
 
 
 def gain(field: Field, build: Build, stat: str, points: int) -> float:
-    raised = min(build[stat] + points, field.design.system.stats[stat].most)
+    raised = min(build[stat] + points, field.design.stats[stat].most)
     change = field.score({**build, stat: raised}) - field.score(build)
     return change if abs(change) > NOTHING else 0.0
 
@@ -134,7 +134,7 @@ def worth(
         )
         for stat in sorted(field.stats, key=lambda stat: -means[stat])
     ]
-    unread = tuple(stat for stat in design.system.stats if stat not in field.stats)
+    unread = tuple(stat for stat in design.stats if stat not in field.stats)
     return PointWorth(
         design, chosen, field.opponents, field.when, tuple(stats), unread, rate, budget, field.basis
     )

@@ -128,7 +128,7 @@ class StructureRules(Record):
 
 def vet(design: Design) -> None:
     """Every unit that these sections name is one, and every structure has one cost."""
-    faults, known = design.strangers(_mentions(design)), {*design.units, *design.absent}
+    faults, known = design.unknown_units(_mentions(design)), {*design.units, *design.absent}
     for name in design.tables("structures"):
         with faults.at(path := f"structures.{name}.cost"):
             if path in design and name in known:

@@ -32,7 +32,7 @@ def price(design: Design, unit: str) -> Number:
 
 
 def vet(design: Design) -> None:
-    faults = design.strangers(_mentions(design))
+    faults = design.unknown_units(_mentions(design))
     for name in CONDITIONS.keys() & design.tables("terrains"):
         with faults.at(f"terrains.{name}"):
             raise bad_input("", "every stack game has a condition of this name", "Rename it.")

@@ -8,8 +8,8 @@ from balance.combat.outcome import Ending, Outcome
 from balance.combat.system import Stat
 from balance.design.design import Design
 from balance.design.errors import NoAnswer
-from balance.design.schema import Record
-from balance.design.validation import Schema
+from balance.design.validation import schema_of
+from balance.game.features import FEATURES
 from systems.race.race_game import UNITS, proving
 
 # Uneven prices, so that every budget leaves a remainder.
@@ -57,4 +57,5 @@ def brawl(method="exact", **units):
     for unit, (gold, punch) in units.items():
         values |= {f"{unit}.id": unit, f"{unit}.name": unit.title()}
         values |= {f"{unit}.gold": gold, f"{unit}.punch": punch}
-    return Design(Brawl(method), Schema(Record, Record, ()), "brawl", tuple(units), (), values, {})
+    schema = schema_of(FEATURES, "stack")
+    return Design(Brawl(method), schema, "brawl", tuple(units), (), values, {})

@@ -3,8 +3,8 @@
 from xml.sax.saxutils import quoteattr
 
 import balance
+from balance.design.validation import schema_of
 from balance.game.features import FEATURES
-from balance.store.game_files import schema_of
 
 PACKAGE = "games.strategy.triplea.attachments."
 

@@ -62,8 +62,8 @@ def _columns(design: Design) -> dict[str, Callable[[str], Cell]]:
         columns[">Tier"] = field(system.tier_stat)
     if any(system.price(design, u) != design.get(f"{u}.{system.cost_stat}") for u in units):
         columns[">Price of one"] = partial(price_cell, design)
-    columns |= {f">{stat.label.capitalize()}": field(name) for name, stat in system.stats.items()}
-    if len(system.stats) <= _ROOM_FOR_FLAGS and {"domain", "flags"} <= design.schema.fields.keys():
+    columns |= {f">{stat.label.capitalize()}": field(name) for name, stat in design.stats.items()}
+    if len(design.stats) <= _ROOM_FOR_FLAGS and {"domain", "flags"} <= design.schema.fields.keys():
         columns |= {"Domain": field("domain"), "Special rules": flags}
     return columns
 
@@ -73,8 +73,8 @@ def _(roster: Roster) -> list[dict[str, Any]]:
     design = roster.design
     return [
         {"id": unit, "name": design.name(unit), "tier": tier_of(design, unit)}
-        | {stat: design[f"{unit}.{stat}"] for stat in design.system.stats}
-        | {"assumed": [s for s in design.system.stats if design.basis([f"{unit}.{s}"]).assumed]}
+        | {stat: design[f"{unit}.{stat}"] for stat in design.stats}
+        | {"assumed": [s for s in design.stats if design.basis([f"{unit}.{s}"]).assumed]}
         for unit in design.units
     ]
 

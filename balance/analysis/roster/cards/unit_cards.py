@@ -40,7 +40,7 @@ def _worth_showing(design: Design, path: str) -> bool:
 
 
 def _card(cards: UnitCards, unit: str) -> Card:
-    design, stats = cards.design, cards.design.system.stats
+    design, stats = cards.design, cards.design.stats
     role = f"{unit}.role"
     main = [(stat.label, value_cell(design, f"{unit}.{name}")) for name, stat in stats.items()]
     rest = [
