@@ -1,6 +1,5 @@
 """Running notebooks, each from a clean start in a kernel of this very Python."""
 
-import ast
 import logging
 import os
 import subprocess
@@ -19,6 +18,8 @@ from balance.design.errors import Lacking, Misfit, NoAnswer, TooLarge, bad_input
 LAB_ONLY = "lab-only"
 CELL_SECONDS = 600
 NO_ANSWER = {kind.__name__ for kind in (NoAnswer, Lacking, Misfit, TooLarge)}
+# In bytes, on macOS. Linux allows 107.
+_LONGEST_SOCKET_PATH = 103
 # Solvers make millions of small tuples, and by default the collector goes through them too often.
 _CLEAN_START = """\
 import gc, os
@@ -35,6 +36,11 @@ class Notebook:
     place: str
     folder: Path
     content: Any
+
+    @property
+    def shares_kernel(self) -> bool:
+        """Its metadata vouches that it changes nothing in Python but its own variables."""
+        return self.content.get("metadata", {}).get("balance", {}).get("shares_kernel") is True
 
 
 def read_notebook(text: str, place: str, folder: Path) -> Notebook:
@@ -65,15 +71,16 @@ def run_all(
 
     def work() -> None:
         # Starting a kernel and importing take longer than most notebooks, so one serves several.
-        kernel, client = ExitStack(), None
+        kernel, shared = ExitStack(), None
         try:
             for notebook in remaining():
-                client = client or kernel.enter_context(_client(notebook, environment))
-                _run(notebook, client)
+                if notebook.shares_kernel:
+                    shared = shared or kernel.enter_context(_client(notebook, environment))
+                    _run(notebook, shared)
+                else:
+                    with _client(notebook, environment) as own:
+                        _run(notebook, own)
                 done(notebook)
-                if not leaves_no_trace(notebook):
-                    kernel.close()
-                    client = None
         finally:
             waiting.clear()  # After an error, the other workers stop too.
             kernel.close()
@@ -87,22 +94,12 @@ def run_all(
             waiting.clear()
 
 
-def leaves_no_trace(notebook: Notebook) -> bool:
-    """Whether its code only asks questions of `balance`, whose games never change."""
-    for cell in notebook.content.cells:
-        try:
-            tree = ast.parse(cell.source if cell.cell_type == "code" else "")
-        except (SyntaxError, ValueError, RecursionError):
-            return False  # Magics, for one.
-        for node in ast.walk(tree):
-            match node:
-                case ast.Import([ast.alias("balance")]):
-                    pass
-                case ast.Import() | ast.ImportFrom() | ast.Attribute(ctx=ast.Store() | ast.Del()):
-                    return False
-                case ast.Name("get_ipython" | "__import__" | "exec" | "eval" | "setattr"):
-                    return False
-    return True
+def _transport(folder: str) -> dict[str, str]:
+    """Sockets in a private folder where they can be had; else Jupyter's own loopback ports."""
+    stem = f"{folder}/kernel"
+    if sys.platform == "win32" or len(os.fsencode(f"{stem}-1")) > _LONGEST_SOCKET_PATH:
+        return {}
+    return {"transport": "ipc", "ip": stem}
 
 
 @contextmanager
@@ -115,9 +112,8 @@ def _client(first: Notebook, environment: Mapping[str, str]) -> Iterator[Any]:
     with tempfile.TemporaryDirectory() as sockets:
         # With no kernel folders, a "python3" kernel installed elsewhere cannot stand in for ours.
         specs = KernelSpecManager(kernel_dirs=[])
-        local = {} if sys.platform == "win32" else {"transport": "ipc", "ip": f"{sockets}/kernel"}
         kernel = AsyncKernelManager(
-            kernel_name="python3", kernel_spec_manager=specs, log=quiet, **local
+            kernel_name="python3", kernel_spec_manager=specs, log=quiet, **_transport(sockets)
         )
         client = NotebookClient(
             first.content,
@@ -166,8 +162,8 @@ class _ErrorWatch:
         elif reply["ename"] == "NameError" and self.unanswered:
             cell.outputs = [output for output in cell.outputs if output.output_type != "error"]
         else:
-            # A fault in drawing a result is told in the cell's output, and not in the reply.
-            told = next((one for one in cell.outputs if one.output_type == "error"), reply)
-            cause = f"{told['ename']}: {told['evalue']}".removeprefix("BadInput: ").rstrip(".")
+            # A fault in drawing a result is reported in the cell's output, and not in the reply.
+            fault = next((one for one in cell.outputs if one.output_type == "error"), reply)
+            cause = f"{fault['ename']}: {fault['evalue']}".removeprefix("BadInput: ").rstrip(".")
             where = f"{self.place}, cell {cell_index + 1}"
             raise bad_input(where, cause, "Run the notebook in JupyterLab to mend it.")
