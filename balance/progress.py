@@ -49,7 +49,8 @@ def terminal_status() -> Iterator[Show]:
     if not console.is_terminal:
         yield lambda text: print(text, file=sys.stderr)
         return
-    with console.status("Working") as status:
+    spinner = "line" if console.options.ascii_only else "dots"
+    with console.status("Working", spinner=spinner) as status:
         yield lambda text: status.update(Text(text))
 
 
@@ -81,5 +82,5 @@ def bar(done: int, total: int, noun: str, seconds: float) -> str:
     filled = _BAR_WIDTH * done // total
     left = ceil(seconds * (total - done) / done) if done else 0
     wait = f"{left} s" if left < 120 else f"{round(left / 60)} min"
-    told = f"{done:,} of {total:,} {noun}" + f", about {wait} left" * bool(left)
-    return f"{'█' * filled}{'░' * (_BAR_WIDTH - filled)} {told}"
+    line = f"{'█' * filled}{'░' * (_BAR_WIDTH - filled)} {done:,} of {total:,} {noun}"
+    return f"{line}, about {wait} left" if left else line

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from balance.design.errors import NoAnswer
 from balance.render.blocks import Figure, chart, load_cards, rows, whole_card
 from balance.render.markup import card_html
+from balance.render.symbols import printable
 from balance.result import Result
 
 if TYPE_CHECKING:
@@ -22,7 +23,8 @@ def html(result: Result) -> str:
 def text(result: Result) -> str:
     from balance.render.terminal import card_text
 
-    return card_text(whole_card(result))
+    # So that printing a result from a script cannot fail where the output is not Unicode.
+    return printable(card_text(whole_card(result)))
 
 
 def table(result: Result) -> "DataFrame":

@@ -10,7 +10,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure as Sheet
+from matplotlib.figure import Figure as PlotFigure
 
 from balance.render import palette
 from balance.render.blocks import Figure
@@ -59,9 +59,9 @@ def draw_on(figure: Figure, ax: Axes | None) -> Axes:
 def data_uri(figure: Figure) -> str:
     text = StringIO()
     with styled():
-        sheet = Sheet(figsize=(figure.width, figure.height), layout="constrained")
-        figure.draw(sheet.subplots())
-        sheet.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
+        plot = PlotFigure(figsize=(figure.width, figure.height), layout="constrained")
+        figure.draw(plot.subplots())
+        plot.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
     svg = re.sub(r"font-family: 'DejaVu Sans'[^;\"]*", _FONTS, text.getvalue())
     return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
 
@@ -70,7 +70,7 @@ def picture(figure: Figure, kind: str) -> bytes:
     """The contents of a PNG, SVG or PDF file."""
     data = BytesIO()
     with styled():
-        sheet = Sheet(figsize=(figure.width, figure.height), layout="constrained")
-        figure.draw(sheet.subplots())
-        sheet.savefig(data, format=kind, dpi=150)
+        plot = PlotFigure(figsize=(figure.width, figure.height), layout="constrained")
+        figure.draw(plot.subplots())
+        plot.savefig(data, format=kind, dpi=150)
     return data.getvalue()

@@ -75,9 +75,9 @@ def marked(text: str, basis: Basis, detail: str = "") -> Cell:
 def spelled(value: Any) -> str:
     if isinstance(value, tuple):
         return ", ".join(map(str, value)) or "none"
-    return (
-        "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-    )
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "null" if value is None else str(value)
 
 
 def bounds(source: Source) -> str:

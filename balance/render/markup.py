@@ -56,7 +56,7 @@ def _block(block: Block) -> str:
             return f'<div class="tiles">{"".join(_tile(*tile) for tile in tiles)}</div>'
         case Chips(title, chips, strong):
             inside = _small(title) + "".join(_chip(*chip) for chip in chips)
-            return f'<div class="chips{" strong" * strong}">{inside}</div>'
+            return f'<div class="chips{" strong" if strong else ""}">{inside}</div>'
         case Deck(cards):
             inside = "".join(f"<div>{_titled(card)}</div>" for card in cards)
             return f'<div class="deck">{inside}</div>'
@@ -66,7 +66,7 @@ def _block(block: Block) -> str:
             return _heat_map(block)
         case Fold(summary, blocks, opened):
             inside = f"<summary>{escape(summary)}</summary>{_blocks(blocks)}"
-            return f"<details{' open' * opened}>{inside}</details>"
+            return f"<details{' open' if opened else ''}>{inside}</details>"
         case Figure():
             from balance.render.canvas import data_uri
 
@@ -123,7 +123,8 @@ def _table(table: Table) -> str:
 
 def _shade(shade: Shade) -> str:
     colour = "" if shade.level is None else f"background:{palette.heat(shade.level)}"
-    attributes = _attribute("style", colour) + _attribute("class", "sourced" * shade.sourced)
+    kind = "sourced" if shade.sourced else ""
+    attributes = _attribute("style", colour) + _attribute("class", kind)
     return f"<td{attributes}{_attribute('title', shade.tip)}>{escape(shade.text)}</td>"
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from balance.render.blocks import Maths
 
 MAX_LINES = 5
-_LINE_INK = 74
+_LINE_WIDTH = 74
 
 
 @lru_cache(maxsize=512)
@@ -39,7 +39,7 @@ def equation(name: str, expression: Any) -> Maths:
     for index, term in enumerate(terms):
         piece = sympy.latex(term)
         piece = piece if piece.startswith("-") or not index else f"+ {piece}"
-        if index and _ink(lines[-1] + piece) > _LINE_INK:
+        if index and _width(lines[-1] + piece) > _LINE_WIDTH:
             if len(lines) == MAX_LINES:
                 lines.append(rf"\qquad + \text{{{len(terms) - index} more terms}}")
                 break
@@ -53,12 +53,12 @@ def in_pieces(name: str, expression: Any) -> tuple[tuple[str, Any], ...]:
     import sympy
 
     top, bottom = sympy.fraction(expression)
-    if bottom == 1 or max(_ink(sympy.latex(part)) for part in (top, bottom)) <= _LINE_INK:
+    if bottom == 1 or max(_width(sympy.latex(part)) for part in (top, bottom)) <= _LINE_WIDTH:
         return ((name, expression),)
     ratio = sympy.Symbol("N") / sympy.Symbol("D")
     return (name, ratio), ("N", top.expand()), ("D", bottom.expand())
 
 
-def _ink(latex: str) -> int:
+def _width(latex: str) -> int:
     """Roughly how many characters wide some LaTeX is."""
     return len(re.sub(r"\\[a-z]+|[{}^_ ]", "", latex)) + latex.count("+") + latex.count("-")

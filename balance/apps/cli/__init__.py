@@ -6,13 +6,14 @@ import io
 import sys
 
 from balance.apps.cli.app import build_app
+from balance.render.symbols import IN_ASCII
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        # A console that cannot show a name should show something else, not crash.
+        # Redirected output on Windows is not Unicode, and a minus must stay a minus.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors=IN_ASCII)
     # Exact coefficients can run past the length at which Python refuses to print an integer.
     sys.set_int_max_str_digits(200_000)
     # Solvers make millions of small tuples, and by default the collector goes over them too often.
