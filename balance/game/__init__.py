@@ -17,9 +17,8 @@ from balance.analysis.retune import questions as _retune
 from balance.analysis.roster import questions as _roster
 from balance.analysis.sensitivity import questions as _sensitivity
 from balance.analysis.sweep import questions as _sweep
-from balance.design.errors import bad_input
 from balance.game import tables as _tables
-from balance.game.features import FEATURES
+from balance.game.features import FEATURES, FORMATS
 from balance.mechanics.laws import questions as _laws
 from balance.mechanics.point_buy import questions as _point_buy
 from balance.mechanics.production import questions as _production
@@ -137,7 +136,7 @@ class Game(StoredGame):
     def upload(self) -> "UploadPanel":
         """A widget to upload or paste a table, and save it as a variant or start a game from it."""
         from balance.apps.widgets.upload import UploadPanel
-        from balance.formats.table.reading import Upload
+        from balance.formats.source import Upload
 
         return UploadPanel(self.title, self.import_table, import_game, Upload)
 
@@ -197,32 +196,18 @@ def import_game(
     A table is a file, a DataFrame or pasted cells, and `system` is its combat system. For a map,
     `player` is whose prices and supports to take. The result's `.game` is the new game.
     """
+    from balance.formats.format import ImportOptions, format_of
     from balance.formats.imported import Imported
-    from balance.formats.table.new_game import SYSTEM, start_game
-    from balance.formats.table.reading import is_xml, uploaded
+    from balance.formats.source import uploaded
 
+    options = ImportOptions(
+        sheet=sheet, columns=columns or {}, player=player, system=system, force=force
+    )
     workspace, source = Workspace(nearest(), FEATURES), uploaded(source)
-    if is_map := is_xml(source):
-        from balance.formats.triplea.new_game import start_map
-
-        if sheet or columns:
-            raise bad_input(source.name, "a map has no sheets or columns", "Leave them out.")
-        name, root, reading = start_map(
-            workspace, source, name, player=player, kind=system, force=force
-        )
-    elif player is not None:
-        raise bad_input("--player", "only a TripleA map has players", "Leave it out.")
-    else:
-        name, root, reading = start_game(
-            workspace,
-            source,
-            name,
-            sheet=sheet,
-            columns=columns or {},
-            force=force,
-            kind=system or SYSTEM,
-        )
-    game, rules = load_selection(Selection(name, folder=str(root))), root / "rules" / name
-    file, report = display(rules / "rules.toml"), Selection(name).command("report")
-    step = f"The map's rules are in {file}." if is_map else f"Set your combat rule in {file}."
-    return Imported(game, reading, game.check(), saved=rules, next_step=f"{step} Next: {report}")
+    new = format_of(source, FORMATS).start_game(workspace, source, name, options)
+    game = load_selection(Selection(new.name, folder=str(new.root)))
+    folder, report = new.root / "rules" / new.name, Selection(new.name).command("report")
+    step = new.advice.replace("{rules}", display(folder / "rules.toml"))
+    return Imported(
+        game, new.reading, game.check(), saved=folder, next_step=f"{step} Next: {report}"
+    )

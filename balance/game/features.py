@@ -29,3 +29,10 @@ FEATURES = Features(
         "balance.analysis.purchases",
     ),
 )
+
+# An outside file goes to the first of these that recognises it.
+FORMATS = (
+    "balance.formats.triplea",
+    "balance.formats.markdown",
+    "balance.formats.table",
+)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from balance.design.errors import bad_input
+from balance.game.features import FORMATS
 from balance.store.game import AnyGame, StoredGame
 from balance.store.selection import Selection
 from balance.store.text import display, write_all
@@ -34,12 +35,14 @@ def import_table(
     `columns` corrects how headers are read, as in `{"Armour": "def"}`. `save` names a variant.
     """
     from balance.claims.check import check
+    from balance.formats.format import ImportOptions, format_of
     from balance.formats.imported import Imported
-    from balance.formats.table.overlay_import import lay_over
+    from balance.formats.source import uploaded
 
     if save is not None:
         game.check_save(save, force=force)
-    design, reading = lay_over(game.design, source, sheet=sheet, columns=columns or {})
+    source, options = uploaded(source), ImportOptions(sheet=sheet, columns=columns or {})
+    design, reading = format_of(source, FORMATS).lay_over(game.design, source, options)
     draft = replace(game, design=design)
     result = Imported(draft, reading, check(design, game.book), check(game.design, game.book))
     if save is None:

@@ -12,7 +12,8 @@ from balance.design.errors import bad_input
 from balance.design.schema import Location
 from balance.store.text import display, lookalike, read_text
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\[\],\n]|[^\s"{}\[\],:]+')
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_TOKEN = re.compile(_STRING + r'|[{}\[\],\n]|[^\s"{}\[\],:]+')
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,20 @@ class JsonFile:
                     path.append("" if expects_key else 0)
                     keys.append(set() if expects_key else None)
         return lines, repeats
+
+
+def without_comments(text: str) -> str:
+    """JSON as editors allow it, with its comments and trailing commas blanked where they stand.
+
+    >>> without_comments('["//a", /* b */ 1,]')
+    '["//a",         1 ]'
+    """
+
+    def blank(found: re.Match[str]) -> str:
+        return found[0] if found[0].startswith('"') else re.sub(r"[^\n]", " ", found[0])
+
+    text = re.sub(rf"{_STRING}|//.*|/\*(?s:.*?)(?:\*/|\Z)", blank, text)
+    return re.sub(rf"{_STRING}|,(?=\s*[\]}}])", blank, text)
 
 
 def read_json(path: Path) -> JsonFile:

@@ -245,6 +245,6 @@ def unit_lines(document: Mapping[str, Any]) -> str:
 
 
 def _unchecked(checked: Check) -> list[str]:
-    return [
-        one.id for one in checked.claims if one.verdict == "unchecked" and not one.claim.unchecked
-    ]
+    """The claims that have a test, and now no value to put to it."""
+    valueless = (one for one in checked.claims if one.computed is None and one.claim.test)
+    return [one.id for one in valueless if one.verdict == "unchecked" and not one.claim.unchecked]

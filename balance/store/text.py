@@ -1,6 +1,7 @@
 """Reading users' text files as people really save them, and writing without losing anything."""
 
 import codecs
+import math
 import os
 import re
 import secrets
@@ -9,9 +10,12 @@ import tomllib
 import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
+
+from charset_normalizer import from_bytes
 
 from balance.design.errors import BadInput, bad_input
 from balance.design.schema import shown
@@ -19,12 +23,10 @@ from balance.design.schema import shown
 FORMAT = 1
 MAX_BYTES = 50_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+LINE_END = re.compile(r"\r\r\n|\r\n?|\n")
+
+# The candidates, the lowest rank first. Unmarked UTF-16 comes last: almost any bytes pass for it.
+_RANKS = {"utf_16": 0, "utf_32": 0, "utf_8": 1, "cp1252": 2, "utf_16_le": 3, "utf_16_be": 3}
 
 
 def display(path: Path) -> str:
@@ -56,22 +58,43 @@ def read_text(path: Path) -> str:
 
 def as_text(data: bytes, place: str) -> str:
     """UTF-8, UTF-16 or Windows-1252, with any line ends."""
-    text = data.decode(encoding_of(data, place))
+    return with_plain_line_ends(decoded(data, place).text)
+
+
+def with_plain_line_ends(text: str) -> str:
     # DOS tools end a file with Ctrl-Z.
-    return re.sub(r"\r\r\n|\r\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+    return LINE_END.sub("\n", text).lstrip("\ufeff").rstrip("\x1a")
 
 
-def encoding_of(data: bytes, place: str) -> str:
-    """An encoding in which the bytes are text, and which encodes that text back to them."""
+@dataclass(frozen=True)
+class Decoded:
+    """A file's text, and the bytes that it came from."""
+
+    text: str
+    encoding: str
+    data: bytes
+
+    def encode(self, text: str) -> bytes:
+        """Other text, with this file's encoding and byte order mark."""
+        if self.encoding in ("utf_16", "utf_32"):
+            order = "le" if self.data.startswith(codecs.BOM_LE) else "be"
+            return f"\ufeff{text}".encode(f"{self.encoding}_{order}")
+        mark = codecs.BOM_UTF8 if self.data.startswith(codecs.BOM_UTF8) else b""
+        return mark + text.encode(self.encoding)
+
+
+def decoded(data: bytes, place: str, declared: str = "") -> Decoded:
+    """`declared` is one more encoding to prefer, which the file names itself."""
     vet_size(len(data), place)
-    encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ("utf-8", "cp1252"):
-        with suppress(UnicodeDecodeError):
-            if "\0" not in data.decode(encoding):
-                return encoding
-    raise bad_input(place, "it is not a text file", "Save it as UTF-8 text.")
+    ranks = {**_RANKS, declared: 0} if declared else _RANKS
+    # A sheet is not prose. Judged as prose, one with ½ or ★ in it is refused or misread.
+    matches = from_bytes(
+        data, cp_isolation=list(ranks), threshold=math.inf, preemptive_behaviour=bool(declared)
+    )
+    texts = (match for match in matches if "\0" not in str(match))
+    if (best := min(texts, key=lambda match: ranks.get(match.encoding, 0), default=None)) is None:
+        raise bad_input(place, "it is not a text file", "Save it as UTF-8 text.")
+    return Decoded(str(best), best.encoding, data)
 
 
 def vet_size(size: int, place: str) -> None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from balance.claims.verdict import Verdict, judge
 from balance.design.design import Design
 from balance.design.errors import Faults, bad_input, unknown
 from balance.formats.markdown.printed import Printed, PrintedFigures
-from balance.store.text import display, encoding_of, read_bytes, write_all
+from balance.store.text import decoded, display, read_bytes, write_all
 
 _OPENING = re.compile(r"<!--\s*claim\b", re.IGNORECASE)
 _TAG = re.compile(r"<!--\s*claim\b\s*:?\s*([^\s>]{1,200}?)(?:\s[^>]{0,200}?)?-->", re.IGNORECASE)
@@ -28,15 +27,6 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)")
 
 
-@dataclass(frozen=True)
-class _Document:
-    """Text that encodes back to the very same bytes."""
-
-    file: Path
-    text: str
-    encoding: str
-
-
 def check_documents(
     design: Design, book: Book, files: Sequence[Path], *, fix: bool
 ) -> PrintedFigures:
@@ -45,13 +35,11 @@ def check_documents(
     faults, figures, fixed = Faults(), [], {}
     for file in dict.fromkeys(files):
         with faults.at():
-            data = read_bytes(file)
-            encoding = encoding_of(data, display(file))
-            document = _Document(file, data.decode(encoding), encoding)
-            found = list(_figures(design, book, document, faults))
+            document = decoded(read_bytes(file), display(file))
+            found = list(_figures(design, book, display(file), document.text, faults))
             figures += [printed for printed, _ in found]
             if (text := _reprinted(document.text, found)) != document.text:
-                fixed[file] = text.encode(encoding)
+                fixed[file] = document.encode(text)
     faults.raise_any()
     if fix:
         write_all(fixed)
@@ -80,17 +68,17 @@ def _prose(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _figures(
-    design: Design, book: Book, document: _Document, faults: Faults
+    design: Design, book: Book, name: str, text: str, faults: Faults
 ) -> Iterator[tuple[Printed, range]]:
-    name, verdicts = display(document.file), dict[str, Verdict]()
-    for number, offset, line in _prose(document.text):
+    verdicts: dict[str, Verdict] = {}
+    for number, offset, line in _prose(text):
         # A formatter may have wrapped a tag onto the next line.
-        ahead = document.text[offset : offset + len(line) + 40] if "<!--" in line else ""
+        ahead = text[offset : offset + len(line) + 40] if "<!--" in line else ""
         tags = [tag for tag in _OPENING.finditer(ahead) if tag.start() < len(line)]
         examples = [range(*span.span()) for span in _CODE_SPAN.finditer(line)] if tags else []
         for opening in (tag for tag in tags if not any(tag.start() in span for span in examples)):
             with faults.at(f"{name}, line {number}"):
-                if not (tag := _TAG.match(document.text, offset + opening.start())):
+                if not (tag := _TAG.match(text, offset + opening.start())):
                     raise bad_input("", "a claim's tag is malformed", _EXAMPLE)
                 if tag[1] not in book.claims:
                     raise unknown("claim", tag[1], book.claims)

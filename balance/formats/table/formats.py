@@ -48,6 +48,14 @@ def _list_text(items: list[str]) -> str:
     )
 
 
+def looks_like_json(text: str) -> bool:
+    return bool(re.match(r'\s*(\[\s*)?\{\s*"', text))
+
+
+def is_markdown(file: str, text: str) -> bool:
+    return file.lower().endswith((".md", ".markdown")) or looks_like_markdown(text)
+
+
 def looks_like_markdown(text: str) -> bool:
     return bool(_RULE_ROW.search(text))
 
@@ -73,7 +81,7 @@ def delimited(text: str, file: str) -> Grid:
         place = f"{file}, line {reader.line_num + skipped}"
         raise bad_input(place, f"not a table: {error}", "Look for an unclosed quote.") from None
     decimal = {",": ".", ";": ";"}.get(delimiter, "")
-    return Grid(file, cells, numbers, decimal=decimal, commas=delimiter == ",")
+    return Grid(file, cells, numbers, decimal=decimal, delimiter=delimiter)
 
 
 def _reader(text: str, delimiter: str) -> Any:

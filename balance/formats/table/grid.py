@@ -23,7 +23,7 @@ class Grid:
 
     `title` is the heading or sheet name above it. A grid that is `turned` has been transposed.
     A `whole_set` is unit-set JSON, which cannot mark what is assumed.
-    `commas` says that commas split its cells, and so may have split a number.
+    `delimiter` is what split its cells, in CSV or TSV.
     """
 
     file: str
@@ -34,7 +34,7 @@ class Grid:
     decimal: str = ""
     turned: bool = False
     whole_set: bool = False
-    commas: bool = False
+    delimiter: str = ""
     warning: str = ""
 
     @property

@@ -1,13 +1,16 @@
 """Starting a game from a table of units."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from balance.combat.system import Sheet, System
 from balance.design.errors import Fault, bad_input, quote
+from balance.design.features import Features
 from balance.design.own_stats import MOST_OWN_STATS
 from balance.design.validation import Schema, schema_of
+from balance.formats.format import ImportOptions, NewGame
 from balance.formats.imported import Reading
 from balance.formats.table import units
 from balance.formats.table.columns import Layout
@@ -22,24 +25,26 @@ SYSTEM = "race"
 _NOT_STATS = {"own", "other"}
 
 
-def start_game(
-    workspace: Workspace,
-    source: Any,
-    name: str,
-    *,
-    sheet: str | None,
-    columns: Mapping[str, str],
-    force: bool,
-    kind: str = SYSTEM,
-) -> tuple[str, Path, Reading]:
-    """Write the game's files, all or none. Returns its name, its workspace and what was read."""
-    features = workspace.features
+@dataclass(frozen=True)
+class TableUnits:
+    """A table read as a game of its own. `roster` has each of the `rows` in turn, by id."""
+
+    file: str
+    system: System
+    reader: Reader
+    layouts: Sequence[Layout]
+    rows: Sequence[Row]
+    stats: Mapping[str, Mapping[str, Any]]
+    roster: Mapping[str, Mapping[str, Any]]
+
+
+def read_units(features: Features, source: Any, options: ImportOptions) -> TableUnits:
+    kind, columns = options.system or SYSTEM, options.columns
     system = features.system(kind, "--system")
-    name, root = workspace.new_game(name, force=force)
     schema = schema_of(features, kind, is_open=True)
     dialect = units.dialect_of(schema, system.sheet, columns, groups_are_clear=True, extras=True)
     reader = Reader(schema, dialect)
-    file, found = grids(source, sheet)
+    file, found = grids(source, options.sheet)
     taken = {*schema.fields, *system.sheet.groups, *_NOT_STATS}
     layouts = [with_extras(one, taken) for one in units.layouts_of(found, reader, columns, file)]
     rows = units.unit_rows(layouts, reader, system.sheet, lambda label: None)
@@ -47,22 +52,34 @@ def start_game(
     rules = {f"stats.{stat}.{key}": value for stat in stats for key, value in stats[stat].items()}
     reader.schema = schema.declaring(rules | {"roster.open": True})
     roster = _roster(rows, system, reader, file)
+    return TableUnits(file, system, reader, layouts, rows, stats, roster)
+
+
+def start_game(workspace: Workspace, source: Any, name: str, options: ImportOptions) -> NewGame:
+    """Write the game's files, all or none."""
+    if options.player is not None:
+        raise bad_input("--player", "only a TripleA map has players", "Leave it out.")
+    name, root = workspace.new_game(name, force=options.force)
+    table = read_units(workspace.features, source, options)
+    file, reader, roster, sheet = table.file, table.reader, table.roster, table.system.sheet
+    kind = options.system or SYSTEM
     files = {
         f"data/{name}/roster.json": roster_text(name, roster, reader.schema),
-        f"data/{name}/sources.toml": _sources_text(roster, rows, reader.schema, file),
-        f"rules/{name}/rules.toml": _rules_text(name, kind, system.sheet, stats, file),
+        f"data/{name}/sources.toml": _sources_text(roster, table.rows, reader.schema, file),
+        f"rules/{name}/rules.toml": _rules_text(name, kind, sheet, table.stats, file),
     }
     write_game(
-        features,
+        workspace.features,
         root,
         name,
         files,
-        system.sheet.variants,
+        sheet.variants,
         reader.warn,
-        options={"sheet": sheet, "columns": dict(columns)},
+        options=replace(options, system=kind).how_to_read(),
     )
-    read = units.readings(layouts, reader)
-    return name, root, Reading(file, len(rows), read, tuple(reader.warnings), tuple(roster))
+    columns = units.readings(table.layouts, reader)
+    reading = Reading(file, len(roster), columns, tuple(reader.warnings), tuple(roster))
+    return NewGame(name, root, reading, "Set your combat rule in {rules}.")
 
 
 def _own_stats(

@@ -37,8 +37,8 @@ def lay_over(
     changes: dict[str, Any] = {}
     sources: dict[str, Source] = {}
     known = [design.find_unit(row.label) or design.find_unit(row.name) for row in rows]
-    strangers = [row for row, unit in zip(rows, known, strict=True) if not unit]
-    added = units.new_ids(strangers, taken, reader)
+    unknown_rows = [row for row, unit in zip(rows, known, strict=True) if not unit]
+    added = units.new_ids(unknown_rows, taken, reader)
     fresh = iter(added)
     for row, unit in zip(rows, known, strict=True):
         _name_units(design, row)

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from balance.design.design import as_id
 from balance.design.errors import BadInput, Fault, Faults, bad_input, quote
 from balance.design.provenance import Source
 from balance.design.ranges import model_range
 from balance.design.validation import Schema
+from balance.formats.source import Upload, uploaded
 from balance.formats.table import cells, formats, workbook
 from balance.formats.table.columns import (
     ASSUMED,
@@ -24,36 +24,10 @@ from balance.formats.table.columns import (
 )
 from balance.formats.table.grid import Grid, tier_in
 from balance.formats.table.shifted import shifted_rows
-from balance.store.json_file import parse_json
-from balance.store.text import as_text, display, encoding_of, read_bytes, vet_size
+from balance.store.json_file import parse_json, without_comments
+from balance.store.text import decoded, vet_size, with_plain_line_ends
 
 _SUM = re.compile(r"(grand_|sub_?)?(totals?|sum|average|mean):?")
-_XML = re.compile(r"\s*(?><!--.*?-->\s*)*+<(\?xml|!DOCTYPE\s+game|game[\s>])", re.I | re.S)
-
-
-class Upload(NamedTuple):
-    """A file that arrived as bytes."""
-
-    name: str
-    content: bytes
-
-
-def uploaded(source: Any) -> Any:
-    """A path, or text with more than one line, as an Upload. Anything else comes back as it is."""
-    if isinstance(source, str) and (re.search("[\r\n]", source) or _XML.match(source)):
-        what = "XML" if _XML.match(source) else "cells"
-        # It is text already, so a mark keeps any declared encoding from being believed.
-        return Upload(f"the pasted {what}", source.encode("utf-8-sig", errors="replace"))
-    if isinstance(source, str | PathLike):
-        return Upload(display(Path(source)), read_bytes(Path(source)))
-    return source
-
-
-def is_xml(source: Any) -> bool:
-    if not isinstance(source, Upload):
-        return False
-    start = source.content[:100_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    return source.name.lower().endswith(".xml") or bool(_XML.match(start.decode("latin-1")))
 
 
 def grids(source: Any, sheet: str | None = None) -> tuple[str, list[Grid]]:
@@ -62,30 +36,27 @@ def grids(source: Any, sheet: str | None = None) -> tuple[str, list[Grid]]:
         return "the DataFrame", [formats.frame(source, "the DataFrame")]
     if not isinstance(source := uploaded(source), Upload):
         raise bad_input("", f"{quote(source)} is not a table", "Give a file, DataFrame or text.")
-    if is_xml(source):
-        cause = "XML is read as a TripleA map, which brings its own rules and so is a new game"
-        hint = "Use --as NAME, balance.import_game(file, name), or the button Start a new game."
-        raise bad_input(source.name, cause, hint)
     return source.name, _file_grids(source.name, source.content, sheet)
 
 
 def _file_grids(name: str, data: bytes, sheet: str | None) -> list[Grid]:
     vet_size(len(data), name)
     suffix = Path(name).suffix.lower()
-    if data.startswith(b"\xd0\xcf\x11\xe0") or suffix in (".ods", ".numbers"):
+    if data.startswith(workbook.OLD_WORKBOOK) or suffix in (".ods", ".numbers"):
         raise bad_input(name, "this kind of workbook cannot be read", "Save it as xlsx or CSV.")
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(workbook.ZIP):
         return workbook.sheets(data, name, sheet)
     if sheet is not None:
         raise bad_input(name, "it is not a workbook, so it has no sheets", "Leave out --sheet.")
-    text = as_text(data, name)
-    if suffix == ".json" or re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return [formats.unit_set(parse_json(text, name))]
-    if suffix in (".md", ".markdown") or formats.looks_like_markdown(text):
+    file = decoded(data, name)
+    text = with_plain_line_ends(file.text)
+    if suffix == ".json" or formats.looks_like_json(text):
+        return [formats.unit_set(parse_json(without_comments(text), name))]
+    if formats.is_markdown(name, text):
         return list(formats.markdown(text, name))
     grid = formats.delimited(text, name)
     # Another alphabet read as Windows-1252 comes out as whole words of accented letters.
-    if encoding_of(data, name) == "cp1252" and re.search("[\u00c0-\u00ff]{3}", text):
+    if file.encoding == "cp1252" and re.search("[\u00c0-\u00ff]{3}", text):
         doubt = (
             "it is not UTF-8, so was read as Windows-1252. If names look wrong, save it as UTF-8."
         )
@@ -121,13 +92,18 @@ class Row:
         )
         return Source("assumed" if stat in self.assumed else "stated", place[-500:])
 
-    def place_of(self, stat: str, dialect: Dialect | None) -> str:
+    def column_of(self, stat: str, dialect: Dialect | None) -> Column | None:
+        """The column of a value's cell, in the layout of the row that gave it."""
         row = self.origin(stat)
         fitting = [c for c in row.layout.columns if c.field == stat]
         fitting += [
             c for c in row.layout.columns if dialect and stat in dialect.groups.get(c.field, ())
         ]
-        return cell_place(row.layout, row.index, fitting[0]) if fitting else row.place
+        return fitting[0] if fitting else None
+
+    def place_of(self, stat: str, dialect: Dialect | None) -> str:
+        row, column = self.origin(stat), self.column_of(stat, dialect)
+        return cell_place(row.layout, row.index, column) if column else row.place
 
 
 def cell_place(layout: Layout, row: int, column: Column) -> str:
@@ -168,7 +144,7 @@ class Reader:
     dialect: Dialect
     faults: Faults = field(default_factory=Faults)
     warnings: dict[str, None] = field(default_factory=dict)
-    _told_of_separator: bool = False
+    _separator_noted: bool = False
 
     def warn(self, text: str) -> None:
         self.warnings[text] = None
@@ -223,8 +199,8 @@ class Reader:
             place = cell_place(row.layout, row.index, column)
             self.faults.found += [fault.within(place) for fault in error.faults]
             value = UNREAD
-        if type(value) in (int, float) and cells.is_doubtful(text) and not self._told_of_separator:
-            self._told_of_separator = True
+        if type(value) in (int, float) and cells.is_doubtful(text) and not self._separator_noted:
+            self._separator_noted = True
             self.warn(f"{row.place}: read {text} as {value}, and any others like it likewise.")
         row.values |= dict.fromkeys(stats, value)
 

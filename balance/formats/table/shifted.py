@@ -11,7 +11,7 @@ from balance.formats.table.columns import Layout
 def shifted_rows(layout: Layout) -> Iterator[str]:
     """A warning for each. It cannot be a refusal: the two cells may well be two numbers."""
     grid = layout.grid
-    if not grid.commas or grid.turned:
+    if grid.delimiter != "," or grid.turned:
         return
     body = dict(enumerate(grid.rows[layout.top + 1 :], layout.top + 1))
     split = {index: pair for index, row in body.items() if (pair := _split_number(row))}

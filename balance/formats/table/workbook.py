@@ -1,6 +1,7 @@
 """The sheets of an xlsx workbook. Formulas are never run: their saved results are read."""
 
 import io
+import posixpath
 import re
 import warnings
 import zipfile
@@ -8,11 +9,14 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import Any
 
+from defusedxml.ElementTree import fromstring
+
 from balance.design.errors import BadInput, bad_input, unknown
 from balance.formats.table.formats import cell_text
 from balance.formats.table.grid import MAX_ROWS, Grid, gathered
 from balance.store.text import check_version
 
+ZIP, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_UNPACKED = 200_000_000
 NO_RESULT = "#NO SAVED RESULT"
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
@@ -33,6 +37,41 @@ def sheets(data: bytes, file: str, chosen: str | None) -> list[Grid]:
         raise bad_input(file, cause, "Open it and save it again as xlsx or CSV.") from None
 
 
+def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """The file in the archive that holds each sheet, by the sheet's name."""
+    book = workbook_part(archive)
+    links = _links(archive, book)
+    return {
+        sheet.attrib["name"]: links[link][1]
+        for sheet in fromstring(archive.read(book)).iterfind("{*}sheets/{*}sheet")
+        for attribute, link in sheet.attrib.items()
+        if attribute.endswith("}id") and link in links and links[link][1] in archive.namelist()
+    }
+
+
+def workbook_part(archive: zipfile.ZipFile) -> str:
+    parts = _links(archive, "").values()
+    return next(part for kind, part in parts if kind.endswith("/officeDocument"))
+
+
+def _links(archive: zipfile.ZipFile, part: str) -> dict[str, tuple[str, str]]:
+    """The kind and the file of each link from a part, by id."""
+    folder, name = posixpath.split(part)
+    links = fromstring(archive.read(posixpath.join(folder, "_rels", f"{name}.rels")))
+    return {
+        link.get("Id"): (
+            link.get("Type"),
+            posixpath.normpath(posixpath.join("/", folder, link.get("Target"))).lstrip("/"),
+        )
+        for link in links
+    }
+
+
+def merged_ranges(sheet: bytes) -> list[bytes]:
+    """Read from the sheet's XML, since openpyxl gives them only for a sheet loaded whole."""
+    return _MERGE.findall(sheet)
+
+
 def _sheets(data: bytes, file: str, chosen: str | None) -> Iterator[Grid]:
     from openpyxl import load_workbook
 
@@ -40,10 +79,8 @@ def _sheets(data: bytes, file: str, chosen: str | None) -> Iterator[Grid]:
         if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
             cause = f"it unpacks to over {MAX_UNPACKED // 10**6} MB"
             raise bad_input(file, cause, "Save the units' sheet alone.")
-        has_formulas, merges = False, {}
-        for part in (name for name in archive.namelist() if "worksheets" in name):
-            xml = archive.read(part)
-            has_formulas, merges[part] = has_formulas or b"f>" in xml, _MERGE.findall(xml)
+        parts = {name: archive.read(part) for name, part in sheet_parts(archive).items()}
+    has_formulas = any(b"f>" in xml for xml in parts.values())
     results, formulas = (
         load_workbook(io.BytesIO(data), read_only=True, data_only=saved, keep_links=False)
         for saved in (True, False)
@@ -60,7 +97,7 @@ def _sheets(data: bytes, file: str, chosen: str | None) -> Iterator[Grid]:
             raise unknown("sheet", chosen, every, file)
     for name in names:
         rows = _rows(results[name], formulas[name] if has_formulas else None)
-        rows = _unmerged(rows, merges.get(results[name]._worksheet_path, ()))
+        rows = _unmerged(rows, merged_ranges(parts[name]))
         part = f'sheet "{name}"'
         yield Grid(file, *gathered(f"{file}, {part}", rows), part, name, decimal=".")
 

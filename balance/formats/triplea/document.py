@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pyexpat import ErrorString
 from xml.etree.ElementTree import ParseError
@@ -11,7 +10,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from balance.design.errors import BadInput, bad_input, quote
-from balance.store.text import encoding_of, vet_size
+from balance.store.text import Decoded, decoded
 
 MOST_DEPTH = 200
 MOST_TAGS = 1_000_000
@@ -103,7 +102,10 @@ class _Builder:
 
 def read_document(data: bytes, warn: Callable[[str], None]) -> Tag:
     """The <game> tag."""
-    text = _decoded(data, warn).lstrip("\ufeff").rstrip("\x1a")
+    file = map_text(data)
+    if file.encoding == "cp1252" and b"1252" not in data[:100]:
+        warn("It is not UTF-8, so was read as Windows-1252. If names look wrong, save it as UTF-8")
+    text = file.text.lstrip("\ufeff").rstrip("\x1a")
     if not text.strip():
         raise bad_input("", "it is empty", "Check that it is the right file.")
     # Its encoding has been dealt with, and editors leave blank lines above it.
@@ -126,14 +128,9 @@ def read_document(data: bytes, warn: Callable[[str], None]) -> Tag:
     return root
 
 
-def _decoded(data: bytes, warn: Callable[[str], None]) -> str:
-    vet_size(len(data), "")
+def map_text(data: bytes) -> Decoded:
     # A byte order mark keeps this from matching, and so outranks the declaration.
-    if declared := _DECLARED.match(data[:1000]):
-        with suppress(LookupError, UnicodeError):
-            if "<?xml".encode(name := declared[1].decode()) == b"<?xml":
-                return data.decode(name)
-    encoding = encoding_of(data, "")
-    if encoding == "cp1252":
-        warn("It is not UTF-8, so was read as Windows-1252. If names look wrong, save it as UTF-8")
-    return data.decode(encoding)
+    declared = _DECLARED.match(data[:1000])
+    name = declared[1].decode() if declared else ""
+    # A declaration that could be read a byte at a time is not in UTF-16, whatever it says.
+    return decoded(data, "", "" if name.lower().startswith("utf") else name)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from balance.design.errors import at, bad_input
 from balance.design.validation import schema_of
+from balance.formats.format import ImportOptions, NewGame
 from balance.formats.imported import Reading
-from balance.formats.table.reading import Upload
+from balance.formats.source import Upload
 from balance.formats.triplea.reading import SYSTEM, Map, read_map
 from balance.formats.triplea.remarks import line
 from balance.store import toml_text
@@ -34,23 +35,17 @@ _BELOW = "# A new import replaces all that is above this line, and keeps all tha
 _STAMP = re.compile(f"\n{re.escape(_BELOW)}.*\n")
 
 
-def start_map(
-    workspace: Workspace,
-    upload: Upload,
-    name: str,
-    *,
-    player: str | None,
-    kind: str | None,
-    force: bool,
-) -> tuple[str, Path, Reading]:
-    """Write the game's files, all or none. Returns its name, its workspace and what was read."""
-    if kind not in (None, SYSTEM):
+def start_map(workspace: Workspace, upload: Upload, name: str, options: ImportOptions) -> NewGame:
+    """Write the game's files, all or none."""
+    if options.sheet or options.columns:
+        raise bad_input(upload.name, "a map has no sheets or columns", "Leave them out.")
+    if options.system not in (None, SYSTEM):
         raise bad_input("--system", f"a TripleA map is a {SYSTEM} game", "Leave it out.")
-    name, root = workspace.new_game(name, force=force)
+    name, root = workspace.new_game(name, force=options.force)
     features = workspace.features
     schema = schema_of(features, SYSTEM)
     with at(upload.name):
-        read = read_map(upload.content, player, schema)
+        read = read_map(upload.content, options.player, schema)
     file = line(Path(upload.name).name, 200)
     variants = (
         {"dice": _DICE}
@@ -80,7 +75,7 @@ def start_map(
     )
     remarks = read.remarks.merged()
     reading = Reading(upload.name, len(roster), (), (), tuple(roster), remarks, read.player)
-    return name, root, reading
+    return NewGame(name, root, reading, "The map's rules are in {rules}.")
 
 
 def _stamped(text: str) -> str:

@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import balance
+from balance.formats.source import Upload
 from balance.formats.table import grid, workbook
-from balance.formats.table.reading import Upload
 from balance.store import text as text_files
 
 HEAD = ["Name", "Cost", "Attack", "Defence", "Hits"]

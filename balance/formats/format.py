@@ -1,0 +1,59 @@
+"""What each kind of outside file can do. Its folder offers one as `FORMAT` in `format.py`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Protocol
+
+from balance.design.design import Design
+from balance.design.errors import bad_input, quote
+from balance.formats.imported import Reading
+from balance.store.workspace import Workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportOptions:
+    sheet: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    player: str | None = None
+    system: str | None = None
+    force: bool = False
+
+    def how_to_read(self) -> dict[str, Any]:
+        """The options that an export needs, to read the same file in the same way."""
+        return {"sheet": self.sheet, "columns": dict(self.columns), "system": self.system}
+
+
+@dataclass(frozen=True)
+class NewGame:
+    """`root` is its workspace. In `advice`, {rules} stands for its rules.toml."""
+
+    name: str
+    root: Path
+    reading: Reading
+    advice: str
+
+
+class Format(Protocol):
+    """A source is an Upload or a DataFrame."""
+
+    def recognises(self, source: Any) -> bool: ...
+
+    def start_game(
+        self, workspace: Workspace, source: Any, name: str, options: ImportOptions
+    ) -> NewGame:
+        """Write a new game's files, all or none."""
+
+    def lay_over(
+        self, design: Design, source: Any, options: ImportOptions
+    ) -> tuple[Design, Reading]:
+        """The design with the source's values."""
+
+
+def format_of(source: Any, packages: Iterable[str]) -> Format:
+    for package in packages:
+        candidate: Format = import_module(f"{package}.format").FORMAT
+        if candidate.recognises(source):
+            return candidate
+    raise bad_input("", f"{quote(source)} is not a table", "Give a file, DataFrame or text.")
