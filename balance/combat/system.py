@@ -141,3 +141,13 @@ class Warns(Protocol):
 def rule_warnings(design: "Design") -> tuple[str, ...]:
     system = design.system
     return system.warnings(design) if isinstance(system, Warns) else ()
+
+
+@runtime_checkable
+class FixedRules(Protocol):
+    """A system may name, by globs, the numbers that say what a fight is and not how it goes.
+
+    A repair that keeps matchups takes any other number that the fights read for a modifier.
+    """
+
+    fixed_rules: tuple[str, ...]

@@ -9,6 +9,7 @@ from itertools import islice, product
 from statistics import fmean
 
 from balance.analysis.drift.measures import (
+    HITS_LOST,
     Measure,
     ReferenceFight,
     has_quick_tables,
@@ -133,11 +134,11 @@ def _conditions(
 
 
 def legal_fights(
-    reference: Design, units: Sequence[str], conditions: Sequence[When]
+    reference: Design, units: Sequence[str], conditions: Sequence[When], seed: int = SEED
 ) -> Iterator[Fight]:
     """Each unit against each under each set of conditions, in a seeded random order."""
     pairings = list(product(conditions, units, units))
-    random.Random(SEED).shuffle(pairings)
+    random.Random(seed).shuffle(pairings)
     for when, attacker, defender in pairings:
         if counts := _army_sizes(reference, attacker, defender):
             fight = Fight((Fighter(attacker),) * counts[0], (Fighter(defender),) * counts[1], when)
@@ -170,5 +171,5 @@ def _measures(reference: Design, fights: Sequence[Fight]) -> tuple[Measure, ...]
         for fight in fights[:_FIGHTS_TO_CHOOSE_A_MEASURE]
     ]
     if undecided and fmean(undecided) > 2 / 3:
-        return "attacker_hits_lost", "defender_hits_lost"
+        return HITS_LOST
     return ("win",)

@@ -14,11 +14,7 @@ from balance.design.errors import BadInput, NoAnswer, TooLarge
 
 Measure = Literal["win", "attacker_hits_lost", "defender_hits_lost"]
 
-LABELS: Mapping[Measure, str] = {
-    "win": "win chance",
-    "attacker_hits_lost": "share of its hits that the attacker loses",
-    "defender_hits_lost": "share of its hits that the defender loses",
-}
+HITS_LOST: tuple[Measure, ...] = ("attacker_hits_lost", "defender_hits_lost")
 _LOSERS: Mapping[Measure, Side] = {
     "attacker_hits_lost": "attacker",
     "defender_hits_lost": "defender",

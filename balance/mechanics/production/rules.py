@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
 
+from balance.design.dimensions import InUnitsOf
 from balance.design.errors import unknown
 from balance.design.numbers import PER_MILLE
 from balance.design.schema import Distinct, Identifier, Line, Permille, Record, Sections, bad_value
@@ -77,9 +78,9 @@ class Conquest(Record):
 
 
 class Strikes(Record):
-    defence: int = Field(ge=1, le=10_000_000)
-    perFlakUnit: Strength = 0
-    fort: Strength = 0
+    defence: Annotated[int, InUnitsOf("def", PER_MILLE)] = Field(ge=1, le=10_000_000)
+    perFlakUnit: Annotated[Strength, InUnitsOf("def", PER_MILLE, "strikes.defence")] = 0
+    fort: Annotated[Strength, InUnitsOf("def", PER_MILLE, "strikes.defence")] = 0
     window: Count = 0
     rebuild: Share = PER_MILLE
     rebuildTurns: Count = 0
@@ -98,7 +99,7 @@ class StrikeEffect(Record):
 
 
 class Repair(Record):
-    city: Count
+    city: Annotated[Count, InUnitsOf("hits")]
     cityIndustry: Industry = 1
 
 

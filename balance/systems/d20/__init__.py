@@ -48,6 +48,7 @@ class D20:
     hits_stat = "strength"
     tier_stat = "tier"
     free_repair = False
+    fixed_rules = ("combat.*", "conditions.*.distance")
 
     def vet(self, design: Design) -> None:
         initiative_rules(design)

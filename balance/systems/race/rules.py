@@ -1,9 +1,10 @@
 """The hit race's sections of rules.toml."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
 
+from balance.design.dimensions import InUnitsOf
 from balance.design.numbers import PER_MILLE
 from balance.design.schema import FormulaText, Identifier, Line, Permille, Record, bad_value
 from balance.systems.race.units import Flag, Strength
@@ -16,7 +17,7 @@ class RaceCombat(Record):
     damage: FormulaText = "1"
     submerged: Permille = PER_MILLE
     siege: int = Field(default=1, ge=1, le=100)
-    highAltitudeFlak: Strength = 0
+    highAltitudeFlak: Annotated[Strength, InUnitsOf("flak")] = 0
 
     @model_validator(mode="after")
     def _clamp_is_a_range(self) -> "RaceCombat":

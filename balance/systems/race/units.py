@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from balance.combat.system import MOST_PRICE, Stat
+from balance.design.dimensions import InUnitsOf
 from balance.design.schema import Distinct, Identifier, Line, Record, UnitRule
 
 MAX_HITS = 1_000
@@ -23,6 +24,7 @@ Flag = Literal[
 Domain = Literal["land", "sea", "air"]
 Strength = Annotated[int, Field(ge=0, le=MAX_STRENGTH)]
 Count = Annotated[int, Field(ge=0, le=1_000)]
+Hits = Annotated[Count, InUnitsOf("hits")]
 
 TERRAIN_CLASSES = {"land": ("foot", "wheeled", "tracked"), "sea": ("naval",), "air": ("air",)}
 SCARCE_CLASSES = ("garrison", "administration", "logistics")
@@ -79,8 +81,8 @@ class Unit(Record):
     bombardShots: Count = Field(description="The shells that it fires in a turn.")
     interceptZone: Count = Field(description="The radius in which it engages passing aircraft.")
     cityStrike: Count = Field(description="The grade of its strike on a city's works.")
-    repairAdjacent: Count = Field(description="Hits a turn restored to one neighbour.")
-    repairEmbarked: Count = Field(description="Hits a turn restored to each unit aboard.")
+    repairAdjacent: Hits = Field(description="Hits a turn restored to one neighbour.")
+    repairEmbarked: Hits = Field(description="Hits a turn restored to each unit aboard.")
     buildables: Annotated[list[Identifier], Distinct] = Field(description="What it constructs.")
     commandRating: Count | None = Field(description="Its command span, or null for the default.")
     flags: Annotated[list[Flag], Distinct] = Field(description="Its capabilities and restrictions.")

@@ -52,6 +52,7 @@ class Stack:
     hits_stat = "hits"
     tier_stat = "tier"
     free_repair = True
+    fixed_rules = ("combat.*", "supports.*.number", "supports.*.limit")
 
     def vet(self, design: Design) -> None:
         roster.vet(design)
