@@ -52,7 +52,7 @@ def test_bad_arguments(cli, words, message):
         ("infantry.hits=true", "true is not a whole number"),
         ("infantry.flags=captur", 'Did you mean "capture"?'),
         ("infantry.id=foot", "never changes"),
-        ("infantry.vision=9", "infantry.visionAir (US-140)"),
+        ("infantry.vision=9", "infantry.visionAir"),
         ("combat.low=960", "low (960) is above high (950)"),
         ("combat.share=floor(A /", "combat.share: cannot read the formula"),
         ("combat.share=1000 * a / (A + D)", 'combat.share: no name "a". Did you mean "A"?'),

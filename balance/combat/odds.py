@@ -1,13 +1,14 @@
 """The odds of one fight, and the questions that a designer can ask of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from balance.combat.casualties import Casualties, casualties
 from balance.combat.fight import Fight
+from balance.combat.intervals import Intervals, intervals
 from balance.combat.outcome import RESULTS, SIDES, Ending, Losses, Method, Outcome, Stage
 from balance.combat.symbolic import Form, WinFormula, read_form
 from balance.combat.system import rule_warnings
@@ -77,6 +78,11 @@ class Odds(Result):
         """The mean price that the defenders lose, less the mean price that the attackers lose."""
         return self.casualties.swing
 
+    @cached_property
+    def intervals(self) -> Intervals | None:
+        """The 95% intervals of mean losses, survivors and the swing; None unless sampled."""
+        return intervals(self.design, self.fight, self.outcome)
+
     @property
     def assumes(self) -> tuple[str, ...]:
         return self.basis.assumed
@@ -95,25 +101,29 @@ class Odds(Result):
 
     def as_json(self) -> dict[str, Any]:
         results = self.outcome.results
-        told: dict[str, Any] = {"fight": self.title, "method": self.method}
-        told |= {result: float(results[result]) for result in RESULTS}
+        keys: dict[str, Any] = {"fight": self.title, "method": self.method}
+        keys |= {result: float(results[result]) for result in RESULTS}
         if self.method == "exact":
-            told["exact"] = {result: ratio(Fraction(results[result])) for result in RESULTS}
+            keys["exact"] = {result: ratio(Fraction(results[result])) for result in RESULTS}
         if self.method == "sampled":
-            told["sampled"] = {"trials": self.outcome.trials, "seed": self.outcome.seed}
-            told["interval"] = {result: self.outcome.interval(result) for result in RESULTS}
+            keys["sampled"] = {"trials": self.outcome.trials, "seed": self.outcome.seed}
+            keys["interval"] = {result: self.outcome.interval(result) for result in RESULTS}
         for side, lost in zip(SIDES, (self.attacker, self.defender), strict=True):
-            told[side] = {"hits_lost": float(lost.hits_lost), "units_lost": float(lost.units_lost)}
-            told[side] |= self.casualties.of(side).as_json()
-        told["swing"] = float(self.swing)
-        told["swing_assumes"] = list(self.casualties.basis.assumed)
-        told["working"] = [
+            keys[side] = {"hits_lost": float(lost.hits_lost), "units_lost": float(lost.units_lost)}
+            keys[side] |= self.casualties.of(side).as_json()
+            if self.intervals:
+                keys[side]["interval"] = asdict(self.intervals.of(side))
+        keys["swing"] = float(self.swing)
+        if self.intervals:
+            keys["swing_interval"] = self.intervals.swing
+        keys["swing_assumes"] = list(self.casualties.basis.assumed)
+        keys["working"] = [
             {"stage": stage.title, "step": says, "value": None if value is None else float(value)}
             for stage in self.working
             for says, value, _ in stage.steps
         ]
-        told["warnings"] = list(rule_warnings(self.design))
-        return told | {"assumes": list(self.assumes)}
+        keys["warnings"] = list(rule_warnings(self.design))
+        return keys | {"assumes": list(self.assumes)}
 
 
 def odds(design: Design, fight: Fight) -> Odds:

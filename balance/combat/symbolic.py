@@ -98,10 +98,10 @@ class WinFormula(Result):
 
     def as_json(self) -> dict[str, Any]:
         letters = {one.name: {"says": one.says, "value": float(one.value)} for one in self.letters}
-        told = {"symbolic": str(self.expression), "symbols": letters, "note": self.note}
+        keys = {"symbolic": str(self.expression), "symbols": letters, "note": self.note}
         if self.terms is not None:
-            told["slopes"] = {name: float(slope) for name, slope in self.slopes.items()}
-        return told | {"assumes": list(self.basis.assumed)}
+            keys["slopes"] = {name: float(slope) for name, slope in self.slopes.items()}
+        return keys | {"assumes": list(self.basis.assumed)}
 
 
 def evaluate(coefficients: list[Fraction], at: Fraction) -> Fraction:

@@ -17,7 +17,7 @@ from balance.design.own_stats import NUMBERS
 from balance.design.provenance import UNRECORDED, Basis, Source
 from balance.design.schema import dotted, nest
 from balance.design.stats import Stat, stat_of
-from balance.design.validation import SCHEMA_RULE, Schema
+from balance.design.validation import Schema
 
 if TYPE_CHECKING:
     from balance.combat.system import System
@@ -281,9 +281,8 @@ class Design:
         faults = Faults()
         for unit in units:
             for found in self.schema.unit_faults(self.record(unit), self.values):
-                rule = "" if found.rule == SCHEMA_RULE else f" ({found.rule})"
                 stat = dotted(found.location).rpartition(".")[2]
-                faults.found.append(found.fault.within(f"{unit}.{stat}{rule}"))
+                faults.found.append(found.fault.within(f"{unit}.{stat}"))
         faults.raise_any()
 
     def _vetted(self) -> "Design":

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -55,11 +55,40 @@ class Formula:
         return _Walk(self, names, arithmetic or Arithmetic()).value(self.tree, {})
 
     def names(self) -> list[str]:
-        """The names that it needs from outside: neither functions nor loop variables."""
-        loops = [node.target for node in ast.walk(self.tree) if isinstance(node, ast.comprehension)]
-        own = {self.slots[target.id] for target in loops if isinstance(target, ast.Name)}
-        found = (name for slot, name in self.slots.items() if slot.startswith("name"))
-        return [n for n in dict.fromkeys(found) if n not in FUNCTIONS and _head(n) not in own]
+        """The names that it needs from outside: all but functions it calls and loop variables."""
+        free = set(self._free(self.tree, frozenset()))
+        return list(dict.fromkeys(name for slot, name in self.slots.items() if slot in free))
+
+    def paths(self) -> list[str]:
+        """Every name with a dot in it, even one that starts with a loop variable."""
+        names = (name for slot, name in self.slots.items() if slot.startswith("name"))
+        return [name for name in names if "." in name]
+
+    def _free(self, node: ast.AST, bound: frozenset[str]) -> Iterator[str]:
+        parts: Iterable[ast.AST] = ast.iter_child_nodes(node)
+        match node:
+            case ast.Name(slot) if slot.startswith("name") and _head(self.slots[slot]) not in bound:
+                yield slot
+            case ast.Call(ast.Name(slot), arguments) if self.slots[slot] in FUNCTIONS:
+                parts = arguments
+            case ast.GeneratorExp(item, loops):
+                for loop in loops:
+                    assert isinstance(loop.target, ast.Name)
+                    yield from self._free(loop.iter, bound)
+                    bound |= {self.slots[loop.target.id]}
+                    for test in loop.ifs:
+                        yield from self._free(test, bound)
+                parts = [item]
+        for part in parts:
+            yield from self._free(part, bound)
+
+
+def unknown_name(name: str, known: Iterable[str], place: str = "") -> BadInput:
+    """The error for a name that a formula cannot see."""
+    if name not in FUNCTIONS:
+        return unknown("name", name, known, place)
+    cause = f"{quote(name)} is a function ({FUNCTIONS[name]}), and has no value of its own"
+    return bad_input(place, cause, f"Write {name}(...), or use another name.")
 
 
 @lru_cache(maxsize=4096)
@@ -171,9 +200,14 @@ class _Walk:
     def _plain(self, slot: str, bound: Mapping[str, Any]) -> Any:
         if not slot.startswith("name"):
             return self.slots[slot]
-        value = self._look_up(self.slots[slot], bound)
+        name = self.slots[slot]
+        try:
+            value = self._look_up(name, bound)
+        except BadInput:
+            if name not in FUNCTIONS:
+                raise
+            raise unknown_name(name, ()) from None
         if callable(value) and not self.arithmetic.is_number(value):
-            name = self.slots[slot]
             raise bad_input("", f"{quote(name)} needs arguments", f"Write {name}(...).")
         return value
 

@@ -39,11 +39,7 @@ def public(value: Any) -> Chance:
     """
     if isinstance(value, float):
         return value
-    # The constructor would reduce the ratio again, which is slow at great length.
-    made: Any = object.__new__(Fraction)
-    made._numerator, made._denominator = int(value.numerator), int(value.denominator)
-    exact: Fraction = made
-    return exact
+    return Fraction(int(value.numerator), int(value.denominator))
 
 
 def total(weights: Iterable[Any]) -> Any:

@@ -102,6 +102,6 @@ def mean_interval(seen: Mapping[float, float], trials: float, limits: Interval) 
     variance = fsum((value - mean) ** 2 * share for value, share in seen.items())
     error = _ERRORS * sqrt(variance / max(trials - 1, 1))
     unseen = _ERRORS**2 / (trials + _ERRORS**2)
-    least, most = limits
+    least, most = min(limits[0], *seen), max(limits[1], *seen)
     down, up = (sqrt(error**2 + (unseen * gap) ** 2) for gap in (mean - least, most - mean))
-    return max(least, mean - down), min(most, mean + up)
+    return float(max(least, mean - down)), float(min(most, mean + up))

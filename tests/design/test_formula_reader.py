@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from balance import BadInput
+from balance import BadInput, load
 from balance.design.arithmetic import Arithmetic
 from balance.design.errors import unknown
 from balance.design.formula import parse
@@ -96,3 +96,30 @@ def test_any_text_gives_a_value_or_a_clear_error(text):
     except BadInput as error:
         result = error.faults[0].suggestion
     assert isinstance(result, int | Fraction | str | tuple)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("round(A) + round + max", ["A", "round", "max"]),
+        ("sum(u.def for u in units if u != D) + u", ["units", "D", "u"]),
+        ("sum(v for u in v for v in u)", ["v"]),
+    ],
+)
+def test_a_name_is_needed_wherever_it_is_not_a_call_or_inside_its_loop(text, names):
+    assert parse(text).names() == names
+
+
+@pytest.mark.parametrize("path", ["combat.share", "combat.damage", "power.index"])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("0 if round==1 else 500", '"round" is a function'),
+        ("max(floor, 1)", '"floor" is a function'),
+        ("sum(u for u in [1]) + u", 'no (name|stat) "u"'),
+        ("sum(u.hits for u in [1])", 'no (name|stat) "(u|1).hits"'),
+    ],
+)
+def test_a_rule_that_misuses_a_name_is_told_why(path, text, cause):
+    with pytest.raises(BadInput, match=cause):
+        load("every-last-city").edit({path: text}).power()

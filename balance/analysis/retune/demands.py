@@ -110,7 +110,7 @@ def _tests(design: Design, book: Book, limits: Limits) -> Iterator[Test]:
     for unit in design.units:
         for rule in design.schema.unit_rules:
             if any(f"{unit}.{name}" in limits.spans for name in rule.fields):
-                says = f"{design.name(unit)} stays a legal unit ({rule.rule})"
+                says = f"{design.name(unit)} stays a legal unit"
                 yield f"{rule.rule}:{unit}", says, "limit", partial(_unit_rule, unit, rule)
     if varied := [path for path in design.rule_paths if path in limits.spans]:
         yield "rules", "The rules stay valid", "limit", partial(_rules, varied)

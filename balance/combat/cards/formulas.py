@@ -80,8 +80,8 @@ def _(target: Target) -> Card:
 
 @rows.register
 def _(target: Target) -> list[dict[str, Any]]:
-    told = target.as_json()
-    return [*told["shares"], told["attack"]]
+    levers = target.as_json()
+    return [*levers["shares"], levers["attack"]]
 
 
 def _needed(lever: Threshold, target: Target) -> Cell:
@@ -102,7 +102,7 @@ def _draw(formula: WinFormula, target: Fraction | None, ax: "Axes") -> None:
     for letter, colour, dash in zip(formula.letters, palette.SERIES, dashes, strict=False):
         curve = formula.curve(letter.name, [letter.value, *shares])
         now, *wins = (nan if win is None else float(win) for win in curve)
-        label = f"as {letter.name} varies" + "†" * bool(formula.basis.assumed)
+        label = f"as {letter.name} varies" + ("†" if formula.basis.assumed else "")
         ax.plot([float(s) * scale for s in shares], wins, dash, color=colour, label=label)
         today = float(letter.value) * scale, now
         ax.plot(*today, "o", color=colour, markeredgecolor="white", markersize=8, zorder=3)

@@ -1,6 +1,6 @@
 """A fight's odds: the headline chances, hits left on both sides, and the working."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from balance.combat.odds import Odds
 from balance.combat.outcome import SIDES, Side
 from balance.combat.system import rule_warnings
-from balance.design.numbers import number, percent, ratio
+from balance.design.numbers import Number, number, percent, ratio
+from balance.engine.sampling import Interval
 from balance.render import palette
 from balance.render.blocks import (
     SIGNS,
@@ -44,12 +45,17 @@ def _(odds: Odds) -> Card:
     shown = [result for result in _RESULTS if result in ("win", "loss") or results[result]]
     tiles = [(_RESULTS[result], _chance(odds, result)) for result in shown]
     for side, lost in zip(SIDES, (odds.attacker, odds.defender), strict=True):
-        mean = marked(number(lost.hits_lost, 2), odds.basis, "on average")
+        within = odds.intervals.of(side) if odds.intervals else None
+        mean, detail = number(lost.hits_lost, 2), "on average"
         if lost.units_lost == lost.hits_lost != 0:
-            tiles.append((f"Units the {side} loses", mean))
-            continue
-        units = f"and {number(lost.units_lost, 2)} units, on average"
-        tiles.append((f"{terms.hits.capitalize()} the {side} loses", replace(mean, detail=units)))
+            title = f"Units the {side} loses"
+        else:
+            title = f"{terms.hits.capitalize()} the {side} loses"
+            units = _mean(lost.units_lost, within.units_lost if within else None)
+            detail = f"and {units} units, {detail}"
+        if within:
+            detail = f"sampled: {_span(within.hits_lost)}, {detail}"
+        tiles.append((title, marked(mean, odds.basis, detail)))
     armies = len(odds.fight.attackers) + len(odds.fight.defenders) > 2
     left = Figure(f"{terms.hits.capitalize()} left on each side", partial(_hits_left, odds), 2.3)
     return Card(
@@ -68,24 +74,50 @@ def _(odds: Odds) -> Card:
 
 def _casualties(odds: Odds) -> list[Block]:
     casualties, lines = odds.casualties, list[list[Cell | str] | str]()
+    prices = []
     for side in SIDES:
         toll = casualties.of(side)
-        lines += [f"{side.title()}s"] * bool(toll.start)
+        within = odds.intervals.of(side) if odds.intervals else None
+        if toll.start:
+            lines.append(f"{side.title()}s")
         for unit, count in toll.start.items():
-            means = (toll.survivors[unit], toll.survivors_if_won.get(unit))
-            cells = (marked("" if m is None else number(m, 2), odds.basis) for m in means)
+            left, if_won = (
+                _mean(toll.survivors[unit], within.survivors[unit] if within else None),
+                "",
+            )
+            if unit in toll.survivors_if_won:
+                if_won = _mean(
+                    toll.survivors_if_won[unit], within.survivors_if_won[unit] if within else None
+                )
+            cells = marked(left, odds.basis), marked(if_won, odds.basis)
             lines.append([odds.design.name(unit), str(count), *cells])
-    lost, destroyed = (number(casualties.of(side).price_lost, 2) for side in SIDES)
-    sign, swing = (
-        "−" if odds.swing < 0 else "+",
-        number(max(odds.swing, -odds.swing), 2).removeprefix("<"),
-    )
+        prices.append(_mean(toll.price_lost, within.price_lost if within else None))
+    lost, destroyed = prices
+    swing = _signed(odds.swing) + SIGNS.get(casualties.basis.mark, "")
+    if odds.intervals:
+        swing += f" (sampled: {_span(odds.intervals.swing, _signed)})"
     says = (
-        f"Swing in price: {sign}{swing}{SIGNS.get(casualties.basis.mark, '')}. On average the "
+        f"Swing in price: {swing}. On average the "
         f"defenders lose {destroyed} and the attackers {lost}. {damage_rule(odds.design)}"
     )
     columns = ["Unit", ">At the start", ">Left, on average", ">Left, if its side wins"]
     return [Table(columns, lines), Text(says)]
+
+
+def _rounded(value: Number) -> str:
+    return number(value, 2)
+
+
+def _signed(value: Number) -> str:
+    return ("−" if value < 0 else "+") + _rounded(max(value, -value)).removeprefix("<")
+
+
+def _span(interval: Interval, show: Callable[[Number], str] = _rounded) -> str:
+    return " to ".join(map(show, interval))
+
+
+def _mean(value: Number, interval: Interval | None) -> str:
+    return f"{_rounded(value)} ({_span(interval)})" if interval else _rounded(value)
 
 
 @rows.register

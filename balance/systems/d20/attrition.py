@@ -66,7 +66,9 @@ def _states(stack: D20Stack, morale: tuple[int, ...], losses_count: bool) -> Sta
 
     def holds(state: Strengths) -> bool:
         units = zip(state, stack.start, morale, strict=True)
-        left = (own - full + now if now else -full * losses_count for now, full, own in units)
+        left = (
+            own - full + now if now else -full for now, full, own in units if now or losses_count
+        )
         return any(state) and sum(left) >= 0
 
     places, moves = {stack.start: 0}, []
@@ -77,7 +79,7 @@ def _states(stack: D20Stack, morale: tuple[int, ...], losses_count: bool) -> Sta
             weakest = {state[place]: place for place in group if state[place]}
             for strength, place in weakest.items():
                 after = (*state[:place], strength - 1, *state[place + 1 :])
-                targets = strength * sum(state[twin] == strength for twin in group)
+                targets = strength * [state[twin] for twin in group].count(strength)
                 stands = after in places or holds(after)
                 if stands and after not in places:
                     places[after] = len(listed)

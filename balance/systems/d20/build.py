@@ -47,7 +47,7 @@ class Battlefield:
         """The stats that a fight here reads, with the values at which a unit can win and gain."""
         names = {"strength": 1, "rateOfFire": 1, "accuracy": 1, "toughness": 0, "pierce": 0}
         least = {
-            self.stat("", name, side)[1:]: value
+            self.stat("", name, side).removeprefix("."): value
             for side in SIDES
             for name, value in (names | {TACTICS[side]: 0, INITIATIVE[side]: 0}).items()
         }
@@ -69,11 +69,12 @@ class Battlefield:
     def penalty(self) -> int:
         if not self.distance:
             return 0
-        return self.distance - int(self.design["rulings.rangePenalty"] == "between")
+        between = self.design["rulings.rangePenalty"] == "between"
+        return self.distance - 1 if between else self.distance
 
     def faces_under(self, needed: int) -> int:
-        strict = self.design["rulings.under"] == "strict"
-        return int(min(max(needed - strict, 0), self.design["combat.die"]))
+        faces = needed - 1 if self.design["rulings.under"] == "strict" else needed
+        return int(min(max(faces, 0), self.design["combat.die"]))
 
     def to_hit(self, unit: str, target: str, side: Side) -> int:
         tactics = self.design[f"{target}.{TACTICS[OTHER[side]]}"]

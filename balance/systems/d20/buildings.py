@@ -56,13 +56,13 @@ class Income(Result):
     basis: Basis
 
     def as_json(self) -> dict[str, Any]:
-        told = [
+        yields = [
             {key: plain(value) for key, value in vars(one).items() if key != "chances"}
             | {"least": min(one.chances), "most": max(one.chances)}
             | {"chances": {str(total): float(p) for total, p in one.chances.items()}}
             for one in self.yields
         ]
-        return {"income": told, "turns": self.turns, "assumes": list(self.basis.assumed)}
+        return {"income": yields, "turns": self.turns, "assumes": list(self.basis.assumed)}
 
 
 def yield_of(design: Design, counts: Mapping[str, int], turns: int = 1) -> Yield:
@@ -86,7 +86,9 @@ def yield_of(design: Design, counts: Mapping[str, int], turns: int = 1) -> Yield
     return Yield(
         name=", ".join(f"{n} × {name}" if n > 1 else name for name, n in counts.items()),
         resource=design.values[f"buildings.{next(iter(counts))}.resource"],
-        dice=" + ".join(f"{n}d{die}" + f" × {goods}" * (goods != 1) for die, goods, n in dice),
+        dice=" + ".join(
+            f"{n}d{die}" if goods == 1 else f"{n}d{die} × {goods}" for die, goods, n in dice
+        ),
         chances={total: Fraction(ways[total], outcomes) for total in sorted(ways)},
         mean=Fraction(sum(total * count for total, count in ways.items()), outcomes),
         cost=sum(design[f"buildings.{name}.cost"] * n for name, n in counts.items()),

@@ -70,7 +70,7 @@ def _draw(result: Income, ax: "Axes") -> None:
     for one, colour, dash in zip(result.yields, palette.SERIES, dashes, strict=False):
         label = short(one.name).replace("_", " ")
         ax.step(*_at_least(one), linestyle=dash, where="pre", color=colour, label=label)
-    ax.set(xlabel="Amount" + "†" * bool(result.basis.assumed), ylabel="Chance of at least this")
+    ax.set(xlabel="Amount†" if result.basis.assumed else "Amount", ylabel="Chance of at least this")
     ax.set(xlim=(0, None), ylim=(0, 1.04))
     percent_axis(ax.yaxis)
     legend_above(ax)

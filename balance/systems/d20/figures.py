@@ -39,10 +39,10 @@ def _target_chance(design: Design, strength: Any, others: Any) -> Fraction:
 
 
 def _targeted(design: Design, fight: Fight, unit: Any) -> Fraction:
-    wanted, men = design.unit(str(unit)), [0, 0]
-    for fighter in fight.defenders:
-        men[fighter.unit != wanted] += starting_hits(design, fighter)
-    return Fraction(men[0], sum(men))
+    wanted = design.unit(str(unit))
+    men = [(fighter.unit, starting_hits(design, fighter)) for fighter in fight.defenders]
+    targets = sum(strength for name, strength in men if name == wanted)
+    return Fraction(targets, sum(strength for _, strength in men))
 
 
 def _first_shot(design: Design, fight: Fight) -> Fraction:

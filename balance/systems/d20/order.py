@@ -41,8 +41,11 @@ def leads(rules: Initiative, attack: Any, defence: Any) -> Any:
 
 def replies_before(rules: Initiative, attack: Any, defence: Any, shot: Any) -> Any:
     """The defenders' shots that come before the attackers' `shot`, which counts from 0."""
-    first = leads(rules, attack, defence)
-    return ((shot + rules.even) * defence - first) // attack + (not rules.even)
+    # Whoever leads wins a dead heat. Unless shots are evenly spread, both sides start at time 0.
+    dead_heat = np.where(leads(rules, attack, defence), 1, 0)
+    if rules.even:
+        return ((shot + 1) * defence - dead_heat) // attack
+    return (shot * defence - dead_heat) // attack + 1
 
 
 def firing_order(rules: Initiative, attack: int, defence: int, shots: int) -> str:
@@ -51,7 +54,7 @@ def firing_order(rules: Initiative, attack: int, defence: int, shots: int) -> st
     >>> firing_order(Initiative(20, "defender", even=True), 13, 5, 18)
     'AADAAADAADAAADAAAD'
     """
-    replies = (min(replies_before(rules, attack, defence, k), shots) for k in range(shots))
+    replies = replies_before(rules, attack, defence, np.arange(shots)).clip(max=shots).tolist()
     return FiringOrder(tuple(replies), 1).letters(shots)[:shots]
 
 

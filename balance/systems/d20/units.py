@@ -65,4 +65,4 @@ _LABELS = {
     "assaultPierce": "assault pierce",
     "costReduction": "cost reduction",
 }
-STATS = {name: Stat(label, int(name == "strength"), MOST) for name, label in _LABELS.items()}
+STATS = {name: Stat(label, 1 if name == "strength" else 0, MOST) for name, label in _LABELS.items()}

@@ -84,7 +84,9 @@ def _firers(battle: D20Battle, side: Firing, of: Numbers) -> Iterator[list[_Fire
     """
     ends, totals = side.volleys.cumsum(axis=1), side.volleys.sum(axis=1)
     stands = np.arange(len(totals)) < len(totals) - 1
-    up, down, never = (of.ratios(mask.astype(int), 1) for mask in (stands, ~stands, stands * 0))
+    up, down, never = (
+        of.ratios(mask.astype(int), 1) for mask in (stands, ~stands, np.zeros_like(stands))
+    )
     shares = np.array(
         [
             of.ratios(row, max(total, 1))
@@ -95,8 +97,9 @@ def _firers(battle: D20Battle, side: Firing, of: Numbers) -> Iterator[list[_Fire
         if battle.fires_in_order:
             chances = of.ratios(((ends - side.volleys <= shot) & (shot < ends)).astype(int), 1)
         else:
-            chances = shares * (shot < totals)[:, None]
+            chances = np.where((shot < totals)[:, None], shares, of.ratio(0, 1))
         firers: list[_Firer] = [(None, of.ratios((shot >= totals).astype(int), 1), (up, down))]
         for matrix, chance in zip(side.matrices, chances.T, strict=True):
-            firers += [(matrix, chance, (up, never))] * bool(chance.any())
+            if chance.any():
+                firers.append((matrix, chance, (up, never)))
         yield firers

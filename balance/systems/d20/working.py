@@ -76,5 +76,6 @@ def _fire(ground: Battlefield, unit: str, target: str, side: Side) -> Step:
     says += (
         f", {chance(kills)} of hits kill (pierce {design[blow[0]]}, toughness {design[blow[1]]})"
     )
-    says += f", and {chance(passes)} of kills pass through" * bool(passes)
+    if passes:
+        says += f", and {chance(passes)} of kills pass through"
     return Step(says, Fraction(100 * hits * kills, die * die), (*aim, *blow))

@@ -68,7 +68,7 @@ def _summed(duels: Duels, budget: Budget) -> Any:
                 break
             weight = _exactly(bursts, turn, left.flak)
             chances[places[living]] += weight * _in_turn(left, turn, budget)
-        paid = turn * (duels.limit - duels.ambush)
+        paid = turn * np.where(duels.ambush, duels.limit - 1, duels.limit)
         going = (duels.turns > turn) & (paid < duels.scores + _replies(duels) - 1)
         places, duels = places[going], duels.where(going)
     return chances
@@ -98,7 +98,7 @@ def _in_turn(duels: Duels, turn: int, budget: Budget) -> Any:
         summed += _exactly(free, turn, p) * _finishes(p, needed, lives, before, before + limit - 1)
         # Or the free round itself is the last score.
         last = p * _exactly(free, turn - 1, p) * _exactly(needed - 1, before, p)
-        summed += last * (before - (needed - 1) < lives)
+        summed += np.where(before - (needed - 1) < lives, last, 0)
     chances[duels.ambush] = summed
     return chances
 
@@ -118,4 +118,4 @@ def _at_least(scores: Any, rounds: Any, p: Any) -> Any:
 def _exactly(scores: Any, rounds: Any, p: Any) -> Any:
     won, lost = np.maximum(scores, 0), np.maximum(rounds - scores, 0)
     ways = gammaln(won + lost + 1) - gammaln(won + 1) - gammaln(lost + 1)
-    return np.exp(ways + xlogy(won, p) + xlog1py(lost, -p)) * (won + lost == rounds)
+    return np.where(won + lost == rounds, np.exp(ways + xlogy(won, p) + xlog1py(lost, -p)), 0)

@@ -88,7 +88,8 @@ class _Roster:
         hits, scores = self.stat(a, "hits"), -(-self.stat(d, "hits") // np.maximum(dealt, 1))
         runs = np.where((limit > 0) & ~self.flag(a, "expendable"), turns, 1)
         # With no limit and nothing to fear, any chance to score is as good as certainty.
-        p = np.where((limit == 0) & (taken == 0), np.ceil(p), p) * (dealt > 0)
+        p = np.where((limit == 0) & (taken == 0), np.ceil(p), p)
+        p = np.where(dealt > 0, p, 0)
         limit = np.where(limit > 0, limit, scores + hits)
         # Runs with nothing between them are one long run.
         joined = np.where(ambush | (flak > 0), 1, runs)
@@ -97,7 +98,7 @@ class _Roster:
     def attacks(self, a: Any, d: Any, when: tuple[str, ...]) -> Party:
         """An attack differs only by its target's domain, and by whether that is submerged."""
         kinds = 2 * len(_DOMAINS)
-        kind = 2 * self.domain[d] + self.flag(d, "submerged")
+        kind = 2 * self.domain[d] + np.where(self.flag(d, "submerged"), 1, 0)
         examples = np.zeros(kinds, int)
         examples[kind] = d
 

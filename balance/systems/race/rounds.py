@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from balance.combat.outcome import Step
 from balance.design.arithmetic import Arithmetic
 from balance.design.design import Design
-from balance.design.errors import at, bad_input, quote, unknown
-from balance.design.formula import parse
+from balance.design.errors import at, bad_input, quote
+from balance.design.formula import parse, unknown_name
 from balance.design.numbers import PER_MILLE, number
 from balance.systems.race import strengths
 from balance.systems.race.battle import Fire, Round
@@ -120,11 +120,12 @@ def play(
 
 def check_formulas(design: Design) -> None:
     stats = list(design.schema.fields)
-    known = {
-        SHARE: ["A", "D", *(f"{who}.{stat}" for who in ("attacker", "defender") for stat in stats)],
-        DAMAGE: ["own", "other", *stats],
-    }
-    for path, names in known.items():
-        for name in parse(design.values[path]).names():
-            if name not in names:
-                raise unknown("name", name, names if len(name) > 2 else names[:2], path)
+    sides = [f"{who}.{stat}" for who in ("attacker", "defender") for stat in stats]
+    for path, strength_names, others in (
+        (SHARE, ["A", "D"], sides),
+        (DAMAGE, ["own", "other"], stats),
+    ):
+        formula, known = parse(design.values[path]), [*strength_names, *others]
+        for name in (*formula.names(), *formula.paths()):
+            if name not in known:
+                raise unknown_name(name, known if len(name) > 2 else strength_names, path)

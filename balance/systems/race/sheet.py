@@ -52,9 +52,9 @@ _SPELLINGS = {
 def _implied(fields: Mapping[str, Any]) -> dict[str, Any]:
     """What the fields that a table leaves out must be, for the unit to be consistent."""
     domain = fields.get("domain", "land")
-    implied = {
+    implied: dict[str, Any] = {
         "terrainClass": TERRAIN_CLASSES.get(domain, ("foot",))[0],
-        "draft": int(domain == "sea"),
+        "draft": 1 if domain == "sea" else 0,
     }
     implied["visionAir"] = fields.get("vision", 0)
     if fields.get("capacity"):

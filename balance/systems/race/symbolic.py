@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cmp_to_key
 from math import comb
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 from sympy.polys.rings import ring
@@ -30,7 +30,14 @@ _TOO_LARGE = "This fight is too large for a formula. Try fewer units, hits or tu
 _LETTERS = {"race": "p", "flak": "f", "shell": "s"}
 _FIRERS = {"race": "the attacker wins a round", "flak": "flak hits", "shell": "a shell hits"}
 
-ShareKey = tuple[str, int, int, Fraction]
+
+class ShareKey(NamedTuple):
+    """Rounds that agree in these share a letter."""
+
+    kind: str
+    attack: int
+    defence: int
+    share: Fraction
 
 
 def in_shares(design: Design, fight: Fight) -> WinFormula:
@@ -52,7 +59,7 @@ def in_strengths(design: Design, fight: Fight) -> WinFormula:
     battle = build_battle(design, fight)
     letters = _letters(battle)
     terms = _terms(battle, list(letters))
-    races = [key for key in letters if key[0] == "race"]
+    races = [key for key in letters if key.kind == "race"]
     if len(races) > 1:
         raise NoAnswer(
             "This fight has several pairs of strengths, so no one formula in A and D. "
@@ -110,7 +117,7 @@ FORMS: dict[Form, Callable[[Design, Fight], WinFormula]] = {
 
 
 def _key(fought: Round) -> ShareKey:
-    return fought.kind, fought.attack, fought.defence, fought.share
+    return ShareKey(fought.kind, fought.attack, fought.defence, fought.share)
 
 
 def _letters(battle: RaceBattle) -> dict[ShareKey, Letter]:
@@ -118,10 +125,12 @@ def _letters(battle: RaceBattle) -> dict[ShareKey, Letter]:
     keys = list(dict.fromkeys(map(_key, battle.rounds())))
     letters = {}
     for kind, letter in _LETTERS.items():
-        alike = [key for key in keys if key[0] == kind]
+        alike = [key for key in keys if key.kind == kind]
         for index, key in enumerate(alike, 1):
-            says = f"the chance that {_FIRERS[kind]}, at {key[1]} against {key[2]}"
-            letters[key] = Letter(f"{letter}_{index}" if len(alike) > 1 else letter, says, key[3])
+            says = f"the chance that {_FIRERS[kind]}, at {key.attack} against {key.defence}"
+            letters[key] = Letter(
+                f"{letter}_{index}" if len(alike) > 1 else letter, says, key.share
+            )
     return letters
 
 
@@ -174,7 +183,7 @@ def _expression(terms: Terms, symbols: list[Any]) -> Any:
 
     def joined(kind: Any, number: int, parts: list[Any]) -> Any:
         first = [] if number == kind.identity else [sympy.Integer(number)]
-        ordered = sorted(parts, key=cmp_to_key(sympy.Basic.compare)) if parts[1:] else parts
+        ordered = sorted(parts, key=cmp_to_key(sympy.Basic.compare)) if len(parts) > 1 else parts
         return kind._from_args((*first, *ordered), is_commutative=True)
 
     def power(symbol: Any, exponent: int) -> Any:

@@ -60,7 +60,7 @@ def _army(design: Design, fight: Fight, lineup: Lineup, side: int, sides: int) -
     units = list(lineup.sides[side])
     fighters = fight.side(SIDES[side])
     places = tuple(place for place, one in enumerate(fighters) if one.unit in lineup.sides[side])
-    hits = {one: starting_hits(design, one) for one in set(fighters) if one.unit in units}
+    hits = {one: starting_hits(design, one) for one in dict.fromkeys(fighters) if one.unit in units}
     helps, hinders = (supports(design, lineup, side, faction) for faction in ("allied", "enemy"))
     givers = {units[rule.giver] for rule in (*helps, *hinders)}
     return Army(

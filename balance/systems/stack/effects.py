@@ -1,4 +1,4 @@
-"""Terrain and supports, told in words."""
+"""Terrain and supports, in words."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,8 @@ def effects(design: Design) -> tuple[Stage, ...]:
 def _names(design: Design, units: Sequence[str]) -> str:
     names = [design.name(unit) for unit in units if f"{unit}.id" in design]
     more = len(names) - _MOST_NAMES
-    return ", ".join(names[:_MOST_NAMES]) + f" and {more} more" * (more > 0) or "none"
+    shown = ", ".join(names[:_MOST_NAMES]) or "none"
+    return f"{shown} and {more} more" if more > 0 else shown
 
 
 def _terrains(design: Design) -> Iterator[Step]:

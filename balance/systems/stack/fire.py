@@ -92,14 +92,15 @@ def ordinary(
             aims[key] = Aim(targets, answer=answer)
     for key, group in sorted(groups.items()):
         if (roll := roll_of(group, battle.sides, low_luck=battle.low_luck)).most:
-            yield Volley(aims[key], roll, None if key[-1] < 0 else key[-1])
+            *_, spends = key
+            yield Volley(aims[key], roll, None if spends < 0 else spends)
 
 
 def bombardment(battle: StackBattle, facing: Facing) -> Iterator[Volley]:
     groups: dict[tuple[int, ...], list[Firers]] = defaultdict(list)
     for ships in battle.shelling:
         if present := tuple(sorted(ships.targets & facing.enemy_force.look.standing)):
-            groups[present].append(Firers(*ships[:4]))
+            groups[present].append(Firers(ships.strength, ships.dice, ships.best_die, ships.ships))
     for present in sorted(groups, key=lambda targets: (len(targets), targets)):
         if (roll := roll_of(groups[present], battle.sides, low_luck=battle.low_luck)).most:
             yield Volley(Aim(frozenset(present), answer=battle.shelled_answer), roll)

@@ -97,10 +97,11 @@ class ArmyStates:
     def standing(self, force: Force, kinds: Kinds) -> list[list[int]]:
         """The units of some kinds in order of loss: first the rest, then defenceless transports."""
         if kinds not in self._places:
-            tiers = self._places[kinds] = [list[int](), list[int]()]
+            rest, transports = self._places[kinds] = [list[int](), list[int]()]
             for place, kind in enumerate(self.army.order):
                 if kind in kinds:
-                    tiers[self.army.kinds[kind].defenceless].append(place)
+                    tier = transports if self.army.kinds[kind].defenceless else rest
+                    tier.append(place)
         hits, gone = force.hits, force.gone
         return [[at for at in tier if hits[at] and at not in gone] for tier in self._places[kinds]]
 

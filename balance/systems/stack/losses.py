@@ -29,7 +29,9 @@ def in_order_of_loss(
         if len(units) > 1:
             order = [queues[kind].popleft() for kind in _weakest_first(design, battle, units, side)]
     order.sort(key=lambda at: army.kinds[army.order[at]].defenceless)
-    kinds, hits, places = (tuple(row[at] for at in order) for row in army[1:4])
+    kinds, hits, places = (
+        tuple(row[at] for at in order) for row in (army.order, army.hits, army.places)
+    )
     return army._replace(order=kinds, hits=hits, places=places)
 
 
@@ -43,7 +45,8 @@ def _stride(army: Army, enemy: Army) -> int:
     if not (army.helps or army.hinders or enemy.hinders):
         return len(army.order)
     weighing = len(army.kinds) * (10 + len(army.helps) + len(enemy.hinders))
-    weighing += len(enemy.kinds) * (10 + len(enemy.helps) + len(army.hinders)) * bool(army.hinders)
+    if army.hinders:
+        weighing += len(enemy.kinds) * (10 + len(enemy.helps) + len(army.hinders))
     passes = max(1, 3 * _MOST_WORK // (weighing * len(army.kinds)))
     return -(-len(army.order) // passes)
 
@@ -65,7 +68,7 @@ def _weakest_first(
         return ours - power(enemy, theirs, supplies, battle.sides)
 
     def left_without(kind: int) -> int:
-        return lead([count - (index == kind) for index, count in enumerate(counts)])
+        return lead([count - 1 if index == kind else count for index, count in enumerate(counts)])
 
     def tie_break(kind: int) -> tuple[Number, int, bool, bool, bool]:
         one, unit = army.kinds[kind], units[kind]

@@ -43,7 +43,7 @@ def _win(design: Design, terms: Fight, attacker: str, defender: str) -> float | 
 
 def _stand_ins(design: Design, units: Sequence[str], role: Role, when: Sequence[str]) -> list[str]:
     """For each unit, the first that has the same values and is on the same lists of enemies."""
-    other = ROLES[role == "attack"]
+    other: Role = "defense" if role == "attack" else "attack"
     fields = [
         name for name in StackUnit.model_fields if name not in _IDLE and other not in name.lower()
     ]

@@ -99,7 +99,8 @@ class Rounds:
             for kind in army.kinds
         )
         self._alike = [
-            len({targets for kind in army.kinds for targets in kind[3:5]}) == 1
+            len({targets for kind in army.kinds for targets in (kind.targets, kind.targets_found)})
+            == 1
             for army in self.armies
         ]
 

@@ -38,6 +38,7 @@ def supported(
     ]
     if not rules:
         return list(ranks)
+    adds_strength, adds_dice = effects
     left = [rule.number * givers for rule, givers, _ in rules]
 
     def serve(rank: Rank) -> Iterator[Rank]:
@@ -58,8 +59,10 @@ def supported(
             for index, bonuses in taken.items():
                 rule = rules[index][0]
                 left[index] -= alike * bonuses
-                strength += rule.bonus * bonuses * (effects[0] in rule.effects)
-                dice += rule.bonus * bonuses * (effects[1] in rule.effects)
+                if adds_strength in rule.effects:
+                    strength += rule.bonus * bonuses
+                if adds_dice in rule.effects:
+                    dice += rule.bonus * bonuses
             waiting -= alike
             yield Rank(rank.kind, strength, dice, alike)
 

@@ -61,9 +61,8 @@ def _strengths(
         added = [f"{design.values[p]:+} {says}" for p, says in changes.items() if design.values[p]]
         paths = [base, *changes]
         if (rank.strength, rank.dice) != (kind.strength, kind.dice):
-            added += [f"{rank.strength - kind.strength:+} support"] * (
-                rank.strength != kind.strength
-            )
+            if rank.strength != kind.strength:
+                added.append(f"{rank.strength - kind.strength:+} support")
             paths += _support_paths(design, lineup, side, unit)
         sum_up = f": {' '.join([str(design.values[base]), *added])}" if added else ""
         says = f"{rank.units} × {design.name(unit)}{sum_up}{_rolling(fire.firers(army, rank))}"
@@ -127,7 +126,7 @@ def _losses(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -
         order = groupby(kind for kind in army.order if kind in exposed)
         runs = [f"{len(list(run))} × {design.name(units[kind])}" for kind, run in order]
         if len(runs) > 1:
-            more = f", and {len(runs) - _MOST_RUNS} more runs" * (len(runs) > _MOST_RUNS)
+            more = f", and {len(runs) - _MOST_RUNS} more runs" if len(runs) > _MOST_RUNS else ""
             yield Step(f"The {who}: {', '.join(runs[:_MOST_RUNS])}{more}")
             shown = True
     if shown:
