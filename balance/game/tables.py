@@ -12,7 +12,7 @@ from balance.design.errors import bad_input
 from balance.game.features import FORMATS
 from balance.store.game import AnyGame, StoredGame
 from balance.store.selection import Selection
-from balance.store.text import display, write_all
+from balance.store.text import REPLACE_HINT, display, write_all
 
 if TYPE_CHECKING:
     from balance.formats.imported import Imported
@@ -64,8 +64,7 @@ def export(game: StoredGame, file: str | PathLike[str], *, force: bool = False) 
     if suffix not in _SUFFIXES:
         raise bad_input(display(path), "no such format", f"End it with {', '.join(_SUFFIXES)}.")
     if path.exists() and not force:
-        hint = "Choose another name, or replace it with --force (force=True in Python)."
-        raise bad_input(display(path), "it already exists", hint)
+        raise bad_input(display(path), "it already exists", REPLACE_HINT)
     if suffix == ".xlsx":
         pairs = matchups(design, units=spotlight(design, _MOST_MATCHUPS))
         data = writing.workbook(design, check(design, game.book), pairs)

@@ -5,26 +5,52 @@ import re
 from collections.abc import Mapping, Sequence
 from io import StringIO
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance.design.errors import bad_input
-from balance.store.text import FORMAT, display, write_all, write_text
+from balance.store.text import FORMAT, REPLACE_HINT, display, os_fault, write_all, write_text
 
 PICTURES = (".png", ".svg", ".pdf")
+
+
+class OutputKind(NamedTuple):
+    """`mark` is a pattern that such a file's bytes hold."""
+
+    says: str
+    mark: bytes
+
+
+REPORT = OutputKind("a report", rb"\A<!DOCTYPE html>(?s:.{0,4000}): balance report</title>")
+SWEEP = OutputKind("a sweep's table", rb"\A[^\r\n]*,format\r?\n")
+PLOT = OutputKind("a plot", rb"Matplotlib")
 
 # What a spreadsheet would run as a formula, or read as a date, as it does 1/2.
 _NOT_TEXT = re.compile(r"\s*[-+=@]|[\t\r\n]|\d+(\s*[-/:]\s*\d+)+$")
 
 
-def check_target(path: Path, suffixes: Sequence[str]) -> None:
-    """Refuse a name that would mislead, or that a slip could share with a game's own file."""
+def check_target(path: Path, suffixes: Sequence[str], *, force: bool) -> None:
+    """Refuse a name that would mislead, or a file that no sweep wrote."""
     if path.is_dir():
         raise bad_input(display(path), "it is a folder", f"Name a file: sweep{suffixes[0]}.")
     if path.suffix.lower() not in suffixes:
         advice = f"End its name with {' or '.join(suffixes)}."
         raise bad_input(display(path), "cannot write that kind of file here", advice)
+    is_plot = path.suffix.lower() in PICTURES
+    check_replaceable(path, PLOT if is_plot else SWEEP, force=force)
+
+
+def check_replaceable(path: Path, kind: OutputKind, *, force: bool) -> None:
+    """Output may replace earlier output of its own kind. Any other file takes `force`."""
     if blocker := next((parent for parent in path.parents if parent.is_file()), None):
         raise bad_input(display(path), f"{display(blocker)} is not a folder", "Check the path.")
+    if force or not path.is_file():
+        return
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise os_fault(path, "read", error) from None
+    if content and not re.search(kind.mark, content):
+        raise bad_input(display(path), f"it already exists, and is not {kind.says}", REPLACE_HINT)
 
 
 def write_csv(path: Path, records: Sequence[Mapping[str, Any]]) -> None:

@@ -39,7 +39,8 @@ def features(rule_paths: Collection[str], variants: Collection[str], showcase: s
     """The needs that a game meets."""
     sections = (path.partition(".")[0] for path in rule_paths)
     named = (f"variant:{name}" for name in variants)
-    return {*rule_paths, *sections, *named, *["showcase"] * (showcase in variants)}
+    needs = {*rule_paths, *sections, *named}
+    return needs | {"showcase"} if showcase in variants else needs
 
 
 def for_new_game(game: str, has: Collection[str]) -> dict[str, str]:

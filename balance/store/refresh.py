@@ -17,6 +17,7 @@ from balance.claims.check import Check, check
 from balance.design.design import Design
 from balance.design.errors import BadInput, BalanceError
 from balance.design.features import Features
+from balance.design.own_stats import NUMBERS, StatRules
 from balance.design.schema import flatten
 from balance.store import kept_sources, toml_text
 from balance.store.game_files import GameFiles, read_game
@@ -148,9 +149,11 @@ class Refresh:
         declared: Any = document.get("stats", {})
         old = parse_toml(self.old[self.rules], "").get("stats", {})
         for stat in old.keys() & fresh.keys():
-            for key, value in fresh[stat].items():
-                if key != "says" and old[stat].get(key, True) != value:
-                    declared[stat][key] = value
+            was, now = (StatRules(**stats[stat]).named(stat).kind for stats in (old, fresh))
+            # Whole numbers fit any kind of number that the designer has chosen.
+            if was != now and not (now == "whole" and was in NUMBERS):
+                declared[stat].pop("whole", None)
+                declared[stat]["kind"] = now
         remarks = []
         for stat in (stat for stat in old if stat not in fresh and stat not in kept):
             # A table owns the comments down to the next header, whatever they are about.

@@ -22,6 +22,7 @@ from balance.design.schema import shown
 
 FORMAT = 1
 MAX_BYTES = 50_000_000
+REPLACE_HINT = "Choose another name, or replace it with --force (force=True in Python)."
 
 LINE_END = re.compile(r"\r\r\n|\r\n?|\n")
 

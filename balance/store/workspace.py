@@ -11,7 +11,7 @@ from unicodedata import normalize
 from balance.design.errors import BadInput, bad_input, quote, unknown
 from balance.design.features import Features
 from balance.store.selection import DEFAULT_GAME
-from balance.store.text import display, os_fault
+from balance.store.text import REPLACE_HINT, display, os_fault
 
 FOLDERS = ("notebooks", "rules", "data")
 SHIPPED_GAMES = (DEFAULT_GAME, "another-world", "grid-wargame")
@@ -97,8 +97,7 @@ class Workspace:
                 "", f"the game {quote(name)} already exists and cannot be replaced", hint
             )
         if same and not force:
-            hint = "Choose another name, or replace it with --force (force=True in Python)."
-            raise bad_input("", f"the game {quote(name)} already exists", hint)
+            raise bad_input("", f"the game {quote(name)} already exists", REPLACE_HINT)
         return name, root
 
     def notebooks(self, game: str = DEFAULT_GAME) -> list[Path]:
@@ -114,8 +113,7 @@ class Workspace:
 
 
 def name_taken(file: Path) -> BadInput:
-    hint = "Choose another name, or replace it with --force (force=True in Python)."
-    return bad_input(display(file), f"the variant {quote(file.stem)} already exists", hint)
+    return bad_input(display(file), f"the variant {quote(file.stem)} already exists", REPLACE_HINT)
 
 
 def _folded(name: str) -> str:

@@ -39,6 +39,9 @@ def sweep(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a file that no sweep wrote.")
+    ] = False,
 ) -> None:
     """Evaluate quantities over a grid of values. Exits 1 if no point has an answer.
 
@@ -51,15 +54,15 @@ def sweep(
     quantities, over = _sorted_out(words)
     # Refuse before the sweep, not after it.
     if output:
-        check_target(output, [".csv"])
+        check_target(output, [".csv"], force=force)
     if plot:
-        check_target(plot, PICTURES)
+        check_target(plot, PICTURES, force=force)
         if not layout_of(read_grid(run.game.design, over)):
             raise bad_input("--plot", "the grid has too many paths to draw", NO_PLOT)
     result = questions.sweep(run.game, quantities, over, workers=workers, scheduler=scheduler)
     files = {
-        "csv": display(result.save_csv(output)) if output else None,
-        "plot": display(result.save_plot(plot)) if plot else None,
+        "csv": display(result.save_csv(output, force=force)) if output else None,
+        "plot": display(result.save_plot(plot, force=force)) if plot else None,
     }
     if run.as_json:
         print_json(result.as_json() | files)

@@ -96,17 +96,17 @@ class Sweep(Result):
             found.append(row)
         return found
 
-    def save_csv(self, file: str | PathLike[str]) -> Path:
-        """Write the rows of `.table()`, replacing any file of that name."""
+    def save_csv(self, file: str | PathLike[str], *, force: bool = False) -> Path:
+        """Write the rows of `.table()`. `force` lets it replace a file that is not a sweep's."""
         path = Path(file)
-        exports.check_target(path, [".csv"])
+        exports.check_target(path, [".csv"], force=force)
         exports.write_csv(path, self.records())
         return path
 
-    def save_plot(self, file: str | PathLike[str]) -> Path:
-        """Write the plot as PNG, SVG or PDF, replacing any file of that name."""
+    def save_plot(self, file: str | PathLike[str], *, force: bool = False) -> Path:
+        """Write the plot as PNG, SVG or PDF. `force` lets it replace a file that is not a plot."""
         path = Path(file)
-        exports.check_target(path, exports.PICTURES)
+        exports.check_target(path, exports.PICTURES, force=force)
         exports.write_picture(path, self._picture(path.suffix[1:].lower()))
         return path
 

@@ -15,7 +15,7 @@ from balance.analysis.diff import questions
 from balance.command import Run, command
 from balance.design.errors import Lacking, bad_input
 from balance.design.numbers import plural
-from balance.store import workspace
+from balance.store import exports, workspace
 from balance.store.game import StoredGame
 from balance.store.notebooks import features, fitted_cells, for_new_game, lacking
 from balance.store.selection import DEFAULT_GAME
@@ -97,10 +97,14 @@ def report(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The HTML file to write.")
     ] = Path("report.html"),
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a file that is not a report.")
+    ] = False,
 ) -> None:
     """Run the notebooks into one self-contained HTML file."""
     if output.is_dir() or output.suffix.lower() in (".ipynb", ".toml", ".json", ".py"):
         raise bad_input(str(output), "a report cannot go there", "Name a .html file.")
+    exports.check_replaceable(output, exports.REPORT, force=force)
     summary = questions.summary(run.game)
     # An optional checker that Jupyter never uses here, and that takes seconds to import.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

@@ -10,16 +10,16 @@ from balance.design.provenance import Source
 from balance.design.ranges import field_range
 from balance.formats.imported import Reading
 from balance.formats.table import units
-from balance.formats.table.columns import ASSUMED
+from balance.formats.table.columns import ASSUMED, Layout
 from balance.formats.table.grid import tidy
 from balance.formats.table.reading import Reader, Row, grids
 from balance.store import ids
 
 
-def lay_over(
+def read_rows(
     design: Design, source: Any, *, sheet: str | None, columns: Mapping[str, str]
-) -> tuple[Design, Reading]:
-    """The design with the table's values, which become stated."""
+) -> tuple[str, Reader, list[Layout], list[Row]]:
+    """The source's name, and its tables read in the terms of a game that exists."""
     forms = design.system.sheet
     alike = all(
         len({design.values[f"{unit}.{field}"] for field in fields}) == 1
@@ -30,7 +30,15 @@ def lay_over(
     reader = Reader(design.schema, dialect)
     file, found = grids(source, sheet)
     layouts = units.layouts_of(found, reader, columns, file)
-    rows = units.unit_rows(layouts, reader, forms, design.find_unit)
+    return file, reader, layouts, units.unit_rows(layouts, reader, forms, design.find_unit)
+
+
+def lay_over(
+    design: Design, source: Any, *, sheet: str | None, columns: Mapping[str, str]
+) -> tuple[Design, Reading]:
+    """The design with the table's values, which become stated."""
+    forms = design.system.sheet
+    file, reader, layouts, rows = read_rows(design, source, sheet=sheet, columns=columns)
     rules = {path: design.values[path] for path in design.rule_paths}
     taken = {*design.units, *ids.reserved(design.schema)}
     blank = {**forms.blank, **design.schema.defaults}

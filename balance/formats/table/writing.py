@@ -6,6 +6,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from balance.analysis.matchups.table import Matchups
@@ -14,9 +15,10 @@ from balance.combat.units import tier_of
 from balance.design.design import Design
 from balance.design.numbers import plain
 from balance.design.ranges import field_range
+from balance.formats.table import archive
 from balance.formats.table.columns import ASSUMED
 from balance.formats.table.formats import cell_text
-from balance.formats.table.grid import FORMULA_START, letters
+from balance.formats.table.grid import FORMULA_START
 from balance.formats.table.workbook import CREATOR
 from balance.store.text import FORMAT
 
@@ -92,40 +94,45 @@ def _escaped(text: str) -> str:
 
 
 def workbook(design: Design, check: Check, matchups: Matchups) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font, PatternFill
+    from xlsxwriter import Workbook
 
-    book = Workbook(write_only=True)
-    book.properties.version, book.properties.creator = str(FORMAT), CREATOR
-    fills = {kind: PatternFill("solid", fgColor=colour) for kind, colour in FILLS.items()}
-    bold = Font(bold=True)
+    # Unlike openpyxl it needs no temporary files, so only the final write can fail.
+    book = Workbook(data := io.BytesIO(), {"in_memory": True})
+    book.set_properties({"author": CREATOR})
+    looks: dict[str, dict[str, Any]] = {
+        kind: {"bg_color": f"#{rgb}"} for kind, rgb in FILLS.items()
+    }
+    looks["heading"] = {"bold": True}
+
+    @cache
+    def style(name: str, is_chance: bool) -> Any:
+        number = {"num_format": "0.0%"} if is_chance else {}
+        return book.add_format(looks.get(name, {}) | number)
 
     def add(title: str, rows: Iterable[Sequence[tuple[Any, str]]], widths: Sequence[int]) -> None:
-        sheet = book.create_sheet(title)
-        sheet.freeze_panes = "C2" if title == "Units" else "B2"
+        sheet = book.add_worksheet(title)
+        sheet.freeze_panes("C2" if title == "Units" else "B2")
         for column, width in enumerate(widths):
-            sheet.column_dimensions[letters(column)].width = width
-        for row in rows:
-            cells = []
-            for value, style in row:
-                cells.append(cell := WriteOnlyCell(sheet, value))
-                if isinstance(value, str):
-                    cell.data_type = "s"  # Otherwise text that starts with = becomes a formula.
-                if style == "heading":
-                    cell.font = bold
-                elif style in fills:
-                    cell.fill = fills[style]
-                if isinstance(value, float) and title == "Matchups":
-                    cell.number_format = "0.0%"
-            sheet.append(cells)
+            sheet.set_column(column, column, width)
+        for row, cells in enumerate(rows):
+            for column, (value, name) in enumerate(cells):
+                is_chance = isinstance(value, float) and title == "Matchups"
+                write = sheet.write_string if isinstance(value, str) else sheet.write
+                write(row, column, value, style(name, is_chance))
 
     add("Units", _unit_cells(design), [22, 24, *(max(9, len(c) + 3) for c in _columns(design)[2:])])
     add("Claims", _claim_cells(check), [34, 70, 22, 13, 11, 22, 12, 60])
     add("Matchups", _matchup_cells(matchups), [26, *[13] * len(matchups.units)])
     add("Key", ([(kind, kind), (says, "")] for kind, says in _KEY.items()), [12, 90])
-    book.save(data := io.BytesIO())
-    return data.getvalue()
+    book.close()
+    return _with_version(data.getvalue())
+
+
+def _with_version(data: bytes) -> bytes:
+    """XlsxWriter has no setting for this property."""
+    name, end = "docProps/core.xml", b"</cp:coreProperties>"
+    stamped = archive.part(data, name).replace(end, b"<cp:version>%d</cp:version>" % FORMAT + end)
+    return archive.with_parts(data, {name: stamped})
 
 
 def _heading(names: Iterable[str]) -> list[tuple[Any, str]]:
@@ -150,7 +157,9 @@ def _claim_cells(check: Check) -> Iterator[list[tuple[Any, str]]]:
 
 def _matchup_cells(matchups: Matchups) -> Iterator[list[tuple[Any, str]]]:
     name, shown, every = matchups.design.name, len(matchups.units), len(matchups.design.units)
-    corner = "Chance that the row beats the column" + f" ({shown} of {every})" * (shown < every)
+    corner = "Chance that the row beats the column"
+    if shown < every:
+        corner += f" ({shown} of {every})"
     yield _heading((corner, *map(name, matchups.units)))
     for attacker in matchups.units:
         row = (matchups.cells[attacker, defender] for defender in matchups.units)
