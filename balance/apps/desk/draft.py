@@ -46,7 +46,7 @@ class Draft:
         self.search, self.page = "", 0
         self.when: tuple[str, ...] = ()
         self.answers = Answers(design)
-        self._about_laws = questions.about_laws(design)
+        self._about_rules = questions.about_rules(design)
         self._read_book()
         self.look()
 
@@ -169,5 +169,5 @@ class Draft:
 
     def _ask(self) -> None:
         self.answers.ask(
-            self.design, {**self._about_claims, **self._about_laws, **self._about_units}
+            self.design, {**self._about_claims, **self._about_rules, **self._about_units}
         )

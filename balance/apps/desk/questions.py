@@ -12,12 +12,15 @@ from balance.claims.book import Book
 from balance.claims.laws import laws
 from balance.claims.verdict import judge
 from balance.combat.fight import Fight, Fighter
+from balance.combat.system import rule_warnings
 from balance.combat.units import tier_of
 from balance.design.design import Design
 from balance.design.errors import BadInput, TooLarge
 from balance.design.numbers import Chance
 from balance.design.provenance import Basis
 from balance.mechanics.laws import power
+
+WARNINGS = "warnings"
 
 
 class ClaimKey(NamedTuple):
@@ -66,8 +69,8 @@ def about_claims(book: Book, keys: dict[str, ClaimKey]) -> Questions:
     return {key: partial(judge, book=book, name=name) for name, key in keys.items()}
 
 
-def about_laws(design: Design) -> Questions:
-    return {law_key(law.id): law.breach for law in laws(design)}
+def about_rules(design: Design) -> Questions:
+    return {WARNINGS: rule_warnings, **{law_key(law.id): law.breach for law in laws(design)}}
 
 
 def about_units(start: Design, units: tuple[str, ...], when: tuple[str, ...]) -> Questions:

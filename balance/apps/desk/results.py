@@ -9,7 +9,7 @@ from balance.analysis.matchups.cards.matchups import grouped
 from balance.apps.desk.answers import Answer
 from balance.apps.desk.draft import Draft
 from balance.apps.desk.entries import Parts
-from balance.apps.desk.questions import Duel, Pairing, Standing, law_key, power_key
+from balance.apps.desk.questions import WARNINGS, Duel, Pairing, Standing, law_key, power_key
 from balance.claims.cards import margin
 from balance.claims.verdict import SHIPPED_SET, Verdict
 from balance.design.numbers import number, percent, plural
@@ -50,6 +50,7 @@ class Results:
         return {
             "groups": GROUPS,
             "tally": self._tally(known, Counter(row["group"] for row in rows.values())),
+            "warnings": _warnings(known.get(WARNINGS)),
             **rows,
             **self._matchups(known),
             "power": self._power(known),
@@ -162,6 +163,11 @@ class Results:
             | self._word(f"power {unit}", known.get(power_key(unit)), _bar)
             for unit in sorted(self.draft.shown, key=lambda unit: design.values[f"{unit}.{tier}"])
         ]
+
+
+def _warnings(answer: Answer | None) -> Parts:
+    """Slips in the combat rule, such as a share on the wrong scale."""
+    return {"tone": "ask", "text": "\n".join(answer.value or ()) if answer else ""}
 
 
 def _group(verdict: Verdict, moved: bool) -> str:

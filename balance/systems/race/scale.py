@@ -14,7 +14,7 @@ _UNITS_TRIED = 40
 
 
 def share_warnings(design: Design) -> tuple[str, ...]:
-    low, high, text = (design.values[f"combat.{key}"] for key in ("low", "high", "share"))
+    low, high, text = (design[f"combat.{key}"] for key in ("low", "high", "share"))
     units = design.units[:: 1 + len(design.units) // _UNITS_TRIED]
     formula, least, most = parse(text), inf, -inf
     for attacker, defender in product(units, units):

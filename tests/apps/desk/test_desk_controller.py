@@ -66,6 +66,13 @@ def test_a_slow_claim_is_pending_with_no_figure_while_the_rest_are_shown(game, m
     assert screen.parts["claim guns-give-even-odds"]["group"] == "broken"
 
 
+def test_a_share_on_the_wrong_scale_is_warned_of_until_it_is_mended(screen):
+    screen.enter("combat.share", "A / (A + D)")
+    assert "Multiply it by 1000" in screen.parts["warnings"]["text"]
+    screen.order("undo")
+    assert not screen.parts["warnings"]["text"]
+
+
 def test_a_broken_law_is_listed_and_shown_on_the_power_plot(screen):
     screen.enter("armour.worksCost", "20")
     assert screen.parts["law ceiling:armour"]["group"] == "broken"
@@ -101,7 +108,7 @@ def test_a_retune_keeps_locks_and_edits_and_changes_nothing_until_applied(screen
 def test_a_retune_with_no_repair_says_so_and_cannot_be_applied(screen):
     screen.enter("armour.worksCost", "20")
     screen.order("retune")
-    assert "cannot be met" in screen.parts["proposal"]["html"]
+    assert "Nothing tried meets this" in screen.parts["proposal"]["html"]
     assert "armour.worksCost" in screen.parts["proposal"]["kept"]
     screen.order("apply")
     assert not screen.parts["proposal"]["apply"]
