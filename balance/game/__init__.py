@@ -190,8 +190,9 @@ def import_game(
     player: str | None = None,
     system: str | None = None,
     force: bool = False,
+    folder: str | PathLike[str] | None = None,
 ) -> "Imported[Game]":
-    """Start a game from a table or a TripleA map, and write it to the workspace.
+    """Start a game from a table or a TripleA map, and write it to the workspace or `folder`.
 
     A table is a file, a DataFrame or pasted cells, and `system` is its combat system. For a map,
     `player` is whose prices and supports to take. The result's `.game` is the new game.
@@ -203,11 +204,12 @@ def import_game(
     options = ImportOptions(
         sheet=sheet, columns=columns or {}, player=player, system=system, force=force
     )
-    workspace, source = Workspace(nearest(), FEATURES), uploaded(source)
+    root = nearest() if folder is None else Path(folder).resolve()
+    workspace, source = Workspace(root, FEATURES), uploaded(source)
     new = format_of(source, FORMATS).start_game(workspace, source, name, options)
     game = load_selection(Selection(new.name, folder=str(new.root)))
-    folder, report = new.root / "rules" / new.name, Selection(new.name).command("report")
-    step = new.advice.replace("{rules}", display(folder / "rules.toml"))
+    rules, report = new.root / "rules" / new.name, Selection(new.name).command("report")
+    step = new.advice.replace("{rules}", display(rules / "rules.toml"))
     return Imported(
-        game, new.reading, game.check(), saved=folder, next_step=f"{step} Next: {report}"
+        game, new.reading, game.check(), saved=rules, next_step=f"{step} Next: {report}"
     )

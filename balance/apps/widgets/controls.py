@@ -10,7 +10,9 @@ from balance.analysis.roster.roster import Roster
 from balance.analysis.sensitivity import PERCENT
 from balance.analysis.sensitivity.tornado import claim_named, tornado
 from balance.apps.widgets.fight import fight_panel, leading_stat, needed_panel
-from balance.apps.widgets.panel import Conditions, Panel, StatSlider, caption, row
+from balance.apps.widgets.panel import Panel
+from balance.apps.widgets.parts import Conditions, caption, row
+from balance.apps.widgets.sliders import StatSlider
 from balance.claims.book import Book
 from balance.claims.check import check
 from balance.claims.fights import named_fight
@@ -46,6 +48,7 @@ class Controls:
         """Tick conditions and drag a stat, and see every pairing."""
         conditions = Conditions(self.design, read_conditions(self.design, when))
         stats = self._slider(drag)
+        stats.offer(spotlight(self.design))
         return Panel(
             lambda: matchups(stats.edited(), when=conditions.ticked, units=spotlight(self.design)),
             [conditions.row],
@@ -101,11 +104,16 @@ class Controls:
         first = (named or checked)[0]
         menu = widgets.Dropdown(options=checked, value=first, layout={"width": "300px"})
         percent = widgets.IntSlider(PERCENT, min=5, max=50, step=5, continuous_update=False)
+        reads = judge(design, self.book, first).basis.reads
         stats = set(Roster(design).paths)
-        read = (path for path in judge(design, self.book, first).basis.reads if path in stats)
-        slider = StatSlider(design, drag or next(read, None))
+        slider = StatSlider(design, drag or next((path for path in reads if path in stats), None))
+
+        def compute() -> Result:
+            slider.offer_read(judge(slider.edited(), self.book, menu.value).basis.reads)
+            return tornado(slider.edited(), self.book, menu.value, percent=percent.value)
+
         return Panel(
-            lambda: tornado(slider.edited(), self.book, menu.value, percent=percent.value),
+            compute,
             [row("Claim", menu, caption("Move by, %"), percent)],
             [menu, percent],
             slider,

@@ -4,15 +4,9 @@ from itertools import groupby
 
 import ipywidgets as widgets
 
-from balance.apps.widgets.panel import (
-    Conditions,
-    Panel,
-    StatSlider,
-    caption,
-    counter,
-    row,
-    unit_menu,
-)
+from balance.apps.widgets.panel import Panel
+from balance.apps.widgets.parts import Conditions, caption, counter, row, unit_menu
+from balance.apps.widgets.sliders import StatSlider
 from balance.combat.fight import MAX_SIDE, Fight, Fighter, read_fight
 from balance.combat.odds import Odds, odds
 from balance.combat.target import Target
@@ -23,7 +17,10 @@ _MOST_TURNS = 10
 
 def _typed(units: tuple[Fighter, ...]) -> str:
     groups = ((len(list(alike)), one) for one, alike in groupby(units))
-    return ", ".join(f"{n} {one.unit}" + f"@{one.hits}" * bool(one.hits) for n, one in groups)
+    return ", ".join(
+        f"{count} {one.unit}@{one.hits}" if one.hits else f"{count} {one.unit}"
+        for count, one in groups
+    )
 
 
 class _Side:
@@ -56,6 +53,11 @@ def leading_stat(design: Design, fight: Fight) -> str:
     return design.system.attack_path(design, *leaders, fight.when)
 
 
+def _follow(stats: StatSlider, fight: Fight) -> None:
+    fighters = (*fight.attackers, *fight.defenders, *fight.support)
+    stats.offer((one.unit for one in fighters), leading_stat(stats.design, fight))
+
+
 def fight_panel(design: Design, start: Fight) -> Panel:
     system = design.system
     sides = {"Attackers": start.attackers, "Defenders": start.defenders}
@@ -86,10 +88,12 @@ def fight_panel(design: Design, start: Fight) -> Panel:
             turns=turns.value or None,
             losses="given" if in_order.value else None,
         )
+        _follow(stats, fight)
         return odds(edited, fight)
 
     rows = [army.row(title) for title, army in armies.items()]
-    rows.append(row(f"{system.terms.turn.title()}s", turns, *[in_order] * (system.sheet.army > 1)))
+    options = [turns, in_order] if system.sheet.army > 1 else [turns]
+    rows.append(row(f"{system.terms.turn.title()}s", *options))
     inputs = [one for army in armies.values() for one in army.inputs]
     inputs += [turns, in_order, *conditions.boxes.values()]
     return Panel(compute, [*rows, conditions.row], inputs, stats)
@@ -104,6 +108,7 @@ def needed_panel(design: Design, start: Fight) -> Panel:
     def compute() -> Target:
         edited = stats.edited()
         fight = read_fight(edited, [attacker.value], [defender.value], when=conditions.ticked)
+        _follow(stats, fight)
         return odds(edited, fight).needed(f"{target.value}%")
 
     rows = [

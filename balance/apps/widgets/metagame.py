@@ -8,7 +8,9 @@ from balance.analysis.metagame import SIZE, theatres
 from balance.analysis.metagame.armies import Arena
 from balance.analysis.metagame.contests import metagame
 from balance.analysis.metagame.prices import span
-from balance.apps.widgets.panel import Panel, StatSlider, caption, row
+from balance.apps.widgets.panel import Panel
+from balance.apps.widgets.parts import row
+from balance.apps.widgets.sliders import StatSlider
 from balance.design.design import Design
 from balance.result import Result
 
@@ -22,7 +24,7 @@ def metagame_panel(design: Design) -> Panel:
         layout={"width": "180px"},
     )
     theatre = widgets.Dropdown(options=theatres.theatres(design), layout={"width": "120px"})
-    prices, busy = _PriceSlider(design), caption("Solving…")
+    prices = _PriceSlider(design)
 
     def offer(_: Any = None) -> None:
         offered = theatres.on_offer(design, level.value or None)
@@ -30,38 +32,21 @@ def metagame_panel(design: Design) -> Panel:
         prices.offer(armed or list(design.units))
 
     def compute() -> Result:
-        # A price far from the others makes large armies, which can take many seconds.
-        busy.layout.visibility = "visible"
-        try:
-            edited = design.edit(prices.edits)
-            return metagame(edited, industry=level.value or None, theatre=theatre.value)
-        finally:
-            busy.layout.visibility = "hidden"
+        return metagame(prices.edited(), industry=level.value or None, theatre=theatre.value)
 
     offer()
     for menu in (level, theatre):
         menu.observe(offer, "value")
-    rows = [
-        row("Where", level, theatre, busy),
-        row("Price", prices.unit, prices.slider, prices.reset),
-    ]
-    panel = Panel(compute, rows, [level, theatre])
-    prices.changed = panel.redraw
-    return panel
+    return Panel(compute, [row("Where", level, theatre)], [level, theatre], prices)
 
 
 class _PriceSlider(StatSlider):
     """Pick a contender and drag its price."""
 
     def __init__(self, design: Design) -> None:
-        super().__init__(design, None, [design.system.cost_stat or ""])
+        super().__init__(design, None, [design.system.cost_stat or ""], "Price")
         # Every price means new fights and a new equilibrium, too slow to follow a drag.
         self.slider.continuous_update, self.slider.layout.width = False, "420px"
-
-    def offer(self, units: list[str]) -> None:
-        chosen = self.unit.value
-        self.unit.options = [(self.design.name(unit), unit) for unit in units]
-        self.unit.value = chosen if chosen in units else units[0]
 
     def ends(self, value: int) -> tuple[int, int]:
         return span(value)

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import ipywidgets as widgets
 
-from balance.apps.widgets.panel import Panel, StatSlider, caption, counter, row
+from balance.apps.widgets.panel import Panel
+from balance.apps.widgets.parts import caption, counter, row
+from balance.apps.widgets.sliders import StatSlider
 from balance.combat.fight import MAX_TURNS
 from balance.design.design import Design
 from balance.design.errors import whole
@@ -44,7 +46,9 @@ def plan_panel(design: Design, orders: Sequence[str], turns: int | None, drag: s
             for text in filled.values() or [""]
         ]
         edited = prices.edited()
-        return compare(edited, tables, list(filled)) if tables[1:] else plan(edited, tables[0])
+        played = compare(edited, tables, list(filled)) if tables[1:] else plan(edited, tables[0])
+        prices.offer_read(played.basis.reads)
+        return played
 
     rows = [
         *(row(f"Plan {chr(ord('A') + n)}", box) for n, box in enumerate(boxes)),

@@ -2,7 +2,9 @@
 
 import ipywidgets as widgets
 
-from balance.apps.widgets.panel import Panel, StatSlider, caption, row
+from balance.apps.widgets.panel import Panel
+from balance.apps.widgets.parts import caption, row
+from balance.apps.widgets.sliders import StatSlider
 from balance.design.design import Design
 from balance.mechanics.point_buy.field import point_priced
 from balance.mechanics.point_buy.worth import worth

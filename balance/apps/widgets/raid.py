@@ -2,7 +2,8 @@
 
 import ipywidgets as widgets
 
-from balance.apps.widgets.panel import Panel, caption, counter, row, unit_menu
+from balance.apps.widgets.panel import Panel
+from balance.apps.widgets.parts import caption, counter, row, unit_menu
 from balance.design.design import Design
 from balance.design.errors import Lacking
 from balance.mechanics.structures.bombing import RaidTable, raid, read_target, targets

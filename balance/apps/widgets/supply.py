@@ -1,12 +1,12 @@
 """The supply widget: a map to type on, the reading, and a Reach to drag."""
 
-from collections.abc import Callable, Mapping
 from inspect import cleandoc
-from typing import Any
 
 import ipywidgets as widgets
 
-from balance.apps.widgets.panel import Panel, caption, row
+from balance.apps.widgets.panel import Panel
+from balance.apps.widgets.parts import caption, row
+from balance.apps.widgets.sliders import ValueSlider
 from balance.design.design import Design
 from balance.design.names import title_of
 from balance.mechanics.supply import values
@@ -49,17 +49,14 @@ def supply_panel(design: Design, terrain: str | None) -> Panel:
 
     def compute() -> Result:
         ask = march if GOAL in area.value else supply_map
-        return ask(design.edit(reaches.edits), area.value, reading=reading.value)
+        return ask(reaches.edited(), area.value, reading=reading.value)
 
     rows = [
         row("Map", area, widgets.HTML(_FIXED_WIDTH)),
         row("", caption(f"Click outside the map to redraw. Letters: {legend}.", "720px")),
         row("Reading", reading),
-        row("Reach", reaches.source, reaches.slider, reaches.reset),
     ]
-    panel = Panel(compute, rows, [area, reading])
-    reaches.changed = panel.redraw
-    return panel
+    return Panel(compute, rows, [area, reading], reaches)
 
 
 def _blank_map(design: Design) -> str:
@@ -70,40 +67,26 @@ def _blank_map(design: Design) -> str:
     return "\n".join([*[ground * len(middle)] * 3, middle, *[ground * len(middle)] * 3])
 
 
-class _ReachSlider:
-    """Pick a source and drag its Reach. Edits add up until they are reset."""
+class _ReachSlider(ValueSlider):
+    """Pick a source and drag its Reach."""
 
     def __init__(self, design: Design) -> None:
-        self.design, self.edits = design, dict[str, int]()
-        self.changed: Callable[[], None] = lambda: None
-        self._aiming = False
         sources = (*values.city_classes(design), values.DEPOT_SOURCE)
-        paths = [(title_of(source), values.reach_path(source)) for source in sources]
+        self._names = {values.reach_path(source): title_of(source) for source in sources}
+        self._names["supply.railhead"] = "Railhead bonus"
         self.source = widgets.Dropdown(
-            options=[*paths, ("Railhead bonus", "supply.railhead")], layout={"width": "220px"}
+            options=[(name, path) for path, name in self._names.items()], layout={"width": "220px"}
         )
-        self.slider = widgets.IntSlider(continuous_update=False, layout={"width": "280px"})
-        self.reset = widgets.Button(description="Reset", layout={"width": "70px"})
-        self._aim()
-        self.source.observe(self._aim, "value")
-        self.slider.observe(self._dragged, "value")
-        self.reset.on_click(self._forget)
+        super().__init__(design, "Reach", self.source)
+        self.slider.continuous_update = False
 
-    def _aim(self, _: Any = None) -> None:
-        """Point the slider at the chosen source. Moving its end must not count as a drag."""
-        reach = self.design.values[self.source.value]
-        self._aiming = True
+    @property
+    def path(self) -> str:
+        return str(self.source.value)
+
+    def ends(self, value: int) -> tuple[int, int]:
         # Far enough to restate a Reach as its cost on open ground.
-        self.slider.max = min(MOST_REACH, max(20, 5 * reach))
-        self.slider.value = self.edits.get(self.source.value, reach)
-        self._aiming = False
+        return 0, min(MOST_REACH, max(20, 5 * value))
 
-    def _dragged(self, change: Mapping[str, Any]) -> None:
-        if not self._aiming:
-            self.edits[self.source.value] = change["new"]
-            self.changed()
-
-    def _forget(self, _: Any) -> None:
-        self.edits.clear()
-        self._aim()
-        self.changed()
+    def label(self, path: str) -> str:
+        return self._names[path]

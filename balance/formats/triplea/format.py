@@ -30,7 +30,7 @@ class MapFormat:
         self, design: Design, source: Any, options: ImportOptions
     ) -> tuple[Design, Reading]:
         cause = "XML is read as a TripleA map, which brings its own rules and so is a new game"
-        hint = "Use --as NAME, balance.import_game(file, name), or the button Start a new game."
+        hint = "Use --as NAME, or balance.import_game(file, name) in Python."
         raise bad_input(source.name, cause, hint)
 
 

@@ -83,7 +83,7 @@ def test_names_stay_text():
 def test_the_panel_follows_the_theatre_and_a_dragged_price():
     game = priced("red", "blue", "hunter", "eel")
     panel = metagame_panel(game.design)
-    (_, _, theatre, _), (_, unit, slider, reset) = (row.children for row in panel.children[:2])
+    (_, _, theatre), (_, unit, _, slider, reset) = (row.children for row in panel.children[:2])
     theatre.value = "sea"
     assert [one for _, one in unit.options] == ["hunter", "eel"]
     before = panel.output.value

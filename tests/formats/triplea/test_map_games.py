@@ -143,7 +143,7 @@ def test_the_widget_starts_a_game_from_a_map(game):
     panel = game.upload()
     panel.pasted.value = Path("map.xml").read_text(encoding="utf-8")
     panel.preview.click()
-    assert "Start a new game" in panel.output.value
+    assert "Preview as a new game" in panel.output.value
     panel.name.value, panel.player.value = "war", "Blue"
     panel.start.click()
     assert panel.result.design["infantry.cost"] == 2
