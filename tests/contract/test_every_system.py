@@ -121,7 +121,7 @@ def test_matchups_and_the_desk_agree_with_fights(shipped):
     win = shipped.fight(attacker, defender).win
     assert shipped.matchups(units=[attacker, defender]).win[attacker][defender] == win
     path = shipped.design.system.attack_path(shipped.design, attacker, defender)
-    draft = Draft(shipped.design, type(shipped.book)())
+    draft = Draft(shipped.design, type(shipped.book)(shipped.book.features))
     draft.look(search=f"{attacker}, {defender}")
     draft.enter(path, str(shipped[path] + 3))
     draft.answers.settle()

@@ -9,7 +9,7 @@ from balance.formats.triplea.bonuses import IDLE_TERRAIN, IMPROVED_ARTILLERY, Su
 from balance.formats.triplea.chart import Chart
 from balance.formats.triplea.production import Production, Rule
 from balance.formats.triplea.remarks import EVERY_BATTLE, RARE, TECHNOLOGY, TRIGGERS
-from balance.formats.triplea.units import Settings, Unit
+from balance.formats.triplea.units import MapUnit, Settings
 
 _TRIGGERED = "a trigger can change its {}"
 _WORDS = {
@@ -46,7 +46,7 @@ class Changes:
         chart: Chart,
         production: Production,
         settings: Mapping[str, Settings],
-        units: Mapping[str, Unit],
+        units: Mapping[str, MapUnit],
         owners: Mapping[str, str],
     ) -> None:
         self._chart, self._production = chart, production

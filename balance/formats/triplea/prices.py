@@ -8,7 +8,7 @@ from balance.combat.system import MOST_PRICE
 from balance.formats.triplea.chart import Chart
 from balance.formats.triplea.production import PUS, Production, Rule
 from balance.formats.triplea.remarks import PRICES
-from balance.formats.triplea.units import Settings, Unit
+from balance.formats.triplea.units import MapUnit, Settings
 
 _MOST_BATCH = _MOST_PARTS = 1_000
 _DEEPEST = 50
@@ -19,7 +19,7 @@ def set_prices(
     production: Production,
     player: str,
     settings: Mapping[str, Settings],
-    units: Mapping[str, Unit],
+    units: Mapping[str, MapUnit],
 ) -> None:
     own, every = _by_unit(production.frontier(player)), _by_unit(production.rules.values())
     if every and not any(PUS in rule.costs for rule in production.rules.values()):
@@ -62,7 +62,7 @@ def _by_unit(rules: Iterable[Rule]) -> dict[str, list[Rule]]:
     return {unit: [r for r in its if not r.is_mixed] or its for unit, its in found.items()}
 
 
-def _set_cost(chart: Chart, name: str, unit: Unit, rule: Rule) -> None:
+def _set_cost(chart: Chart, name: str, unit: MapUnit, rule: Rule) -> None:
     cost, batch = rule.costs.get(PUS, 0), rule.batch
     if batch > _MOST_BATCH:
         each = rule.each.limit_denominator(_MOST_BATCH)
@@ -85,7 +85,7 @@ def _tell_of_resources(chart: Chart, name: str, rule: Rule) -> None:
             chart.remarks.omit(PRICES, name, "its price counts PUs only, not {}", resource)
 
 
-def _set_mean(chart: Chart, name: str, unit: Unit, rules: list[Rule], player: str) -> None:
+def _set_mean(chart: Chart, name: str, unit: MapUnit, rules: list[Rule], player: str) -> None:
     who = f"{player or 'The player'} cannot buy these at the start"
     if len({rule.each for rule in rules}) == 1:
         chart.remarks.warn(f"{who}, so they have their one price in the map", name)
@@ -101,7 +101,7 @@ def _set_mean(chart: Chart, name: str, unit: Unit, rules: list[Rule], player: st
 class _Untangler:
     """Drops each part that would make a price endless or absurd."""
 
-    def __init__(self, chart: Chart, units: Mapping[str, Unit]) -> None:
+    def __init__(self, chart: Chart, units: Mapping[str, MapUnit]) -> None:
         self._chart, self._units = chart, units
         self._known: dict[str, tuple[Fraction, int]] = {}
 

@@ -12,7 +12,7 @@ from balance.formats.triplea.document import read_document
 from balance.formats.triplea.prices import set_prices
 from balance.formats.triplea.production import Production
 from balance.formats.triplea.remarks import EVERY_BATTLE, Remarks, line
-from balance.formats.triplea.units import Unit, read_settings, stack_units
+from balance.formats.triplea.units import MapUnit, read_settings, stack_units
 from balance.store import ids
 from balance.systems.stack.roster import CONDITIONS
 from balance.systems.stack.units import NAMING
@@ -26,7 +26,7 @@ class Map:
 
     title: str
     player: str
-    units: Mapping[str, Unit]
+    units: Mapping[str, MapUnit]
     rules: Mapping[str, Any]
     combat_lines: Mapping[str, int]
     remarks: Remarks

@@ -46,7 +46,7 @@ class Settings:
 
 
 @dataclass
-class Unit:
+class MapUnit:
     """Fields that name units by the map's names, and the line that states each."""
 
     fields: dict[str, Any] = field(default_factory=dict)
@@ -113,13 +113,13 @@ def _two_hit_battleship(chart: Chart, unit: Settings) -> None:
         )
 
 
-def stack_units(chart: Chart, settings: Mapping[str, Settings], sides: int) -> dict[str, Unit]:
+def stack_units(chart: Chart, settings: Mapping[str, Settings], sides: int) -> dict[str, MapUnit]:
     suicides = [name for name, unit in settings.items() if unit.is_suicide]
     return {name: _stack_unit(chart, one, sides, suicides) for name, one in settings.items()}
 
 
-def _stack_unit(chart: Chart, given: Settings, sides: int, suicides: list[str]) -> Unit:
-    unit, name = Unit(), given.name
+def _stack_unit(chart: Chart, given: Settings, sides: int, suicides: list[str]) -> MapUnit:
+    unit, name = MapUnit(), given.name
     if given["isAir"] and given["isSea"]:
         chart.remarks.omit(RARE, name, "it is both isAir and isSea, and is taken as an aircraft")
     for option, domain in (("isSea", "sea"), ("isAir", "air")):

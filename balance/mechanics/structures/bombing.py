@@ -27,7 +27,7 @@ class RaidTable(Record):
     damage: Any = 0
 
 
-class Target(NamedTuple):
+class BombingTarget(NamedTuple):
     """The damage at which it is destroyed, and that at which it stops working, if less."""
 
     id: str
@@ -43,22 +43,22 @@ def targets(design: Design) -> list[str]:
     return [one for one in dict.fromkeys(known) if one not in design.absent]
 
 
-def read_target(design: Design, text: object) -> Target:
+def read_target(design: Design, text: object) -> BombingTarget:
     wanted = as_id(str(text))
     if structure := levels.spellings(design).get(wanted):
         most = design[f"structures.{structure}.maxDamage"]
         limit = design.get(f"structures.{structure}.operationalDamage")
         if limit is not None:
             limit = min(most, limit + (design["bombing.disabled"] == "above"))
-        return Target(structure, levels.name(design, structure), most, limit, fires=True)
+        return BombingTarget(structure, levels.name(design, structure), most, limit, fires=True)
     for hull, (ship, stage) in shipyard.hulls(design).items():
         if as_id(hull) == wanted:
             name, most = f"{design.name(ship)} at stage {stage}", shipyard.sunk_by(design, stage)
-            return Target(hull, name, most, None, design["bombing.hullsFire"])
+            return BombingTarget(hull, name, most, None, design["bombing.hullsFire"])
     if not (unit := design.find_unit(wanted)):
         raise unknown("target", str(text), targets(design), "target")
     if _UNITS + unit in design:
-        return Target(unit, design.name(unit), design[_UNITS + unit], None, fires=False)
+        return BombingTarget(unit, design.name(unit), design[_UNITS + unit], None, fires=False)
     stages = [hull for hull, (ship, _) in shipyard.hulls(design).items() if ship == unit]
     advice = f"Name an unfinished one: {', '.join(stages)}." if stages else ""
     raise NoAnswer(
@@ -89,7 +89,7 @@ class Raid(Result):
 
     design: Design
     bombers: tuple[str, ...]
-    target: Target
+    target: BombingTarget
     start: int
     flak: bombs.Flak
     damage: Mapping[int, Fraction]

@@ -34,7 +34,7 @@ class Ground:
 
 
 @dataclass(frozen=True)
-class Budget:
+class ReachLimits:
     """The movement cost at which each of a source's zones ends."""
 
     supplied_cost: int
@@ -57,14 +57,14 @@ class Fill:
     links: Mapping[int, Link]
 
 
-Sources = tuple[tuple[int, Budget], ...]
+Sources = tuple[tuple[int, ReachLimits], ...]
 
 
 @lru_cache(maxsize=64)
 def fill(ground: Ground, cities: Sources, depots: Sources = ()) -> Fill:
     """Spread from the cities, then from each depot that stands on a Supplied tile, and so on.
 
-    >>> list(fill(Ground(6, (4, 4, 4, 4, 4, 0)), ((0, Budget(8, 12)),)).zones)
+    >>> list(fill(Ground(6, (4, 4, 4, 4, 4, 0)), ((0, ReachLimits(8, 12)),)).zones)
     [3, 3, 3, 2, 1, 0]
     """
     import numpy as np

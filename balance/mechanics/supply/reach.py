@@ -9,7 +9,7 @@ from balance.design.errors import NoAnswer, TooLarge, bad_input, quote
 from balance.design.provenance import Basis
 from balance.mechanics.supply import assumptions, values
 from balance.mechanics.supply.attrition import Walk, walk
-from balance.mechanics.supply.fill import Budget, Ground, Zone, fill
+from balance.mechanics.supply.fill import Ground, ReachLimits, Zone, fill
 from balance.mechanics.supply.rules import MOST_DISTANCE_TILES
 from balance.mechanics.supply.typed_map import MOST_TILES
 from balance.result import Result
@@ -20,7 +20,7 @@ class Line:
     """The zones along a straight line from a source at tile 0, to its first Isolated tile."""
 
     reach: int
-    budget: Budget
+    budget: ReachLimits
     entry_cost: int
     zones: bytes
 

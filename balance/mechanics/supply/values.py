@@ -3,7 +3,7 @@
 from balance.design.design import Design
 from balance.design.errors import Fault, Lacking, Misfit, NoAnswer, at, unknown
 from balance.design.numbers import scale
-from balance.mechanics.supply.fill import Budget
+from balance.mechanics.supply.fill import ReachLimits
 from balance.mechanics.supply.letters import city_letters
 from balance.mechanics.supply.typed_map import Legend
 
@@ -64,10 +64,10 @@ def reach_of(design: Design, source: str, railhead: bool = False) -> int:
     return int(design[reach_path(source)] + (design["supply.railhead"] if railhead else 0))
 
 
-def budget(design: Design, reach: int, reading: str) -> Budget:
+def budget(design: Design, reach: int, reading: str) -> ReachLimits:
     """What a Reach may spend. This one factor is all that parts the readings (EC-1675)."""
     reach_cost = reach * (design["supply.openGroundStep"] if reading == "tiles" else 1)
-    return Budget(reach_cost, scale(reach_cost, design["supply.extended"]))
+    return ReachLimits(reach_cost, scale(reach_cost, design["supply.extended"]))
 
 
 def marcher(design: Design, unit: str | None) -> str:
