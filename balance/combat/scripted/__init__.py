@@ -1,0 +1,21 @@
+"""Playing a written rule on units: one script's exits, whole fights, and the working."""
+
+from balance.combat.scripted.arena import Arena
+from balance.combat.scripted.fights import final_states, play, results, solve, vet
+from balance.combat.scripted.lines import working
+from balance.combat.scripted.matchups import round_robin
+from balance.combat.scripted.players import player
+from balance.combat.scripted.symbolic import formula
+
+__all__ = [
+    "Arena",
+    "final_states",
+    "formula",
+    "play",
+    "player",
+    "results",
+    "round_robin",
+    "solve",
+    "vet",
+    "working",
+]

@@ -1,0 +1,158 @@
+"""A whole fight under a written rule: the opening, then rounds until it is judged over."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from balance.combat.fight import Fight, starting_hits
+from balance.combat.outcome import Ending, Method, Outcome
+from balance.combat.scripted.arena import OPENING, ROUND, ROUNDS, Arena, read_script, stat_names
+from balance.combat.scripted.players import Player, player
+from balance.design.design import Design
+from balance.design.errors import Faults, TooLarge, at, bad_input
+from balance.design.numbers import Chance, public, total
+from balance.design.script import FIGHT_NAMES, check
+from balance.design.script.source import line_fault
+from balance.design.script.values import Read, State
+from balance.engine import policy
+from balance.engine.budget import Budget
+from balance.engine.chain import Transition
+from balance.engine.luck import Luck
+from balance.engine.policy import Allowance, Solution
+
+# The round to be played, and the state. Without a cap every round is round 1.
+Position = tuple[int, State]
+AT_OPENING, OVER = 0, -1
+
+WORK = Allowance(exact=600_000, floats=3_000_000, sampled=4_000_000)
+TOO_LONG = (
+    "This fight is too large or too long to solve, even by sampling. If a state variable grows for"
+    " ever, hold it down with min. Otherwise try fewer units or hits, or a cap on the rounds."
+)
+
+
+def vet(design: Design, names: Sequence[str] = FIGHT_NAMES) -> None:
+    """Raise BadInput for all that the scripts name and the game lacks."""
+    faults, stats = Faults(), stat_names(tuple(design.schema.fields), design.system.hits_stat)
+    for path in (OPENING, ROUND):
+        with faults.at():
+            if script := read_script(design, path):
+                with at(path):
+                    check(script, design.rule_paths, stats, names)
+    faults.raise_any()
+
+
+class ScriptedFight:
+    """`rule` is the fight as the engine takes it, from `start`. `cap` is 0 if there is none."""
+
+    def __init__(self, design: Design, fight: Fight, read: Read | None = None) -> None:
+        sides = ([one.unit for one in side] for side in (fight.attackers, fight.defenders))
+        attackers, defenders = sides
+        self.arena = Arena(design, attackers, defenders, fight.when, read=read)
+        self.cap: int = fight.turns or design.get(ROUNDS) or 0
+        scripts = {path: read_script(design, path) for path in (OPENING, ROUND)}
+        for path, script in scripts.items():
+            if script and "turn" in script.names and not self.cap:
+                advice = f"Set {ROUNDS}, or put what happens only once in {OPENING}."
+                with at(path):
+                    raise line_fault(script.names["turn"], "turn needs a cap on the rounds", advice)
+        if not (rounds := scripts[ROUND]):
+            raise bad_input(ROUND, "the rule is blank", "Write what happens in one round.")
+        self.reads_turn = "turn" in rounds.names
+        hits = [starting_hits(design, one) for one in (*fight.attackers, *fight.defenders)]
+        self.start: Position = AT_OPENING if scripts[OPENING] else 1, self.arena.start(hits)
+
+    def rule(self, luck: Luck, budget: Budget) -> Transition[Position]:
+        # With real dice the weight is a plain 1, and no round may be remembered.
+        remembers = type(luck.one) is not int
+        return self.steps(lambda path: player(self.arena, path, luck, budget), budget, remembers)
+
+    def steps(
+        self, player_of: Callable[[str], Player | None], budget: Budget, remembers: bool = False
+    ) -> Transition[Position]:
+        opening, each_round, arena = player_of(OPENING), player_of(ROUND), self.arena
+        remembers = remembers and self.cap > 1 and not self.reads_turn
+        known: dict[State, list[tuple[bool, State, Any]]] = {}
+
+        def judged(turn: int, state: State) -> list[tuple[bool, State, Any]]:
+            script = opening if turn == AT_OPENING else each_round
+            assert script
+            return [
+                (True, after, weight)
+                if stopped or arena.is_decided(after)
+                else (False, arena.without_the_dead(after), weight)
+                for (after, stopped), weight in script(state, {"turn": turn})
+            ]
+
+        def step(position: Position) -> list[tuple[Position, Any]]:
+            turn, state = position
+            if turn == OVER:
+                return []
+            if not remembers or turn == AT_OPENING:
+                exits = judged(turn, state)
+            else:
+                exits = known.get(state) or known.setdefault(state, judged(turn, state))
+            budget.charge(8 + len(exits) * (1 + len(state) / 20))
+            onward = self.following(turn)
+            return [((OVER if over else onward, after), weight) for over, after, weight in exits]
+
+        return step
+
+    def following(self, turn: int) -> int:
+        if not self.cap:
+            return 1
+        return OVER if turn == self.cap else turn + 1
+
+    def ending(self, position: Position) -> Ending:
+        return Ending(*self.arena.hits(position[1]))
+
+    def solved(self, *, quick: bool = False) -> Solution[Position]:
+        try:
+            return policy.solve(self.start, self.rule, WORK._replace(exact=0) if quick else WORK)
+        except TooLarge:
+            raise TooLarge(TOO_LONG) from None
+
+
+def _merged(solution: Solution[Position], key: Callable[[Position], Any]) -> Solution[Any]:
+    groups = defaultdict(list)
+    for position, weight in solution.weights.items():
+        groups[key(position)].append(weight)
+    weights = {end: group[0] if len(group) == 1 else total(group) for end, group in groups.items()}
+    return replace(solution, weights=weights)
+
+
+def solve(design: Design, fight: Fight, *, quick: bool = False) -> Outcome:
+    """Exact, else in floats, else sampled. `quick` is for searches, and leaves out exact."""
+    played = ScriptedFight(design, fight)
+    endings = _merged(played.solved(quick=quick), played.ending)
+    return Outcome.of(played.ending(played.start), endings)
+
+
+def results(
+    design: Design, fight: Fight, *, quick: bool = False
+) -> tuple[Mapping[str, Chance], Method]:
+    outcome = solve(design, fight, quick=quick)
+    return outcome.results, outcome.method
+
+
+def final_states(design: Design, fight: Fight) -> list[tuple[list[dict[str, Any]], Chance]]:
+    """Each way that the fight ends: every unit's hp and state variables, attackers first."""
+    played = ScriptedFight(design, fight)
+    arena, states = played.arena, _merged(played.solved(), lambda position: position[1])
+
+    def fields(state: State) -> list[dict[str, Any]]:
+        return [
+            {name: state[unit.place + offset] for name, offset in arena.offsets.items()}
+            for unit in arena.units
+        ]
+
+    return [(fields(state), public(weight)) for state, weight in states.weights.items()]
+
+
+def play(design: Design, fight: Fight, random: Random) -> Ending:
+    """One fight, with the generator given."""
+    played = ScriptedFight(design, fight)
+    walker = policy.walker(played.rule, random, Budget(WORK.sampled, refusal=TOO_LONG))
+    return played.ending(walker.play(played.start))

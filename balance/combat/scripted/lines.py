@@ -1,0 +1,243 @@
+"""The working of a written rule: one round line by line, and one fight blow by blow."""
+
+import ast
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from balance.combat.fight import Fight
+from balance.combat.outcome import Stage, Step
+from balance.combat.scripted.arena import OPENING, ROUND
+from balance.combat.scripted.blows import blow_by_blow
+from balance.combat.scripted.every_path import Exit
+from balance.combat.scripted.fights import AT_OPENING, ScriptedFight
+from balance.combat.scripted.one_path import OnePath
+from balance.combat.scripted.players import draws_of
+from balance.combat.scripted.wording import Wording, chances, share
+from balance.design.design import Design
+from balance.design.errors import BadInput, TooLarge
+from balance.design.numbers import number, public
+from balance.design.script import parse
+from balance.design.script.expressions import UNSET, Local, Registers
+from balance.design.script.operations import NUMBERS
+from balance.design.script.program import (
+    CHANGE,
+    CLEAR,
+    DRAW,
+    END,
+    JUMP,
+    NEXT,
+    SET,
+    STOP,
+    TEST,
+    Instruction,
+    Locals,
+    Program,
+)
+from balance.design.script.values import State
+from balance.engine.budget import Budget
+from balance.engine.luck import RealDice, in_floats
+from balance.engine.sampling import SEED
+
+_WORK, _SAMPLED_WORK, _PLAYS = 60_000, 1_000_000, 200
+_MOST_LINES, _MOST_FORMS, _MOST_STATES = 150, 3, 6
+
+
+@dataclass
+class _Seen:
+    """What one instruction did over all paths. A weight is how often, in one play of the script."""
+
+    forms: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
+    values: defaultdict[Any, float] = field(default_factory=lambda: defaultdict(float))
+    paths: dict[str, None] = field(default_factory=dict)
+
+
+class _Lines:
+    """Follows every path of one script an instruction at a time, and notes what each line does."""
+
+    def __init__(
+        self, played: ScriptedFight, wording: Wording, path: str, program: Program
+    ) -> None:
+        self._arena, self._wording, self._path, self._program = played.arena, wording, path, program
+        self._names = {"turn": AT_OPENING if path == OPENING else 1}
+        self._source = parse(played.arena.design.values[path]).source
+        self._seen: dict[Instruction, _Seen] = defaultdict(_Seen)
+        self.plays = 0
+
+    def exits(self, starts: dict[State, float]) -> dict[Exit, float]:
+        try:
+            return self._every_path(starts)
+        except TooLarge:
+            self._seen.clear()
+            return self._some_paths(starts)
+
+    def _every_path(self, starts: dict[State, float]) -> dict[Exit, float]:
+        program, budget = self._program, Budget(_WORK)
+        ways, exits = draws_of(program, in_floats(budget), budget), defaultdict[Exit, float](float)
+        waiting: dict[tuple[int, ...], dict[tuple[Locals, State], float]] = {}
+
+        def send(place: int, registers: Registers, state: State, weight: float) -> None:
+            budget.charge(1 + (len(state) + len(registers)) / 50)
+            step = program.code[place]
+            paths = waiting.setdefault(step.moment(place, registers), defaultdict(float))
+            paths[step.keep(registers), state] += weight
+
+        for state, weight in starts.items():
+            given = tuple(self._arena.given(name, state, self._names) for name in program.given)
+            send(0, program.registers([*program.given.values()], given, budget), state, weight)
+        while waiting:
+            moment = min(waiting)
+            place, step = moment[-1], program.code[moment[-1]]
+            for (kept, state), weight in waiting.pop(moment).items():
+                if step.kind >= END:
+                    exits[state, step.kind == STOP] += weight
+                    continue
+                registers = program.registers(step.needed, kept, budget)
+                try:
+                    value: Any = step.value(registers, state) if step.node else None
+                    results = ways(step, value) if step.kind == DRAW else [(value, 1.0)]
+                    for result, chance in results if step.node else ():
+                        self._note(step, registers, state, value, result, weight * chance)
+                    for result, chance in results:
+                        onward, after = self._carried_out(place, registers, state, result)
+                        send(onward, registers, after, weight * chance)
+                except BadInput as error:
+                    raise self._arena.fault(error, self._path, step.written.lineno, state) from None
+        return exits
+
+    def _carried_out(
+        self, place: int, registers: Registers, state: State, result: Any
+    ) -> tuple[int, State]:
+        step = self._program.code[place]
+        if step.kind in (SET, DRAW):
+            registers[step.target] = result
+        elif step.kind == CLEAR:
+            for register in step.clears:
+                registers[register] = UNSET
+        elif step.kind == CHANGE:
+            values = list(state)
+            self._arena.change(values, step, *result)
+            state = tuple(values)
+        done = step.kind == NEXT and not step.advance(registers)
+        jumps = done or step.kind == JUMP or (step.kind == TEST and not result)
+        return step.jump if jumps else place + 1, state
+
+    def _some_paths(self, starts: dict[State, float]) -> dict[Exit, float]:
+        budget, random, exits = Budget(_SAMPLED_WORK), Random(SEED), Counter[Exit]()
+        ways = draws_of(self._program, RealDice(random, budget), budget)
+        play = OnePath(self._arena, self._path, self._program, ways, budget, self._note)
+        while self.plays < _PLAYS and budget.left > _SAMPLED_WORK * 0.95:
+            (start,) = random.choices(list(starts), list(starts.values()))
+            exits[play(start, self._names)[0][0]] += 1
+            self.plays += 1
+        each = sum(starts.values()) / self.plays
+        for seen in self._seen.values():
+            for weights in (seen.forms, seen.values):
+                weights.update({key: weight * each for key, weight in weights.items()})
+        return {end: times * each for end, times in exits.items()}
+
+    def _note(
+        self,
+        step: Instruction,
+        registers: Registers,
+        state: Any,
+        value: Any,
+        result: Any,
+        weight: float = 1.0,
+    ) -> None:
+        if not _is_worth_a_line(step):
+            return
+        seen = self._seen[step]
+        # Past a few forms only the values are shown, and wording them is slow.
+        if len(seen.forms) <= _MOST_FORMS:
+            self._wording.paths = seen.paths
+            self._wording.note_paths(self._program, step, registers, state)
+            self._wording.paths = {}
+            seen.forms[self._wording.says(self._program, step, registers, state, value)] += weight
+        shown = result[1] if step.kind == CHANGE else bool(result) if step.kind == TEST else result
+        seen.values[shown] += weight
+
+    def steps(self) -> tuple[Step, ...]:
+        steps = [self._step(step) for step in self._program.code if step in self._seen]
+        if len(steps) > _MOST_LINES:
+            steps[_MOST_LINES:] = [Step(f"and {len(steps) - _MOST_LINES:,} more steps")]
+        return tuple(steps)
+
+    def _step(self, step: Instruction) -> Step:
+        seen, typed = self._seen[step], self._source.written(step.written)
+        forms, only = list(seen.forms), next(iter(seen.values))
+        says = "; or ".join(forms)
+        if len(forms) > _MOST_FORMS:
+            says = f"{chances(seen.values)}; as in {forms[0]}"
+        if step.kind == DRAW:
+            drawn = " or ".join(forms[:_MOST_FORMS]) + (
+                " and others" if forms[_MOST_FORMS:] else ""
+            )
+            says = (
+                f"{drawn} gives {chances(seen.values)}" if drawn != typed else chances(seen.values)
+            )
+        elif step.kind == TEST and len(forms) > 1:
+            held = seen.values.get(True, 0.0) / sum(seen.values.values())
+            says = {0.0: "never true", 1.0: "always true"}.get(
+                held, f"true {share(held)} of the time"
+            )
+        if isinstance(step.written, ast.Assign) and isinstance(step.written.value, ast.Tuple):
+            says = f"{step.name} is {says}" if step.kind == SET else says
+        is_figure = step.kind != TEST and len(seen.values) == 1 and type(only) in NUMBERS - {bool}
+        line = f"Line {step.written.lineno}: {typed} → {says}{_how_often(step, seen)}"
+        return Step(line, public(only) if is_figure else None, tuple(seen.paths))
+
+
+def _is_worth_a_line(step: Instruction) -> bool:
+    """Not the compiler's own steps, nor one that only passes on what was just drawn."""
+    passes_on = isinstance(step.node, Local) and not step.node.name
+    if step.kind == SET:
+        in_a_pair = isinstance(getattr(step.written, "value", None), ast.Tuple)
+        return bool(step.name or isinstance(step.written, ast.Return)) and (
+            in_a_pair or not passes_on
+        )
+    return not (step.kind == TEST and passes_on)
+
+
+def _how_often(step: Instruction, seen: _Seen) -> str:
+    times = round(sum(seen.values.values()), 9)
+    if times == 1:
+        return ""
+    return f" ({number(times, 2)} times on average)" if step.loops else f" (reached {share(times)})"
+
+
+def working(design: Design, fight: Fight) -> tuple[Stage, ...]:
+    """It records no reads but those of the scripts and the starting hits: `solve` does that."""
+    wording = Wording(design)
+    played = ScriptedFight(design, fight, wording.read)
+    arena, stages = played.arena, []
+    arena.label_units()
+    starts = {played.start[1]: 1.0}
+    for path, name in ((OPENING, "the opening"), (ROUND, "round 1")):
+        program = arena.program(path, "noted")
+        if program is None or not starts:
+            continue
+        lines = _Lines(played, wording, path, program)
+        exits = lines.exits(starts)
+        how = f" (sampled from {lines.plays:,} plays)" if lines.plays else ""
+        stages.append(Stage(f"{name.capitalize()}, line by line{how}", lines.steps()))
+        stages.append(Stage(f"After {name}{how}", _states(played, exits)))
+        starts = {
+            state: weight
+            for (state, stopped), weight in exits.items()
+            if not (stopped or arena.is_decided(state))
+        }
+    return (*stages, blow_by_blow(played))
+
+
+def _states(played: ScriptedFight, exits: dict[Exit, float]) -> tuple[Step, ...]:
+    likeliest = sorted(exits.items(), key=lambda pair: -pair[1])
+    shown = likeliest if len(likeliest) <= _MOST_STATES + 1 else likeliest[:_MOST_STATES]
+    steps = [
+        Step(f"{share(weight)}: {played.arena.describe(state)}{', stopped' if stopped else ''}")
+        for (state, stopped), weight in shown
+    ]
+    if rest := likeliest[len(shown) :]:
+        steps.append(Step(f"{share(sum(weight for _, weight in rest))}: {len(rest):,} others"))
+    return tuple(steps)
