@@ -1,6 +1,6 @@
 """A fight's odds: the headline chances, hits left on both sides, and the working."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -81,15 +81,10 @@ def _casualties(odds: Odds) -> list[Block]:
         if toll.start:
             lines.append(f"{side.title()}s")
         for unit, count in toll.start.items():
-            left, if_won = (
-                _mean(toll.survivors[unit], within.survivors[unit] if within else None),
-                "",
+            cells = (
+                _left(odds, unit, toll.survivors, within.survivors if within else {}),
+                _left(odds, unit, toll.survivors_if_won, within.survivors_if_won if within else {}),
             )
-            if unit in toll.survivors_if_won:
-                if_won = _mean(
-                    toll.survivors_if_won[unit], within.survivors_if_won[unit] if within else None
-                )
-            cells = marked(left, odds.basis), marked(if_won, odds.basis)
             lines.append([odds.design.name(unit), str(count), *cells])
         prices.append(_mean(toll.price_lost, within.price_lost if within else None))
     lost, destroyed = prices
@@ -102,6 +97,13 @@ def _casualties(odds: Odds) -> list[Block]:
     )
     columns = ["Unit", ">At the start", ">Left, on average", ">Left, if its side wins"]
     return [Table(columns, lines), Text(says)]
+
+
+def _left(
+    odds: Odds, unit: str, means: Mapping[str, Number], intervals: Mapping[str, Interval]
+) -> Cell:
+    mean = _rounded(means[unit]) if unit in means else ""
+    return marked(mean, odds.basis, _span(intervals[unit]) if unit in intervals else "")
 
 
 def _rounded(value: Number) -> str:
