@@ -5,12 +5,12 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
-from balance.analysis.retune.limits import tunable
 from balance.apps.desk import questions
 from balance.apps.desk.answers import Answers
 from balance.claims.book import Book
 from balance.claims.laws import laws
 from balance.combat.fight import read_conditions
+from balance.combat.tunable import tunable
 from balance.design.design import EDIT, Design
 from balance.design.errors import BadInput, Fault, TooLarge, unknown
 from balance.design.numbers import ceil_div
@@ -39,7 +39,10 @@ class Draft:
         self.start = self.now = Version(design, book)
         self.past: list[Version] = []
         self.undone: list[Version] = []
-        self.rules, self.stats = list(design.system.dials(design)), tunable(design)
+        self.rules = list(design.system.dials(design))
+        # The grid's cells, and whatever else a re-tune may move.
+        cells = [path for unit in design.units for path in self.stats_of(unit)]
+        self.stats = list(dict.fromkeys((*cells, *tunable(design))))
         self.laws = {law.id: law for law in laws(design)}
         self.locks: set[str] = set()
         self.refused: dict[str, Refusal] = {}
@@ -125,7 +128,7 @@ class Draft:
             self.adopt(self.start.design, self.start.book, "reset")
 
     def stats_of(self, unit: str) -> list[str]:
-        return [f"{unit}.{stat}" for stat in self.design.system.stats]
+        return [f"{unit}.{stat}" for stat in self.start.design.stats]
 
     def toggle_lock(self, target: str) -> None:
         """Lock a stat or a whole unit against re-tuning; if it is all locked, free it."""

@@ -40,7 +40,7 @@ def entries(draft: Draft, proposed: Mapping[str, float]) -> Parts:
             for path in draft.rules
         ],
         "roster": {
-            "stats": [[name, stat.label] for name, stat in design.system.stats.items()],
+            "stats": [[name, stat.label] for name, stat in draft.start.design.stats.items()],
             "units": [[unit, design.name(unit)] for unit in draft.shown],
         },
         "pager": {"search": draft.search, "page": draft.page, "pages": draft.pages, "span": span},

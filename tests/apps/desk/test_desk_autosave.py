@@ -63,6 +63,17 @@ def test_everything_on_a_desk_is_offered_to_the_next(workspace):
     assert second.desk.game["scout.def"] == 2
 
 
+def test_a_games_own_fractional_stat_is_in_the_grid_and_the_draft():
+    aim = {"stats.aim.says": "aim", "stats.aim.kind": "percent", "stats.aim.default": 0.5}
+    game = balance.load("small").edit(aim)
+    first = Screen(game)
+    assert ["aim", "aim"] in first.parts["roster"]["stats"]
+    first.enter("scout.aim", "75%")
+    second = Screen(game)
+    second.press("offer", "Restore draft")
+    assert second.desk.game["scout.aim"] == 0.75
+
+
 def test_an_offer_that_is_ignored_is_not_written_over(workspace):
     new_desk().enter("scout.def", "3")
     os.utime(drafts(workspace)[0], (10**9, 10**9))
