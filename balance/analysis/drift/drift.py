@@ -31,6 +31,10 @@ class DriftedFight:
     unrepaired: float
     repaired: float
 
+    def as_json(self, design: Design) -> dict[str, Any]:
+        figures = {"before": self.before, "unrepaired": self.unrepaired, "repaired": self.repaired}
+        return {"fight": self.of.title(design), **figures}
+
 
 @dataclass(frozen=True, eq=False)
 class Drift:

@@ -1,6 +1,6 @@
 """The re-tune command."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,6 +14,10 @@ HEADING = "After a change"
 @command(everyday=True)
 def retune(
     run: Run,
+    keep: Annotated[
+        Literal["matchups"] | None,
+        typer.Option(help="Keep the game playing as it did, rather than change the least."),
+    ] = None,
     against: Annotated[
         str | None,
         typer.Option(metavar="VARIANT", help="Measure drift from this, not from the plain game."),
@@ -41,10 +45,14 @@ def retune(
     ] = True,
     alternatives: Annotated[int, typer.Option(help="Other repairs to look for.")] = ALTERNATIVES,
     time_limit: Annotated[
-        float, typer.Option(metavar="SECONDS", help="Then settle for the best so far.")
-    ] = SECONDS,
+        float | None,
+        typer.Option(
+            metavar="SECONDS",
+            help=f"Then settle for the best so far. Without --keep, {SECONDS} by default.",
+        ),
+    ] = None,
 ) -> None:
-    """Find the least change that restores every relationship and law. Exits 1 if there is none."""
+    """Repair the numbers so that every relationship and law holds. Exits 1 if it cannot."""
     from balance.progress import terminal_status
 
     if save is not None:
@@ -52,6 +60,7 @@ def retune(
     with terminal_status() as progress:
         repair = questions.retune(
             run.game,
+            keep=keep,
             against=against,
             vary=vary or (),
             lock=lock or (),

@@ -6,6 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 Value = int | float
 MoveKind = Literal["column", "modifier", "limit", "single"]
+# A fight that is this far from what it was is a different fight.
+FAR = 0.05
 
 
 class Need(NamedTuple):

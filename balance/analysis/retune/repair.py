@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
-from balance.analysis.drift.drift import Drift, DriftGauge
+from balance.analysis.drift.drift import Drift, DriftedFight, DriftGauge
 from balance.analysis.drift.fights import changed_paths
 from balance.analysis.retune.moves import Blocker, Move, Value
 from balance.analysis.retune.moves import Need as Need
@@ -46,7 +46,8 @@ class Repair(Result, Generic[G]):
 
     `reference` is the game before the designer's change, `before` the game after it, and `design`
     the repaired one. A repair that is to `keep` matchups is made of `planned` moves, and it and its
-    `alternatives` are points of a trade, each with a `label`.
+    `alternatives` are points of a trade, each with a `label`. `must_differ` has the fights that
+    none of them could bring back, if the change cannot be undone.
     """
 
     status: Status
@@ -74,6 +75,7 @@ class Repair(Result, Generic[G]):
     planned: tuple[Move, ...] = ()
     label: str = ""
     blockers: tuple[Blocker, ...] = ()
+    must_differ: tuple[DriftedFight, ...] = ()
 
     @property
     def reference(self) -> Design:
@@ -116,6 +118,13 @@ class Repair(Result, Generic[G]):
             raise NoAnswer(f"There is no mended game: {self.unmended[0].id} still fails.")
         return self.as_game(self.design, self.book)
 
+    def _in_brief(self) -> dict[str, Any]:
+        brief = {"cost": self.cost, "edits": [edit.as_json() for edit in self.edits]}
+        if not self.keep:
+            return brief
+        moves = [move.as_json() for move in self.moves]
+        return brief | {"label": self.label, "moves": moves, "drift": self.drift.as_json()}
+
     def as_json(self) -> dict[str, Any]:
         return {
             "status": self.status,
@@ -134,9 +143,8 @@ class Repair(Result, Generic[G]):
             "broken": [need.id for need in self.broken],
             "unmended": [need.id for need in self.unmended],
             "reprinted": [reprint.as_json() for reprint in self.reprints],
-            "alternatives": [
-                {"cost": other.cost, "edits": [edit.as_json() for edit in other.edits]}
-                for other in self.alternatives
-            ],
+            "alternatives": [other._in_brief() for other in self.alternatives],
+            "blockers": [blocker.as_json() for blocker in self.blockers],
+            "must_differ": [one.as_json(self.design) for one in self.must_differ],
             "assumes": list(self.basis.assumed),
         }

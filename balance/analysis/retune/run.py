@@ -25,7 +25,7 @@ from balance.design.provenance import Source
 _ALTERNATIVE_ROUNDS = 15
 # How long to go on proving that a repair already in hand is the least.
 _PROOF_ROUNDS = 100
-_RETUNED = Source("edited", "re-tune")
+RETUNED = Source("edited", "re-tune")
 
 Progress = Callable[[str], None]
 
@@ -45,12 +45,9 @@ def retune(
     progress: Progress | None = None,
 ) -> Repair[G]:
     """`as_game` turns the mended design and claims into whatever `repair.game` should be."""
-    if not seconds > 0:
-        raise bad_input("time limit", f"{seconds} is out of range", "Use more than 0 seconds.")
-    if not 0 <= alternatives <= 20:
-        raise bad_input("alternatives", f"{alternatives} is out of range", "Use 0 to 20.")
+    vet_effort(alternatives, seconds)
     check(design, book)  # A fault in the files is bad input, not a claim that cannot be met.
-    limits = read_limits(design, _patterns(vary), _patterns(lock), factor, charge, keep_order)
+    limits = read_limits(design, patterns(vary), patterns(lock), factor, charge, keep_order)
     within = f"{plural(len(limits.spans), 'value')} may move, each within a factor of {factor:g}"
     within += ", zero stays zero"
     if keep_order:
@@ -59,7 +56,14 @@ def retune(
     return run.answer(alternatives)
 
 
-def _patterns(given: str | Iterable[str]) -> list[str]:
+def vet_effort(alternatives: int, seconds: float) -> None:
+    if not seconds > 0:
+        raise bad_input("time limit", f"{seconds} is out of range", "Use more than 0 seconds.")
+    if not 0 <= alternatives <= 20:
+        raise bad_input("alternatives", f"{alternatives} is out of range", "Use 0 to 20.")
+
+
+def patterns(given: str | Iterable[str]) -> list[str]:
     entries = [given] if isinstance(given, str) else list(given)
     return [part.strip() for entry in entries for part in entry.split(",") if part.strip()]
 
@@ -158,7 +162,7 @@ class _Run(Generic[G]):
         """The search's answer, checked again from scratch as any edited game would be."""
         if any(demand.kind == "limit" for demand in self.missed(point)):
             point = {}
-        mended = self.design.edit(point, _RETUNED)
+        mended = self.design.edit(point, RETUNED)
         verdicts = check(mended, self.book)
         relationships = [one for one in verdicts.claims if not one.claim.is_figure]
         failing = {one.id for one in relationships if one.verdict == "fails"}

@@ -1,4 +1,4 @@
-"""Putting a move into the designer's words."""
+"""Putting a change to one value into the designer's words."""
 
 from balance.analysis.retune.moves import Value
 from balance.design.design import Design
@@ -9,10 +9,21 @@ def stat_label(design: Design, field: str) -> str:
     return stat.label if stat else field
 
 
-def single_sentence(design: Design, path: str, before: Value, after: Value) -> str:
-    verb = "Raise" if after > before else "Lower"
+def path_label(design: Design, path: str) -> str:
     unit, _, field = path.partition(".")
-    what = (
+    return (
         path if path in design.rule_paths else f"{design.name(unit)}'s {stat_label(design, field)}"
     )
-    return f"{verb} {what} from {before} to {after}."
+
+
+def shown(design: Design, path: str, value: Value) -> str:
+    """A value as its column has it."""
+    stat = None if path in design.rule_paths else design.stats.get(path.partition(".")[2])
+    return f"{100 * value:.10g}%" if stat and stat.percent else f"{value:.12g}"
+
+
+def single_sentence(design: Design, path: str, before: Value, after: Value) -> str:
+    old, new = shown(design, path, before), shown(design, path, after)
+    return (
+        f"{'Raise' if after > before else 'Lower'} {path_label(design, path)} from {old} to {new}."
+    )

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from balance.analysis.retune.cards.kept import kept_blocks, kept_method
 from balance.analysis.retune.repair import Edit, Need, Repair
 from balance.design.numbers import fixed, plural
 from balance.render import palette
@@ -20,20 +21,29 @@ def _(repair: Repair[Any]) -> Card:
         return Card("No repair exists within the limits", _impossible(repair))
     if repair.conflict:
         return Card("No repair was found, though one may exist", _impossible(repair))
+    if repair.keep and not repair.unmended:
+        return Card("Re-tune, keeping matchups", [*kept_blocks(repair), *_footing(repair)])
     others = [
         Fold(f"Alternative {index}: {_size(other)}", [_edits(other)])
         for index, other in enumerate(repair.alternatives, 1)
     ]
-    reprints = f"{plural(len(repair.reprints), 'figure')} to reprint"
     blocks = [
         _headline(repair),
         _edits(repair) if repair.edits else None,
         *others,
-        Fold(reprints, [_reprints(repair)]) if repair.reprints else None,
-        Text(_method(repair), "note") if repair.broken else None,
-        rests_on(repair.basis) if repair.broken else None,
+        *_footing(repair),
     ]
     return Card("Re-tune", blocks)
+
+
+def _footing(repair: Repair[Any]) -> list[Block | None]:
+    reprints = f"{plural(len(repair.reprints), 'figure')} to reprint"
+    searched = repair.broken or repair.keep
+    return [
+        Fold(reprints, [_reprints(repair)]) if repair.reprints else None,
+        Text(kept_method(repair) if repair.keep else _method(repair), "note") if searched else None,
+        rests_on(repair.basis) if searched else None,
+    ]
 
 
 @rows.register(Repair)

@@ -1,0 +1,130 @@
+"""A repair in the making, and the effort that it takes to explain, counted in sentences."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import log
+
+import numpy as np
+
+from balance.analysis.retune.keep.columns import Column, Group
+from balance.analysis.retune.keep.curves import Curve
+from balance.analysis.retune.keep.trials import Array, Values
+from balance.analysis.retune.moves import Value
+from balance.design.design import Design
+
+# Extra sentences' worth for: a value that the documents give, the square of a column's change in
+# logs, a single value's change in logs, every rank in a column being lost, and one rank swapped.
+STATED, COLUMN_SIZE, SINGLE_SIZE, TIES, SWAP = 0.5, 5.0, 2.0, 12.0, 0.15
+
+
+def is_stated(design: Design, path: str) -> bool:
+    return design.source(path).provenance != "assumed"
+
+
+@dataclass(frozen=True)
+class ColumnMove:
+    columns: Group
+    curve: Curve
+
+    @cached_property
+    def numbers(self) -> Array:
+        """The new value of each path, in the columns' order."""
+        return np.concatenate([column.snapped(self.curve(column.array)) for column in self.columns])
+
+    @cached_property
+    def own_values(self) -> dict[str, Value]:
+        moved = (c.changes(c.snapped(self.curve(c.array))) for c in self.columns)
+        return {path: value for changes in moved for path, value in changes.items()}
+
+    @cached_property
+    def followers(self) -> dict[str, Value]:
+        """The new values of what is counted in these columns' units."""
+        found: dict[str, Value] = {}
+        for follower, per, base in (one for column in self.columns for one in column.followers):
+            raw = per * self.curve((follower.array + base) / per)
+            found |= follower.changes(
+                follower.snapped(raw - per * self.curve(base / per) if base else raw)
+            )
+        return found
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return self.own_values | self.followers
+
+    @cached_property
+    def effort(self) -> float:
+        before = np.concatenate([column.array for column in self.columns])
+        size = np.mean(np.log(self.numbers / before) ** 2)
+        # A curve never swaps two units, but rounding can make them equal.
+        kinds = len(set(before.tolist()))
+        ties = 1 - len(set(self.numbers.tolist())) / kinds
+        return float(1 + self.curve.intricacy + COLUMN_SIZE * size + TIES * ties**2)
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    """The limits of a law, moved by `factor` to suit rescaled stats."""
+
+    column: Column
+    factor: float
+    values: Mapping[str, Value]
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """No column is in two `moves`. `singles` are set after them."""
+
+    moves: tuple[ColumnMove, ...] = ()
+    ceilings: tuple[Ceiling, ...] = ()
+    singles: Mapping[str, Value] = field(default_factory=dict)
+
+    @cached_property
+    def by_columns(self) -> dict[str, Value]:
+        parts = (*(move.values for move in self.moves), *(one.values for one in self.ceilings))
+        return {path: value for part in parts for path, value in part.items()}
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return {**self.by_columns, **self.singles}
+
+    @property
+    def sentences(self) -> int:
+        following = [move for move in self.moves if move.followers]
+        return len(self.moves) + len(following) + len(self.ceilings) + len(self.singles)
+
+    @property
+    def column_effort(self) -> float:
+        return sum(move.effort for move in self.moves)
+
+    def swapping(self, old: ColumnMove | None, new: ColumnMove | None) -> "Plan":
+        moves = [new if move is old else move for move in self.moves] if old else [*self.moves, new]
+        return replace(self, moves=tuple(move for move in moves if move and move.own_values))
+
+    def setting(self, path: str, value: Value, design: Design) -> "Plan":
+        if value == self.by_columns.get(path, design.values[path]):
+            return self.without_single(path)
+        return replace(self, singles={**self.singles, path: value})
+
+    def without_single(self, path: str) -> "Plan":
+        return replace(self, singles={p: v for p, v in self.singles.items() if p != path})
+
+
+def single_effort(design: Design, base: Values, path: str, value: Value) -> float:
+    """Of setting one value, after column moves that gave `base`."""
+
+    def now(other: str) -> Value:
+        return base.get(other, design.values[other])
+
+    start = now(path)
+    if value == start:
+        return 0
+    effort = 1 + SINGLE_SIZE * abs(log(value / start))
+    if is_stated(design, path):
+        effort += STATED
+    if path in design.rule_paths:
+        return effort
+    field, own = path.partition(".")[2], design.values[path]
+    others = (f"{unit}.{field}" for unit in design.units)
+    swaps = sum(1 for p in others if (design.values[p] - own) * (now(p) - value) < 0)
+    return effort + SWAP * swaps * min(1, 24 / len(design.units))

@@ -1,0 +1,223 @@
+"""The search for column moves: rank them all by the slopes, fight the best few, and keep one."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from balance.analysis.drift.measures import has_quick_tables
+from balance.analysis.retune.keep import curves
+from balance.analysis.retune.keep.columns import Column, Group, groups
+from balance.analysis.retune.keep.curves import LOGARITHM, Curve
+from balance.analysis.retune.keep.plans import ColumnMove, Plan
+from balance.analysis.retune.keep.slopes import Slopes
+from balance.analysis.retune.keep.trials import Array, Trials
+
+MOST_MOVES = 5
+_GROUPS_FOUGHT, _GROUPS_FITTED, _REFINEMENTS = 4, 2, 8
+_SCREENING_FIGHTS = 100
+# New slopes are taken once the misfit is down to this share of what it was at the last.
+_STALE = 0.5
+
+Ranked = list[tuple[float, Plan]]
+
+
+class Rescaler:
+    """A plan's cost is its misfit, plus `price` points for each sentence of effort."""
+
+    def __init__(
+        self, trials: Trials, columns: Sequence[Column], progress: Callable[[str], None]
+    ) -> None:
+        self.trials, self.columns, self.progress = trials, columns, progress
+        self.groups = groups(trials.design, columns, trials)
+        self.quick = has_quick_tables(trials.design)
+        self.price = 0.0
+        self._simple_moves = cache(_simple_moves)
+        self._fought: set[tuple[ColumnMove, ...]] = set()
+        self._take_slopes(Plan())
+
+    def _take_slopes(self, plan: Plan) -> None:
+        self.progress("Measuring what each value does")
+        work, both_ways = self.trials.work, self.quick or len(self.trials.bouts) < 200
+        self.slopes = Slopes(self.trials, self.columns, plan.values, both_ways=both_ways)
+        self._slopes_at = self.trials.misfit(plan.values)
+        self._slopes_work = self.trials.work - work
+
+    def _freshen(self, plan: Plan) -> None:
+        trials, misfit = self.trials, self.trials.misfit(plan.values)
+        affordable = trials.work + 1.5 * self._slopes_work < trials.most_work
+        if self.price < misfit < _STALE * self._slopes_at and affordable:
+            self._take_slopes(plan)
+
+    def cost(self, plan: Plan, every: int = 1) -> float:
+        return self.trials.misfit(plan.values, every) + self.price * plan.column_effort
+
+    def improved(self, plan: Plan, price: float) -> Iterator[Plan]:
+        """Ever better plans, each with one more move and the earlier ones fitted again."""
+        self.price, self._fought = price, set()
+        if plan.moves:
+            yield (plan := self._refined(plan))
+        while len(plan.moves) < MOST_MOVES and not self.trials.spent:
+            self.progress(f"Drift {self.trials.drift(plan.values):.1f}: trying whole columns")
+            if not (grown := self._best(self._additions(plan))):
+                return
+            # A new move may pay only once the others have made room for it.
+            if self.cost(grown) > self.cost(plan) + price:
+                return
+            self._freshen(grown)
+            if self.cost(grown := self._refined(grown)) >= self.cost(plan):
+                return
+            yield (plan := grown)
+
+    def _refined(self, plan: Plan) -> Plan:
+        failures = 0
+        for _ in range(_REFINEMENTS):
+            if failures == 2 or not (other := self._best(self._alterations(plan))):
+                break
+            if self.cost(other) < self.cost(plan):
+                plan, failures = other, 0
+                self._freshen(plan)
+            else:
+                failures += 1
+        return plan
+
+    def _best(self, plans: Iterable[Plan]) -> Plan | None:
+        """Where fights are slow, a few of them choose the two plans that get them all."""
+        if self.trials.spent:
+            return None
+        plans = list({plan.moves: plan for plan in plans}.values())
+        self._fought.update(plan.moves for plan in plans)
+        every = len(self.trials.bouts) // _SCREENING_FIGHTS
+        if not self.quick and every > 1:
+            plans = sorted(plans, key=lambda plan: self.cost(plan, every))[:2]
+        return min(plans, key=self.cost, default=None)
+
+    def _additions(self, plan: Plan) -> Iterator[Plan]:
+        taken = {column for move in plan.moves for column in move.columns}
+        free = dict.fromkeys(tuple(c for c in group if c not in taken) for group in self.groups)
+        scores = self.slopes.scores(plan.values)
+        ranked = {
+            group: found
+            for group in filter(None, free)
+            if (found := self._ranked(plan, scores, None, self._simple_moves(group)))
+        }
+        best = sorted(ranked, key=lambda group: ranked[group][0][0])[:_GROUPS_FOUGHT]
+        for place, group in enumerate(best):
+            if ranked[group][0][0] > self.cost(plan) + 2 * self.price:
+                return
+            yield from _pick(ranked[group], -1)
+            if place < _GROUPS_FITTED:
+                fitted = self._ranked(plan, scores, None, self._fitted(plan, scores, group))
+                yield from (one for cost, one in fitted[:1] if cost < ranked[group][0][0])
+
+    def _alterations(self, plan: Plan) -> Iterator[Plan]:
+        """Each move with another curve, or with one column more or fewer, or dropped."""
+        scores, hope = self.slopes.scores(plan.values), self.cost(plan) + self.price / 2
+        taken = {column for move in plan.moves for column in move.columns}
+        regrouped: Ranked = []
+        for place, move in enumerate(plan.moves):
+            group = move.columns
+            others = [*self._simple_moves(group), *self._fitted(plan, scores, group)]
+            ranked = [one for one in self._ranked(plan, scores, move, others) if one[0] < hope]
+            yield from _pick(ranked, place)
+            if len(group) > 1 and group[0].kind == "stat":
+                ranked = self._ranked(plan, scores, move, others, same_level=True)
+                yield from (one for cost, one in ranked[:2] if cost < hope)
+            for column in self.columns:
+                if column in group or (column not in taken and _suits(column, move)):
+                    toggled = tuple(c for c in self.columns if (c in group) != (c is column))
+                    regrouped += self._regrouped(plan, scores, move, toggled)
+        regrouped.sort(key=lambda one: one[0])
+        yield from (one for cost, one in regrouped[:2] if cost < self.cost(plan))
+
+    def _regrouped(self, plan: Plan, scores: Array, old: ColumnMove, group: Group) -> Ranked:
+        other = plan.swapping(old, ColumnMove(group, old.curve) if group else None)
+        if other.moves in self._fought or other.values == plan.values:
+            return []
+        both = tuple(dict.fromkeys((*old.columns, *group)))
+        start, end = (self.slopes.numbers(both, one.values) for one in (plan, other))
+        misfit = self.slopes.misfits(scores, both, start, end[None])[0]
+        return [(misfit + self.price * other.column_effort, other)]
+
+    def _ranked(
+        self,
+        plan: Plan,
+        scores: Array,
+        old: ColumnMove | None,
+        moves: Sequence[ColumnMove],
+        *,
+        same_level: bool = False,
+    ) -> Ranked:
+        """The likeliest plans not yet fought, with one of `moves` added or in place of `old`.
+
+        `same_level` supposes that only the ratios between the columns matter. Then larger numbers
+        differ only in rounding more finely, which the slopes are too rough to see for themselves.
+        """
+        if not moves:
+            return []
+        group = moves[0].columns
+        start = self.slopes.numbers(group, plan.values)
+        trying = np.array([move.numbers for move in moves])
+        if same_level:
+            trying /= np.exp(np.mean(np.log(trying / start), axis=1))[:, None]
+        misfits = self.slopes.misfits(scores, group, start, trying)
+        rest = plan.column_effort - (old.effort if old else 0)
+        costs = misfits + self.price * (rest + np.array([move.effort for move in moves]))
+        likeliest = np.argsort(costs, kind="stable")[:20]
+        plans = ((float(costs[n]), plan.swapping(old, moves[n])) for n in likeliest)
+        return [(cost, one) for cost, one in plans if one.moves not in self._fought]
+
+    def _fitted(self, plan: Plan, scores: Array, group: Group) -> list[ColumnMove]:
+        """Curves with both a factor and an offset, which are too many to list."""
+        if any(column.kind == "modifier" or column.array.min() < 0 for column in group):
+            return []
+        old, start = self.slopes.numbers(group, {}), self.slopes.numbers(group, plan.values)
+        middle, least = curves.typical(group), min(column.step for column in group)
+
+        def curve(power: float, logs: Array) -> Curve:
+            """The one whose height and steepness at the typical value are e ** `logs` times its."""
+            level, steepness = middle * np.exp(logs)
+            rise = 1 / np.log(2) if power == LOGARITHM else power * middle**power
+            factor = steepness / rise
+            return Curve(factor, power, level - Curve(factor, power)(middle))
+
+        def errors(logs: Array, power: float) -> Array:
+            numbers = np.maximum(least, curve(power, logs)(old))
+            small = np.sqrt(self.price) * logs
+            return np.append(self.slopes.errors(scores, group, start, numbers[None]), small)
+
+        found: list[Curve] = []
+        reach = np.log(curves.MOST_GROWTH)
+        for power in (LOGARITHM, 1 / 2, 1):
+            fit = least_squares(errors, [0, 0], bounds=(-reach, reach), args=(power,), max_nfev=8)
+            best = curve(power, fit.x)
+            found += curves.round_curves(group, power, best.factor, best.offset)
+        return _distinct(group, found)
+
+
+def _simple_moves(group: Group) -> list[ColumnMove]:
+    return _distinct(group, curves.simple_curves(group))
+
+
+def _distinct(group: Group, found: Iterable[Curve]) -> list[ColumnMove]:
+    """Of the curves that round to the same numbers, the plainest."""
+    moves = {ColumnMove(group, Curve()).numbers.tobytes(): ColumnMove(group, Curve())}
+    for curve in sorted(found, key=lambda curve: curve.intricacy):
+        move = ColumnMove(group, curve)
+        moves.setdefault(move.numbers.tobytes(), move)
+    return list(moves.values())[1:]
+
+
+def _suits(column: Column, move: ColumnMove) -> bool:
+    """Whether a move's curve means anything for another column."""
+    lead = move.columns[0]
+    return column.neutral == lead.neutral and (column.step < 1) == (lead.step < 1)
+
+
+def _pick(ranked: Ranked, place: int) -> Iterator[Plan]:
+    """The likeliest two, and the likeliest plain one: an exact answer is usually plain."""
+    plans = [plan for _, plan in ranked]
+    yield from plans[:2]
+    yield from [p for p in plans if p.moves and p.moves[place].curve.intricacy <= 0.3][:1]
+    yield from [p for p in plans if p.moves and not p.moves[place].curve.intricacy][:1]

@@ -1,0 +1,219 @@
+"""A whole repair that keeps matchups: find the trade, then verify and explain each point of it.
+
+`trials` holds the fights and `columns` what may move. `slopes` ranks moves cheaply, `rescaling`
+chooses the column moves, `ceilings` and `singles` complete a plan, and `trade` directs them.
+"""
+
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from glob import escape
+from math import log
+from typing import Generic
+
+from balance.analysis.drift.drift import DriftedFight, DriftGauge
+from balance.analysis.drift.fights import changed_paths
+from balance.analysis.retune import CHARGE, SECONDS
+from balance.analysis.retune.demands import demands
+from balance.analysis.retune.keep.columns import column_name, movable_columns
+from balance.analysis.retune.keep.explaining import explained
+from balance.analysis.retune.keep.plans import Plan
+from balance.analysis.retune.keep.requirements import Requirement, missed, requirements
+from balance.analysis.retune.keep.trade import Planner
+from balance.analysis.retune.keep.trials import Trials, Values
+from balance.analysis.retune.limits import Limits, read_limits
+from balance.analysis.retune.moves import FAR, Blocker, Need
+from balance.analysis.retune.repair import Edit, G, Repair, Status
+from balance.analysis.retune.run import RETUNED, Progress, patterns, retune, vet_effort
+from balance.claims.book import Book
+from balance.claims.check import check
+from balance.claims.reprint import reprinted, stale_figures
+from balance.design.design import Design
+from balance.design.errors import NoAnswer
+from balance.design.numbers import plural
+
+# The share of the unrepaired drift that may be left of a change that stats can undo.
+_MOSTLY_UNDONE = 0.4
+
+
+def set_by_the_designer(reference: Design, design: Design) -> list[str]:
+    """What was changed, and the modifiers through which a changed modifier could be undone."""
+    changed = [path for path in changed_paths(reference, design) if path in design]
+    modifiers = [p for p in changed if p in design.rule_paths and not p.startswith("tables.")]
+    globs = {column_name(design, path) for path in modifiers}
+    globs |= {f"{p.rpartition('.')[0]}.*" for p in modifiers if p.count(".") > 1}
+    kin = (path for path in design.rule_paths if any(fnmatchcase(path, glob) for glob in globs))
+    return list(dict.fromkeys((*changed, *kin)))
+
+
+def keep_matchups(
+    gauge: DriftGauge,
+    book: Book,
+    as_game: Callable[[Design, Book], G],
+    *,
+    vary: str | Iterable[str],
+    lock: str | Iterable[str],
+    factor: float,
+    charge: float,
+    keep_order: bool,
+    alternatives: int,
+    seconds: float,
+    progress: Progress,
+) -> Repair[G]:
+    """Takes what a least change does. The search ends by counting its work, not by `seconds`."""
+    design, vary = gauge.changed, patterns(vary)
+    vet_effort(alternatives, seconds)
+    check(design, book)  # A fault in the files is bad input, not a claim that cannot be met.
+    lock = [*patterns(lock), *map(escape, set_by_the_designer(gauge.original, design))]
+    limits = read_limits(design, vary, lock, factor, charge, keep_order)
+    keeping = _Keeping(
+        gauge, book, as_game, limits, limits.spans if vary else None, factor, progress
+    )
+    if found := keeping.repair(alternatives, seconds):
+        return found
+    # The search for a least change is more thorough about claims, and can tell which conflict.
+    least = retune(
+        design,
+        book,
+        as_game,
+        vary=vary,
+        lock=lock,
+        factor=factor,
+        charge=charge,
+        keep_order=keep_order,
+        alternatives=0,
+        seconds=min(seconds, SECONDS),
+        progress=progress,
+    )
+    status: Status = "impossible" if least.status == "impossible" else "best_found"
+    return replace(least, status=status, gauge=gauge, keep="matchups", label="recommended")
+
+
+@dataclass(frozen=True)
+class _Keeping(Generic[G]):
+    """`chosen` are the only paths that may move, unless it is None."""
+
+    gauge: DriftGauge
+    book: Book
+    as_game: Callable[[Design, Book], G]
+    limits: Limits
+    chosen: Collection[str] | None
+    factor: float
+    progress: Progress
+
+    def repair(self, alternatives: int, seconds: float) -> Repair[G] | None:
+        """None if no plan could be made to meet every claim and law."""
+        design, original, locked = self.gauge.changed, self.gauge.original, self.limits.locked
+        self.progress("Fighting the reference fights")
+        trials = Trials(self.gauge.reference, design, time.monotonic() + seconds)
+        if not trials.counted:
+            raise NoAnswer("There are no matchups to keep: no fight can be held in both games.")
+        columns = movable_columns(trials, self.chosen, locked)
+        wanted = demands(design, self.book, self.limits)
+        needs = list(requirements(wanted, design, original, self.book))
+        dearness = self.limits.charge / CHARGE
+        planner = Planner(
+            trials, columns, self.limits, locked, needs, self.factor, dearness, self.progress
+        )
+        trade = planner.trade(alternatives)
+        if trade.recommended is None:
+            return None
+        stopped = (
+            "interrupted" if planner.interrupted else "time limit" if trials.out_of_time else ""
+        )
+        self.progress("Checking the repair as an edited game")
+        best, *others = (
+            self._verified(p, trials, needs) for p in (trade.recommended, *trade.others)
+        )
+        others.sort(key=lambda other: len(other.moves))
+        return replace(
+            best,
+            label="recommended",
+            alternatives=tuple(_labelled(best, others)),
+            blockers=tuple(self._blocker(*one, best) for one in trade.blockers.items()),
+            must_differ=_must_differ(best, others),
+            stopped=stopped,
+        )
+
+    def _verified(self, plan: Plan, trials: Trials, needs: Sequence[Requirement]) -> Repair[G]:
+        """The plan, checked again from scratch as any edited game would be."""
+        design = self.gauge.changed
+        mended = design.edit(plan.values, RETUNED)
+        verdicts = check(mended, self.book)
+        relationships = [one for one in verdicts.claims if not one.claim.is_figure]
+        failing = {one.id for one in relationships if one.verdict == "fails"}
+        failing |= {one.id for one in (*verdicts.problems, *verdicts.warnings)}
+        assert not any(one.demand.id in failing for one in needs), "the search and check disagree"
+        moves, reprints = tuple(explained(plan, trials, needs)), stale_figures(verdicts.claims)
+        last = {path: move for move in moves for path in move.paths}
+        broken = missed(needs, {})
+        reads = [*trials.readers(), *(path for one in broken for path in one.reads)]
+        return Repair(
+            "best_found",
+            design,
+            mended,
+            reprinted(self.book, reprints),
+            self.as_game,
+            self._within(),
+            tuple(Need(one.demand.id, one.demand.says) for one in broken),
+            design.basis(reads),
+            edits=tuple(
+                Edit(path, design.values[path], mended.values[path], move.mends, move.keeps)
+                for path, move in last.items()
+                if mended.values[path] != design.values[path]
+            ),
+            cost=total_change(design, plan.values, self.limits.charge),
+            verified="float" if any(one.method == "float" for one in relationships) else "exact",
+            reprints=reprints,
+            gauge=self.gauge,
+            keep="matchups",
+            planned=moves,
+        )
+
+    def _within(self) -> str:
+        within = (
+            f"{plural(len(self.limits.locked), 'value is', 'values are')} locked, with all that "
+        )
+        within += "you changed; zero stays zero; and a single value stays within a factor of "
+        within += f"{self.factor:g} of where any column move puts it"
+        return within + ("; units of one class keep their order" if self.limits.orders else "")
+
+    def _blocker(self, need: Requirement, plan: Plan, best: Repair[G]) -> Blocker:
+        drift = self.gauge.drift(self.gauge.changed.trying(plan.values)).repaired
+        claim = self.book.claims.get(need.demand.id)
+        design = self.gauge.changed
+        limits = [path for path in need.reads if path in design.rule_paths]
+        assumed = claim.threshold == "assumed" if claim else design.basis(limits).assumed
+        return Blocker(
+            Need(need.demand.id, need.demand.says),
+            drift,
+            best.drift.repaired - drift,
+            "assumed" if assumed else "stated",
+        )
+
+
+def total_change(design: Design, values: Values, charge: float) -> float:
+    """As a least change counts it, for comparison."""
+    ratios = (value / design.values[path] for path, value in values.items())
+    return round(sum(abs(log(ratio)) + charge for ratio in ratios if ratio != 1), 6)
+
+
+def _must_differ(best: Repair[G], others: Sequence[Repair[G]]) -> tuple[DriftedFight, ...]:
+    """If no repair undoes most of the change, the fights that even the closest leaves far off."""
+    closest = min((one.drift for one in (best, *others)), key=lambda drift: drift.repaired)
+    if closest.repaired < max(1, _MOSTLY_UNDONE * closest.unrepaired):
+        return ()
+    far = {one.of for one in closest.fights if abs(one.repaired - one.before) >= FAR}
+    found = (one for one in best.drift.fights if one.of in far)
+    found = (one for one in found if abs(one.repaired - one.before) >= FAR)
+    return tuple(sorted(found, key=lambda one: -round(abs(one.repaired - one.before), 9)))
+
+
+def _labelled(best: Repair[G], others: Sequence[Repair[G]]) -> Iterator[Repair[G]]:
+    for other in others:
+        if len(other.moves) < len(best.moves):
+            label = "fewest edits" if other is others[0] else "fewer edits"
+        else:
+            label = "most faithful" if other is others[-1] else "more faithful"
+        yield replace(other, label=label)
