@@ -9,6 +9,8 @@ from typing import Any, Protocol
 from balance.design.design import Design
 from balance.design.errors import bad_input, quote
 from balance.formats.imported import Reading
+from balance.formats.onto.original import Original
+from balance.formats.source import Upload
 from balance.store.workspace import Workspace
 
 
@@ -49,6 +51,11 @@ class Format(Protocol):
         self, design: Design, source: Any, options: ImportOptions
     ) -> tuple[Design, Reading]:
         """The design with the source's values."""
+
+    def original(
+        self, design: Design, upload: Upload, options: ImportOptions, *, laid_over: bool
+    ) -> Original:
+        """The file, ready to have changes written onto it. It is read as the import read it."""
 
 
 def format_of(source: Any, packages: Iterable[str]) -> Format:

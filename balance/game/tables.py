@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
@@ -15,7 +16,9 @@ from balance.store.selection import Selection
 from balance.store.text import REPLACE_HINT, display, write_all
 
 if TYPE_CHECKING:
+    from balance.formats.format import ImportOptions
     from balance.formats.imported import Imported
+    from balance.formats.onto.result import Exported
 
 _SUFFIXES = (".json", ".csv", ".tsv", ".xlsx", ".md")
 _MOST_MATCHUPS = 60
@@ -53,18 +56,65 @@ def import_table(
     return replace(result, saved=saved, next_step=step)
 
 
-def export(game: StoredGame, file: str | PathLike[str], *, force: bool = False) -> Path:
-    """Write the roster as .json, .csv, .tsv, .xlsx or .md. `force` lets it replace a file."""
+def export(
+    game: StoredGame,
+    file: str | PathLike[str],
+    *,
+    onto: str | PathLike[str] | None = None,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    player: str | None = None,
+    force: bool = False,
+) -> Path:
+    """Write the roster as .json, .csv, .tsv, .xlsx or .md. `force` lets it replace a file.
+
+    With `onto`, it is a copy of that sheet, document or map with only the changed values
+    rewritten, and a warning names each value that has no place there. `sheet`, `columns` and
+    `player` say how to read it, where the import's own choices are not on record.
+    """
+    from balance.formats.format import ImportOptions
+
+    if onto is not None:
+        options = ImportOptions(sheet=sheet, columns=columns or {}, player=player, force=force)
+        for warning in export_onto(game, file, onto, options).warnings:
+            warnings.warn(warning, stacklevel=2)
+    elif sheet or columns or player:
+        raise bad_input("", "--sheet, --column and --player are about an original", "Add --onto.")
+    else:
+        _export_roster(game, Path(file), force=force)
+    return Path(file)
+
+
+def export_onto(
+    game: StoredGame,
+    file: str | PathLike[str],
+    onto: str | PathLike[str],
+    options: ImportOptions,
+) -> Exported:
+    from balance.formats.format import format_of
+    from balance.formats.onto import export
+    from balance.formats.source import uploaded
+
+    _vet_name(Path(file), force=options.force)
+    upload = uploaded(Path(onto))
+    kind = format_of(upload, FORMATS)
+    return export.export_onto(game, Path(file), upload, kind, options)
+
+
+def _vet_name(path: Path, *, force: bool) -> None:
+    if path.exists() and not force:
+        raise bad_input(display(path), "it already exists", REPLACE_HINT)
+
+
+def _export_roster(game: StoredGame, path: Path, *, force: bool) -> None:
     from balance.analysis.matchups.table import matchups, spotlight
     from balance.claims.check import check
     from balance.formats.table import writing
 
-    path, design = Path(file), game.design
-    suffix = path.suffix.lower()
+    design, suffix = game.design, path.suffix.lower()
     if suffix not in _SUFFIXES:
         raise bad_input(display(path), "no such format", f"End it with {', '.join(_SUFFIXES)}.")
-    if path.exists() and not force:
-        raise bad_input(display(path), "it already exists", REPLACE_HINT)
+    _vet_name(path, force=force)
     if suffix == ".xlsx":
         pairs = matchups(design, units=spotlight(design, _MOST_MATCHUPS))
         data = writing.workbook(design, check(design, game.book), pairs)
@@ -75,4 +125,3 @@ def export(game: StoredGame, file: str | PathLike[str], *, force: bool = False) 
     else:
         data = writing.delimited(design, "," if suffix == ".csv" else "\t").encode()
     write_all({path: data})
-    return path

@@ -9,11 +9,20 @@ from balance.analysis.roster.questions import roster
 from balance.command import Run, command
 from balance.design.errors import bad_input, quote
 from balance.design.numbers import plural
+from balance.formats.format import ImportOptions
 from balance.game import import_game, tables
 
 HEADING = "Start here"
 
 Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]
+Player = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Take a map's prices from this player.")
+]
+SheetName = Annotated[str | None, typer.Option(metavar="NAME", help="Read only this sheet.")]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(metavar="HEADER=FIELD", help='Read a column as a field, or "ignore" it.'),
+]
 
 
 @command("import", everyday=True)
@@ -28,14 +37,9 @@ def import_(
     save: Annotated[
         str | None, typer.Option(metavar="NAME", help="Lay it over the game, as this variant.")
     ] = None,
-    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="Read only this sheet.")] = None,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(metavar="HEADER=FIELD", help='Read a column as a field, or "ignore" it.'),
-    ] = None,
-    player: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Take a map's prices from this player.")
-    ] = None,
+    sheet: SheetName = None,
+    column: Columns = None,
+    player: Player = None,
     system: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="A new game's combat system; race unless it is a map."),
@@ -77,10 +81,24 @@ def _ruling(text: str) -> tuple[str, str]:
 def export(
     run: Run,
     file: Annotated[Path, typer.Argument(help="Ends with .json, .csv, .tsv, .xlsx or .md.")],
+    onto: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="ORIGINAL", help="Copy your own sheet, document or map, with only the changes."
+        ),
+    ] = None,
+    sheet: SheetName = None,
+    column: Columns = None,
+    player: Player = None,
     force: Force = False,
 ) -> None:
     """Write the roster, with variants and edits applied."""
-    tables.export(run.game, file, force=force)
+    columns = dict(map(_ruling, column or ()))
+    if onto is not None:
+        options = ImportOptions(sheet=sheet, columns=columns, player=player, force=force)
+        run.show(tables.export_onto(run.game, file, onto, options))
+        return
+    tables.export(run.game, file, sheet=sheet, columns=columns, player=player, force=force)
     assumed, count = roster(run.game).counts["assumed"], len(run.game.units)
     stats = plural(assumed, "combat stat or cost is", "combat stats and costs are")
     warnings = [f"{stats} assumed, not the designer's."] if assumed else []

@@ -72,20 +72,20 @@ def delimited(design: Design, delimiter: str) -> str:
 
 
 def markdown(design: Design, title: str) -> str:
-    parts = [f"<!-- balance format: {FORMAT} -->\n# {_escaped(title)}"]
+    parts = [f"<!-- balance format: {FORMAT} -->\n# {markdown_text(title)}"]
     tiers: dict[int, list[str]] = {}
     for unit in design.units:
         tiers.setdefault(tier_of(design, unit), []).append(unit)
     for tier, units in sorted(tiers.items()):
-        head, *body = ([_escaped(cell_text(c)) for c in row] for row in _rows(design, units))
+        head, *body = ([markdown_text(cell_text(c)) for c in row] for row in _rows(design, units))
         lines = (f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))
         parts += [f"## Tier {tier}", "\n".join(lines)]
     return "\n\n".join(parts) + "\n"
 
 
-def _escaped(text: str) -> str:
+def markdown_text(text: str) -> str:
     r"""
-    >>> print(_escaped("a|b *c* <d> field_gun"))
+    >>> print(markdown_text("a|b *c* <d> field_gun"))
     a\|b \*c\* &lt;d&gt; field_gun
     """
     marked = re.sub(r"[|*`\[\]~$#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text.replace("\\", "\0"))
