@@ -48,5 +48,5 @@ class _PriceSlider(StatSlider):
         # Every price means new fights and a new equilibrium, too slow to follow a drag.
         self.slider.continuous_update, self.slider.layout.width = False, "420px"
 
-    def ends(self, value: int) -> tuple[int, int]:
-        return span(value)
+    def ends(self, value: float) -> tuple[int, int]:
+        return span(int(value))

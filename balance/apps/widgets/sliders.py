@@ -2,24 +2,29 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from math import ceil, floor
 from typing import Any
 
 import ipywidgets as widgets
 
 from balance.apps.widgets.parts import caption, plain_html, row, unit_menu
 from balance.design.design import Design
+from balance.design.stats import exact, held
 
 
 class ValueSlider:
     """Menus that pick a value, and a slider that drags it. Edits add up until they are reset."""
 
-    def __init__(self, design: Design, title: str, *menus: widgets.Dropdown) -> None:
-        self.design, self.edits = design, dict[str, int]()
+    def __init__(
+        self, design: Design, title: str, *menus: widgets.Dropdown, whole: bool = True
+    ) -> None:
+        self.design, self.edits = design, dict[str, int | float]()
         self.changed: Callable[[], None] = lambda: None
         self._placing = False
-        self.slider = widgets.IntSlider(layout={"width": "280px"})
+        kind = widgets.IntSlider if whole else widgets.FloatSlider
+        self.slider = kind(readout_format=".12", layout={"width": "280px"})
         self.reset = widgets.Button(description="Reset", layout={"width": "70px"})
-        self.in_force = caption("", "calc(100% - 100px)")
+        self.in_force = caption("", "700px")
         self.rows = [row(title, *menus, self.slider, self.reset), row("Edits", self.in_force)]
         self._place()
         self._list_edits()
@@ -32,9 +37,12 @@ class ValueSlider:
     def path(self) -> str:
         raise NotImplementedError
 
-    def ends(self, value: int) -> tuple[int, int]:
+    def ends(self, value: float) -> tuple[int, int]:
         """The slider's range for the chosen path, which has this value."""
         raise NotImplementedError
+
+    def step(self) -> int | float:
+        return 1
 
     def label(self, path: str) -> str:
         raise NotImplementedError
@@ -57,13 +65,15 @@ class ValueSlider:
         value = self.design.values[self.path]
         with self._moving(), self.slider.hold_trait_notifications():
             self.slider.min, self.slider.max = self.ends(value)
+            self.slider.step = self.step()
             self.slider.value = self.edits.get(self.path, value)
 
     def _dragged(self, change: Mapping[str, Any]) -> None:
         if self._placing:
             return
-        self.edits[self.path] = change["new"]
-        if change["new"] == self.design.values[self.path]:
+        # The browser adds up steps in floats, so 0.3 may arrive as 0.30000000000000004.
+        value = self.edits[self.path] = held(exact(round(change["new"], 9)))
+        if value == self.design.values[self.path]:
             del self.edits[self.path]
         self._list_edits()
         self.changed()
@@ -90,7 +100,7 @@ class StatSlider(ValueSlider):
         self, design: Design, path: str | None, stats: Iterable[str] = (), title: str = "What if"
     ) -> None:
         unit, _, stat = (path or "").partition(".")
-        known = design.system.stats
+        known = design.stats
         self._stats = [one for one in stats if one in known] or list(known)
         self._lead: str | None = None
         self.unit = unit_menu(design, unit)
@@ -99,19 +109,25 @@ class StatSlider(ValueSlider):
             value=stat if stat in self._stats else self._stats[0],
             layout={"width": "116px"},
         )
-        super().__init__(design, title, self.unit, self.stat)
+        whole = all(known[one].step == 1 for one in self._stats)
+        super().__init__(design, title, self.unit, self.stat, whole=whole)
 
     @property
     def path(self) -> str:
         return f"{self.unit.value}.{self.stat.value}"
 
-    def ends(self, value: int) -> tuple[int, int]:
-        stat = self.design.system.stats[self.stat.value]
-        return min(stat.least, value), min(stat.most, max(20, 3 * value))
+    def ends(self, value: float) -> tuple[int, int]:
+        stat = self.design.stats[self.stat.value]
+        reach = max(ceil(20 * stat.step), ceil(3 * abs(value)))
+        # A stat that may be negative has no useful least.
+        return min(max(stat.least, -reach), floor(value)), min(stat.most, reach)
+
+    def step(self) -> int | float:
+        return held(self.design.stats[self.stat.value].step)
 
     def label(self, path: str) -> str:
         unit, _, stat = path.partition(".")
-        return f"{self.design.name(unit)}: {self.design.system.stats[stat].label}"
+        return f"{self.design.name(unit)}: {self.design.stats[stat].label}"
 
     def offer_read(self, reads: Iterable[str]) -> None:
         """Offer the units whose stats a result read, led by the first such stat."""

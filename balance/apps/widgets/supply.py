@@ -84,9 +84,9 @@ class _ReachSlider(ValueSlider):
     def path(self) -> str:
         return str(self.source.value)
 
-    def ends(self, value: int) -> tuple[int, int]:
+    def ends(self, value: float) -> tuple[int, int]:
         # Far enough to restate a Reach as its cost on open ground.
-        return 0, min(MOST_REACH, max(20, 5 * value))
+        return 0, min(MOST_REACH, max(20, 5 * int(value)))
 
     def label(self, path: str) -> str:
         return self._names[path]

@@ -70,3 +70,12 @@ def test_the_tornado_slider_follows_the_claim(workspace):
     panel = balance.load().controls.tornado("scout")
     panel.children[0].children[1].value = "armour"
     assert panel.stats.path == "armour.hits"
+
+
+def test_a_games_own_stat_is_dragged_by_its_step(workspace):
+    cells = "Name,Cost,Attack,Defense,HP,Aim\nSpear,10,1,2,6,0.7\nHorse,20,3,1,6,0.5\n"
+    panel = balance.import_game(cells, "mine").game.controls.roster(drag="spear.aim")
+    slider = panel.stats.slider
+    assert (slider.min, slider.max, slider.step, slider.value) == (0, 1, 0.1, 0.7)
+    slider.value = 0.1 + 0.2
+    assert panel.compute().design["spear.aim"] == 0.3

@@ -65,7 +65,7 @@ def test_every_box_takes_keys_and_a_stale_result_fades(workspace, browser, tmp_p
     notebook.cells.append(nbformat.v4.new_code_cell(OTHER_WIDGETS))
     nbformat.write(notebook, workspace / "notebooks/your-own-game.ipynb")
     with running_lab(workspace.root, tmp_path_factory.mktemp("home"), "--game", "mine") as lab:
-        page = lab.run_all(browser, "notebooks/your-own-game.ipynb", height=9000)
+        page = lab.run_all(browser, "notebooks/your-own-game.ipynb")
         panels = page.locator(".bal-panel")
         expect(panels).to_have_count(6, timeout=120_000)
         own, fight, plan, supply, raid, worth = panels.all()
