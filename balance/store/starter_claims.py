@@ -100,7 +100,7 @@ def starter_claims(design: Design) -> str:
     are_duels = design.system.sheet.army == 1
     word, parts = "duel" if are_duels else "battle", [_HEADING]
     for number, one in enumerate(_duels(design) if are_duels else _armies(design), 1):
-        fight, counts = f"{word}_{number}", [f"{n} " * (not are_duels) for n in one.counts]
+        fight, counts = f"{word}_{number}", ["" if are_duels else f"{n} " for n in one.counts]
         units = (one.attacker, one.defender)
         sides = [count + unit for count, unit in zip(counts, units, strict=True)]
         names = [n + design.name(unit)[:150] for n, unit in zip(counts, units, strict=True)]

@@ -15,7 +15,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from balance.design.errors import BadInput, bad_input
 from balance.design.schema import shown
@@ -26,7 +26,7 @@ REPLACE_HINT = "Choose another name, or replace it with --force (force=True in P
 
 LINE_END = re.compile(r"\r\r\n|\r\n?|\n")
 
-# The candidates, the lowest rank first. Unmarked UTF-16 comes last: almost any bytes pass for it.
+# The candidates, the lowest rank first. The first two go by their byte order marks.
 _RANKS = {"utf_16": 0, "utf_32": 0, "utf_8": 1, "cp1252": 2, "utf_16_le": 3, "utf_16_be": 3}
 
 
@@ -92,10 +92,16 @@ def decoded(data: bytes, place: str, declared: str = "") -> Decoded:
     matches = from_bytes(
         data, cp_isolation=list(ranks), threshold=math.inf, preemptive_behaviour=bool(declared)
     )
-    texts = (match for match in matches if "\0" not in str(match))
+    texts = filter(_is_text, matches)
     if (best := min(texts, key=lambda match: ranks.get(match.encoding, 0), default=None)) is None:
         raise bad_input(place, "it is not a text file", "Save it as UTF-8 text.")
     return Decoded(str(best), best.encoding, data)
+
+
+def _is_text(match: CharsetMatch) -> bool:
+    """Almost any bytes pass for unmarked UTF-16, as a run of Chinese characters."""
+    text, is_unmarked = str(match), match.encoding in ("utf_16_le", "utf_16_be")
+    return "\0" not in text and not (is_unmarked and text[:1] > "\xff")
 
 
 def vet_size(size: int, place: str) -> None:

@@ -19,10 +19,9 @@ def _(result: PrintedFigures) -> Card:
     ]
     reprinted = sum(one.now is not None for one in result.stale)
     tally = f"{plural(len(result.figures), 'tagged figure')}: {len(lines)} stale"
-    tally += (
-        f", {reprinted} reprinted."
-        if result.fixed
-        else "." + " Add --fix to reprint." * bool(reprinted)
-    )
+    if result.fixed:
+        tally += f", {reprinted} reprinted."
+    else:
+        tally += ". Add --fix to reprint." if reprinted else "."
     table = Table(["Line", "Claim", ">Printed", ">Now"], lines) if lines else None
     return Card(listing(result.files), [Text(tally, "good" if result.passed else "bad"), table])
