@@ -20,6 +20,12 @@ from balance.store.selection import DEFAULT_GAME, Selection
 When = Annotated[
     list[str] | None, typer.Option("--when", metavar="A,B", help="Conditions, such as city.")
 ]
+Bombard = Annotated[
+    int | None,
+    typer.Option(
+        metavar="TURNS", help="Guns shell for so many turns, and stay out of the assault."
+    ),
+]
 Turns = Annotated[int | None, typer.Option(metavar="N", help="Stop after N turns or rounds.")]
 
 

@@ -55,23 +55,31 @@ def terminal_status() -> Iterator[Show]:
 
 
 @contextmanager
-def progress_bar(noun: str, own: Count | None = None) -> Iterator[Count]:
-    """The caller's `own` way to count; else a bar in a notebook or at a terminal; else nothing."""
-    if own or not (in_notebook() or (sys.stderr and sys.stderr.isatty())):
-        yield own or (lambda done, total: None)
+def slow_status(after_seconds: float = 1) -> Iterator[Show]:
+    """A line in a notebook or at a terminal, once the work has taken a while; else nothing."""
+    if not (in_notebook() or (sys.stderr and sys.stderr.isatty())):
+        yield lambda text: None
         return
     with ExitStack() as stack:
-        start = drawn = monotonic()
+        due = monotonic() + after_seconds
         show: Show | None = None
 
-        def count(done: int, total: int) -> None:
-            nonlocal drawn, show
-            if (now := monotonic()) - drawn >= REDRAW_SECONDS:
+        def update(text: str) -> None:
+            nonlocal due, show
+            if (now := monotonic()) >= due:
                 line = status_line if in_notebook() else terminal_status
-                drawn, show = now, show or stack.enter_context(line())
-                show(bar(done, total, noun, now - start))
+                due, show = now + REDRAW_SECONDS, show or stack.enter_context(line())
+                show(text)
 
-        yield count
+        yield update
+
+
+@contextmanager
+def progress_bar(noun: str, own: Count | None = None) -> Iterator[Count]:
+    """The caller's `own` way to count; else a bar in a notebook or at a terminal; else nothing."""
+    start = monotonic()
+    with slow_status(REDRAW_SECONDS) as show:
+        yield own or (lambda done, total: show(bar(done, total, noun, monotonic() - start)))
 
 
 def bar(done: int, total: int, noun: str, seconds: float) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from balance.claims.words import SubjectKind
 from balance.combat.casualties import price_lost
 from balance.combat.fight import Fight, Fighter, read_fight
+from balance.combat.guns import bombarding, read_bombard
 from balance.combat.outcome import SIDES, Method, Outcome, Side
 from balance.combat.system import Quantity
 from balance.design.design import Design
@@ -23,10 +24,13 @@ class FightTable(Record):
     support: Any = None
     turns: int | None = None
     losses: str | None = None
+    bombard: int | None = None
 
 
 def _prepare(design: Design, table: FightTable) -> Fight:
-    return read_fight(design, **dict(table))
+    terms = dict(table)
+    bombard = read_bombard(design, terms.pop("bombard"))
+    return bombarding(design, read_fight(design, **terms), bombard)
 
 
 def _refuse_samples(method: Method) -> None:

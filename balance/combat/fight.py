@@ -7,7 +7,7 @@ from itertools import groupby
 
 from balance.combat.outcome import Side
 from balance.design.design import Design, as_id
-from balance.design.errors import Fault, Misfit, at, bad_input, quote, unknown
+from balance.design.errors import Fault, Misfit, at, bad_input, quote, unknown, whole
 from balance.design.numbers import plural
 
 MAX_SIDE = 1000
@@ -33,12 +33,15 @@ class Fighter:
 
 @dataclass(frozen=True)
 class Fight:
+    """The support shells for `bombard` turns, in the last of which the attack begins."""
+
     attackers: tuple[Fighter, ...]
     defenders: tuple[Fighter, ...]
     when: tuple[str, ...] = ()
     support: tuple[Fighter, ...] = ()
     turns: int | None = None
     losses_given: bool = False
+    bombard: int = 1
 
     def side(self, side: Side) -> tuple[Fighter, ...]:
         return self.attackers if side == "attacker" else self.defenders
@@ -48,6 +51,7 @@ class Fight:
         title += f" ({', '.join(self.when)})" if self.when else ""
         title += f", supported by {side_name(design, self.support)}" if self.support else ""
         turn = design.system.terms.turn
+        title += f" for {plural(self.bombard, turn)}" if self.bombard > 1 else ""
         return title + (f", over {plural(self.turns, turn)}" if self.turns else "")
 
 
@@ -73,8 +77,7 @@ def read_fight(
     losses: str | None = None,
 ) -> Fight:
     """Resolve every name. A side reads like "3 infantry, armour@4", the last being on 4 hits."""
-    if turns is not None and (type(turns) is not int or not 1 <= turns <= MAX_TURNS):
-        raise bad_input("turns", f"{turns!r} is out of range", f"Use 1 to {MAX_TURNS:,}.")
+    turns = None if turns is None else whole("turns", turns, 1, MAX_TURNS)
     if losses not in (None, "given"):
         raise unknown("order of loss", str(losses), ["given"], "losses")
     sides = {}

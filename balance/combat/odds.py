@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from balance.combat.casualties import Casualties, casualties
 from balance.combat.fight import Fight
+from balance.combat.guns import charging
 from balance.combat.intervals import Intervals, intervals
 from balance.combat.outcome import RESULTS, SIDES, Ending, Losses, Method, Outcome, Stage
 from balance.combat.symbolic import Form, WinFormula, read_form
@@ -87,6 +88,10 @@ class Odds(Result):
     def assumes(self) -> tuple[str, ...]:
         return self.basis.assumed
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (*rule_warnings(self.design), *charging(self.design, self.fight))
+
     def formula(self, form: Form = "shares") -> WinFormula:
         """The win chance in "shares", in "strengths", or as the "general" sum for any hits."""
         return self.design.system.formula(self.design.recording(), self.fight, read_form(form))
@@ -122,7 +127,7 @@ class Odds(Result):
             for stage in self.working
             for says, value, _ in stage.steps
         ]
-        keys["warnings"] = list(rule_warnings(self.design))
+        keys["warnings"] = list(self.warnings)
         return keys | {"assumes": list(self.assumes)}
 
 

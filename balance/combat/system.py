@@ -10,7 +10,7 @@ from balance.design.stats import Stat as Stat
 
 if TYPE_CHECKING:
     from balance.combat.fight import Fight
-    from balance.combat.outcome import Method, Outcome, Stage
+    from balance.combat.outcome import Method, Outcome, Side, Stage
     from balance.combat.symbolic import Form, WinFormula
     from balance.design.design import Design
 
@@ -128,6 +128,28 @@ class RoundRobin(Protocol):
         """Each unit's chance to beat each, with the conditions and turns of `terms`.
 
         A row is an attacker's, and None is an attack that is not allowed.
+        """
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`work` is in steps of about a nanosecond. `lost` is each unit's mean share lost."""
+
+    win: float
+    loss: float
+    work: float
+    lost: "Mapping[Side, Sequence[Chance]]"
+
+
+class Estimates(Protocol):
+    """A system with a quick way in floats, which searches take for all but small fights."""
+
+    def estimate(
+        self, design: "Design", fight: "Fight", allowance: float, *, losses: bool
+    ) -> Estimate | None:
+        """None if it has none for this fight. Never sampled.
+
+        It may raise TooLarge past `allowance`, and leave `lost` empty unless asked for `losses`.
         """
 
 

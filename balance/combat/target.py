@@ -1,6 +1,5 @@
 """What it takes to reach a target win chance: the share, and the attack."""
 
-from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from fractions import Fraction
@@ -12,6 +11,7 @@ from balance.combat.fight import Fight, Fighter
 from balance.combat.outcome import SIDES
 from balance.combat.symbolic import WinFormula, evaluate
 from balance.combat.system import Stat
+from balance.design.bisection import first_passing
 from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge, bad_input, quote
 from balance.design.numbers import PER_MILLE, Chance, Number
@@ -107,11 +107,9 @@ def _share(formula: WinFormula, index: int, target: Fraction) -> Threshold | Non
 
     if win(PER_MILLE) < win(0):
         return None  # The defender's own share: more of it never helps.
-    least = bisect_left(range(PER_MILLE + 1), target, key=win)
-    needed = least if least <= PER_MILLE else None
-    return Threshold(
-        letter.name, letter.says, letter.value * PER_MILLE, needed, win(min(least, PER_MILLE))
-    )
+    needed = first_passing(range(PER_MILLE + 1), lambda permille: win(permille) >= target)
+    there = win(PER_MILLE if needed is None else needed)
+    return Threshold(letter.name, letter.says, letter.value * PER_MILLE, needed, there)
 
 
 def _may_attack(design: Design, fight: Fight, attacker: str, defender: str) -> bool:
@@ -137,11 +135,8 @@ def _attack(design: Design, fight: Fight, target: Fraction) -> Threshold:
         return _win(design.trying({path: attack}), fight)
 
     today, values = design.values[path], range(1, stat.most + 1)
-    least = 1 + bisect_left(values, True, key=lambda attack: win(attack) >= target)
-    if attacker in defenders:
-        # A stat that serves both sides need not help, so the nearby values are tried in turn.
-        nearby = values[: min(least, _TRIED_IN_TURN)]
-        least = next((attack for attack in nearby if win(attack) >= target), least)
-    needed = least if least <= stat.most else None
+    # A stat that serves both sides need not help, so the nearby values are tried in turn.
+    nearby = values[:_TRIED_IN_TURN] if attacker in defenders else ()
+    needed = first_passing(values, lambda attack: win(attack) >= target, nearby)
     says = f"{design.name(attacker)}'s {stat.label}"
-    return Threshold(path, says, today, needed, win(min(least, stat.most)))
+    return Threshold(path, says, today, needed, win(needed or stat.most))

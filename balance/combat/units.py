@@ -3,6 +3,8 @@
 from balance.design.design import Design
 from balance.design.errors import Lacking
 
+AIR = "air"
+
 
 def tier_of(design: Design, unit: str) -> int:
     """The Industry at which a unit unlocks."""

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from math import inf
+from numbers import Integral, Real
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,25 @@ def quote(value: object) -> str:
 
 def whole(place: str, value: object, least: int, most: int) -> int:
     """A count that a user gave, once it is known to be one."""
-    if type(value) is not int or not least <= value <= most:
-        wanted = f"Use a whole number from {least:,} to {most:,}."
-        raise bad_input(place, f"{quote(value)[1:-1]} is out of range", wanted)
-    return value
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
+        raise _out_of_range(place, value, f"a whole number from {least:,} to {most:,}")
+    return int(value)
+
+
+def within(place: str, value: Any, least: float, most: float = inf, *, above: bool = False) -> None:
+    """Refuse what is not a number from `least`, or `above` it, up to `most`."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not is_number or not least <= value <= most or (above and value == least):
+        upper = "" if most == inf else f", up to {most:,}"
+        raise _out_of_range(place, value, f"a number {'above' if above else 'from'} {least}{upper}")
+
+
+def _out_of_range(place: str, value: object, wanted: str) -> BadInput:
+    return bad_input(place, f"{quote(value)[1:-1]} is out of range", f"Use {wanted}.")
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

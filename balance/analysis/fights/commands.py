@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from balance.analysis.fights import questions
-from balance.command import Run, Turns, When, command
+from balance.command import Bombard, Run, Turns, When, command
 from balance.result import Result
 
 HEADING = "Odds and checks"
@@ -27,6 +27,7 @@ def odds(
     losses: Annotated[
         str | None, typer.Option(metavar="given", help="Take losses in the order typed.")
     ] = None,
+    bombard: Bombard = None,
     symbolic: Annotated[bool, typer.Option("--symbolic", help="Add the win formula.")] = False,
     target: Annotated[
         str | None, typer.Option(metavar="CHANCE", help="Add what it takes to win this often.")
@@ -41,6 +42,7 @@ def odds(
         support=support or (),
         turns=turns,
         losses=losses,
+        bombard=bombard,
     )
     results: list[Result] = [fight, *([fight.formula()] if symbolic else [])]
     run.show(*results, *([] if target is None else [fight.needed(target)]))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from balance.combat.fight import Words, read_fight
+from balance.combat.guns import bombarding, read_bombard
 from balance.store.game import StoredGame
 
 if TYPE_CHECKING:
@@ -21,15 +22,19 @@ def fight(
     support: Words = (),
     turns: int | None = None,
     losses: str | None = None,
+    bombard: int | None = None,
 ) -> Odds:
-    """The odds of a fight. A side reads like "3 infantry, armour@4", the last on 4 hits."""
+    """The odds of a fight. A side reads like "3 infantry, armour@4", the last on 4 hits.
+
+    With `bombard`, the support and any guns among the attackers shell for so many turns first.
+    """
     from balance.combat.odds import odds
 
     design = game.design
     fight = read_fight(
         design, attackers, defenders, when=when, support=support, turns=turns, losses=losses
     )
-    return odds(design, fight)
+    return odds(design, bombarding(design, fight, read_bombard(design, bombard)))
 
 
 def example(game: StoredGame, name: str | None = None, *, duel: bool = False) -> Odds:

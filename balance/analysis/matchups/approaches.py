@@ -7,6 +7,7 @@ from typing import Any
 
 from balance.combat.casualties import price_lost
 from balance.combat.fight import Fight, Words, read_conditions, read_fight
+from balance.combat.guns import bombarding, charging, read_bombard
 from balance.combat.odds import Odds, odds
 from balance.design.design import Design
 from balance.design.errors import at, bad_input, quote
@@ -40,6 +41,10 @@ class Approaches(Result):
     approaches: tuple[Approach, ...]
     basis: Basis
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return charging(self.design, *(one.odds.fight for one in self.approaches))
+
     def as_json(self) -> dict[str, Any]:
         return {
             "approaches": [
@@ -47,16 +52,20 @@ class Approaches(Result):
                 | {"win": float(one.odds.win), "lost": one.lost, "method": one.odds.method}
                 | {"interval": one.odds.outcome.interval(), "assumes": list(one.basis.assumed)}
                 for one in self.approaches
-            ]
+            ],
+            "warnings": list(self.warnings),
         }
 
 
-def approaches(design: Design, defenders: Words, ways: Sequence[str], *, when: Words) -> Approaches:
+def approaches(
+    design: Design, defenders: Words, ways: Sequence[str], *, when: Words, bombard: int | None
+) -> Approaches:
     """A way reads like "3 infantry" or "infantry supported by 2 field_gun"."""
     if not ways:
         advice = f"Name some after the defenders, as in {quote(f'2 {design.units[0]}')}."
         raise bad_input("ways", "there is no way of attacking to compare", advice)
     reading, conditions = design.recording(), read_conditions(design, when)
+    bombard = read_bombard(design, bombard)
     found: list[Approach] = []
     for number, way in enumerate(ways, 1):
         with at(f"way {number}"):
@@ -64,7 +73,7 @@ def approaches(design: Design, defenders: Words, ways: Sequence[str], *, when: W
                 raise bad_input("", f"{quote(way)} is not text", "Give each as its own argument.")
             attackers, *support = _SUPPORTED.split(way)
             fight = read_fight(design, attackers, defenders, when=conditions, support=support)
-        own = reading.recording()
+        fight, own = bombarding(design, fight, bombard), reading.recording()
         fought = odds(own, fight)
         army = (*fight.attackers, *fight.support)
         priced = own.recording()
@@ -83,4 +92,6 @@ def _name(design: Design, fight: Fight) -> str:
 
 
 def _target(design: Design, fight: Fight) -> str:
-    return replace(fight, attackers=(), support=()).title(design).removeprefix(" against ")
+    return (
+        replace(fight, attackers=(), support=(), bombard=1).title(design).removeprefix(" against ")
+    )

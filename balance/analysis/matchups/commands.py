@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from balance.analysis.matchups import questions
-from balance.command import Run, Turns, When, command
+from balance.command import Bombard, Run, Turns, When, command
 
 HEADING = "Odds and checks"
 
@@ -36,6 +36,7 @@ def approaches(
         typer.Argument(help='Each such as "3 infantry" or "infantry supported by 2 field_gun".'),
     ],
     when: When = None,
+    bombard: Bombard = None,
 ) -> None:
     """Ways to attack one defender, by price, win chance and price lost."""
-    run.show(questions.approaches(run.game, defenders, *ways, when=when or ()))
+    run.show(questions.approaches(run.game, defenders, *ways, when=when or (), bombard=bombard))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from balance.analysis.matchups.table import spotlight
+from balance.analysis.matchups.table import buyable, spotlight
 from balance.analysis.matchups.trades import Trade, trades
 from balance.claims.book import Book
 from balance.claims.check import vet_subjects
@@ -80,7 +80,7 @@ class CounterWeb(Result):
 
 
 def counter_web(design: Design, book: Book, also: Sequence[str] = ()) -> CounterWeb:
-    """Of a large roster it takes a spread, the units of stated counters, and those in `also`."""
+    """It takes the units with a price or a spread of them, those of stated counters, and `also`."""
     vet_subjects(design, book)
     reading = design.recording()
     stated: dict[tuple[str, str], list[Verdict]] = {}
@@ -88,7 +88,8 @@ def counter_web(design: Design, book: Book, also: Sequence[str] = ()) -> Counter
         unit, target = map(design.find_unit, claim.counter or ("", ""))
         if unit and target:
             stated.setdefault((unit, target), []).append(judge(reading, book, name))
-    units = tuple(dict.fromkeys((*spotlight(design), *also, *(u for pair in stated for u in pair))))
+    shown = spotlight(design, among=buyable(design))
+    units = tuple(dict.fromkeys((*shown, *also, *(u for pair in stated for u in pair))))
     duels = trades(reading, units)
     counters = [Counter(*pair, tuple(claims), duels.get(pair)) for pair, claims in stated.items()]
     others = sorted(

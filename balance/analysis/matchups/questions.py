@@ -29,8 +29,10 @@ def counters(game: StoredGame) -> CounterWeb:
     return counter_web(game.design, game.book)
 
 
-def approaches(game: StoredGame, defenders: Words, *ways: str, when: Words = ()) -> Approaches:
+def approaches(
+    game: StoredGame, defenders: Words, *ways: str, when: Words = (), bombard: int | None = None
+) -> Approaches:
     """Compare ways to attack, such as "3 infantry" and "infantry supported by 2 field_gun"."""
     from balance.analysis.matchups.approaches import approaches
 
-    return approaches(game.design, defenders, ways, when=when)
+    return approaches(game.design, defenders, ways, when=when, bombard=bombard)

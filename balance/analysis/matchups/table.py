@@ -10,8 +10,9 @@ from typing import Any
 from balance.combat.fight import Fight, Fighter, Words, read_fight
 from balance.combat.outcome import Method
 from balance.combat.system import RoundRobin
+from balance.combat.trials import Trials
 from balance.design.design import Design
-from balance.design.errors import NoAnswer, TooLarge
+from balance.design.errors import TooLarge
 from balance.design.numbers import Chance
 from balance.design.provenance import Basis
 from balance.result import Result
@@ -37,7 +38,7 @@ class Cells(Mapping[tuple[str, str], Matchup]):
     """Each matchup by attacker and defender, fought on its own when it is first asked for."""
 
     def __init__(self, design: Design, units: Sequence[str], terms: Fight) -> None:
-        self._design, self._terms = design, terms
+        self.trials, self._terms = Trials(design), terms
         self._sides = {unit: (Fighter(unit),) for unit in units}
         self._fought: dict[tuple[str, str], Matchup] = {}
 
@@ -45,7 +46,7 @@ class Cells(Mapping[tuple[str, str], Matchup]):
         if pair not in self._fought:
             attackers, defenders = (self._sides[unit] for unit in pair)
             fight = replace(self._terms, attackers=attackers, defenders=defenders)
-            self._fought[pair] = matchup(self._design, fight)
+            self._fought[pair] = matchup(self.trials, fight)
         return self._fought[pair]
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
@@ -80,8 +81,8 @@ class Matchups(Result):
     def as_json(self) -> dict[str, Any]:
         floats = ([None if one is None else float(one) for one in row] for row in self.chances)
         win = self._named(self.chances if self.methods == ["float"] else floats)
-        told = {"when": list(self.when), "methods": self.methods, "win": win}
-        return told | {"assumes": list(self.basis.assumed)}
+        assumes = list(self.basis.assumed)
+        return {"when": list(self.when), "methods": self.methods, "win": win, "assumes": assumes}
 
 
 def unlike(design: Design, units: Sequence[str]) -> list[str]:
@@ -100,6 +101,12 @@ def unlike(design: Design, units: Sequence[str]) -> list[str]:
         stats = (one for one in own if isinstance(one[1], int) or one[0] in ("domain", "flags"))
         first.setdefault((design.system.price(design, unit), *stats, *sorted(numbers[unit])), unit)
     return list(first.values())
+
+
+def buyable(design: Design) -> tuple[str, ...]:
+    """The units that have a price, unlike a dragon's damaged form; all, if hardly any has one."""
+    priced = tuple(unit for unit in design.units if design.system.price(design, unit))
+    return priced if len(priced) > 1 else design.units
 
 
 def spotlight(design: Design, most: int = MOST_SHOWN, among: Sequence[str] = ()) -> tuple[str, ...]:
@@ -125,15 +132,12 @@ def shortlist(design: Design, units: Sequence[str], most: int) -> tuple[list[str
     return list(kept), tuple(unit for unit in units if unit not in kept)
 
 
-def matchup(design: Design, fight: Fight) -> Matchup:
-    own = design.recording()
-    try:
-        results, method = design.system.results(own, fight)
-    except TooLarge:
-        raise
-    except NoAnswer as refusal:
-        return Matchup(None, own.basis(), refusal=str(refusal))
-    return Matchup(results["win"], own.basis(), method)
+def matchup(trials: Trials, fight: Fight) -> Matchup:
+    trial = trials.run_in(trials.design, fight)
+    basis = trials.design.basis(trial.reads)
+    if trial.refusal:
+        return Matchup(None, basis, refusal=str(trial.refusal))
+    return Matchup(trial.win, basis, trial.method)
 
 
 def matchups(
@@ -152,6 +156,7 @@ def matchups(
     if len(chosen) > MOST_EXACT and isinstance(system, RoundRobin):
         chances, methods = system.round_robin(reading, chosen, template), ["float"]
     else:
-        chances = [[cells[attacker, defender].win for defender in chosen] for attacker in chosen]
+        with cells.trials.showing_progress():
+            chances = [[cells[a, d].win for d in chosen] for a in chosen]
         methods = sorted({cell.method for cell in cells.values()})
     return Matchups(design, chosen, template.when, turns, cells, reading.basis(), chances, methods)

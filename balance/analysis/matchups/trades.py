@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.combat.casualties import price_lost
 from balance.combat.fight import Fight, Fighter
 from balance.combat.outcome import SIDES
+from balance.combat.trials import Trials
 from balance.design.design import Design
-from balance.design.errors import NoAnswer, TooLarge
 from balance.design.numbers import Chance
 from balance.design.provenance import Basis
+
+# Past this product of two units' hits, fractions are too slow for a whole roster.
+_EXACT_SIZE = 2_500
 
 
 @dataclass(frozen=True)
@@ -26,20 +28,21 @@ class Trade:
         return self.destroyed - self.lost
 
 
-def trade(design: Design, attacker: str, defender: str) -> Trade | None:
+def trade(trials: Trials, attacker: str, defender: str) -> Trade | None:
     """None where the attack is not allowed."""
-    reading, fight = design.recording(), Fight((Fighter(attacker),), (Fighter(defender),))
-    try:
-        outcome = design.system.solve(reading, fight)[0]
-    except TooLarge:
-        raise
-    except NoAnswer:
+    trial = trials.run(Fight((Fighter(attacker),), (Fighter(defender),)), losses=True)
+    if trial.refusal:
         return None
-    lost, destroyed = (price_lost(reading, fight, outcome, side) for side in SIDES)
-    return Trade(outcome.results["win"], destroyed, lost, reading.basis())
+    priced = trials.design.recording()
+    lost, destroyed = (
+        trial.lost[side][0] * priced.system.price(priced, unit)
+        for side, unit in zip(SIDES, (attacker, defender), strict=True)
+    )
+    return Trade(trial.win, destroyed, lost, priced.basis([*trial.reads, *priced.read()]))
 
 
 def trades(design: Design, units: Sequence[str]) -> dict[tuple[str, str], Trade]:
     """Every allowed attack of one of these units on another."""
     pairs = ((a, d) for a in units for d in units)
-    return {pair: found for pair in pairs if (found := trade(design, *pair))}
+    with Trials(design, _EXACT_SIZE).showing_progress() as trials:
+        return {pair: found for pair in pairs if (found := trade(trials, *pair))}

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from balance.analysis.metagame import SIZE, questions
-from balance.command import Run, When, command
+from balance.command import Bombard, Run, When, command
 
 HEADING = "What is worth buying"
 
@@ -24,10 +24,25 @@ def metagame(
     size: Annotated[
         int, typer.Option(metavar="N", help="Budgets buy at least this many of the cheaper unit.")
     ] = SIZE,
+    mixed: Annotated[
+        bool, typer.Option("--mixed", help="Choose among armies of several types, with support.")
+    ] = False,
+    budget: Annotated[
+        int | None, typer.Option(metavar="PRICE", help="With --mixed, what each player spends.")
+    ] = None,
+    bombard: Bombard = None,
 ) -> None:
-    """Pick rates, ban costs and fair prices when equal budgets fight."""
+    """What is built when equal budgets fight. With --mixed, also what each unit should cost."""
     run.show(
         questions.metagame(
-            run.game, industry=industry, theatre=theatre, when=when or (), ban=ban or (), size=size
+            run.game,
+            industry=industry,
+            theatre=theatre,
+            when=when or (),
+            ban=ban or (),
+            size=size,
+            mixed=mixed,
+            budget=budget,
+            bombard=bombard,
         )
     )

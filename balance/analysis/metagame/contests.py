@@ -1,126 +1,40 @@
 """Each level and theatre solved as a game, and what that says about each unit."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations
-from typing import Any, Literal
+from dataclasses import replace
+from itertools import combinations, product
+from math import ceil
+from operator import itemgetter
+from statistics import median_low
+from typing import NamedTuple
 
 from balance.analysis.matchups.table import shortlist
 from balance.analysis.metagame import SIZE, prices, theatres
-from balance.analysis.metagame.armies import Arena
-from balance.analysis.metagame.zero_sum import ZeroSum
-from balance.combat.fight import Words, read_conditions, read_fight
-from balance.combat.outcome import Method
-from balance.design.design import Design
-from balance.design.errors import BadInput, NoAnswer, bad_input, quote
-from balance.design.numbers import Number, plain
-from balance.design.provenance import Basis
-from balance.result import Result
-
-MOST_UNITS = 80
-MOST_SIZE = 30
-SOLVER = "float linear program"
-LEAVES_OUT = (
-    "There is no map, movement or capability value: carrying, scouting, capturing, building and "
-    "bombarding count for nothing, and neither do mixed armies or any cost but the price. A unit "
-    "that is never built here may still be worth having for those."
+from balance.analysis.metagame.equal_budgets import EqualBudgets, metagame_trials
+from balance.analysis.metagame.equilibria import (
+    BuiltArmy,
+    Contest,
+    Equilibria,
+    Mixture,
+    Pick,
+    Standing,
 )
+from balance.analysis.metagame.mixed import MixedArmies, settle
+from balance.analysis.metagame.mixed_prices import fair_price
+from balance.analysis.metagame.zero_sum import ZeroSum
+from balance.analysis.purchases.armies import Army, counts
+from balance.combat.fight import Words, read_conditions, read_fight, side_name
+from balance.combat.guns import Bombards, read_bombard
+from balance.combat.system import MOST_PRICE
+from balance.combat.trials import SECOND
+from balance.design.design import Design
+from balance.design.errors import BadInput, NoAnswer, TooLarge, bad_input, whole
+from balance.design.numbers import Number
 
-Verdict = Literal["dominant", "needed", "optional", "never", "unopposed"]
-
-
-@dataclass(frozen=True)
-class Pick:
-    """One unit's place in a contest. `low` and `high` bound its pick rate over all equilibria.
-
-    `fair_price` is where a unit that is never built enters, or a dominant one is first beaten;
-    for any other it is today's price. It and `picked_up_to` are None if no price within reach
-    makes the change. `instead` is what is built once both players lose a picked unit.
-    """
-
-    id: str
-    verdict: Verdict
-    price: Number
-    low: float
-    high: float
-    ban_cost: float | None = None
-    fair_price: Number | None = None
-    picked_up_to: int | None = None
-    instead: tuple[str, ...] = ()
-
-    def as_json(self) -> dict[str, Any]:
-        told = {key: plain(value) for key, value in vars(self).items()}
-        return told | {"instead": list(self.instead)}
-
-
-@dataclass(frozen=True, eq=False)
-class Contest:
-    """One level and theatre. `payoffs[a][b]` is the share of the budget that `a` gains on `b`.
-
-    `left_out` are the units of a very large roster that there was no room for.
-    """
-
-    industry: int | None
-    theatre: str
-    picks: Mapping[str, Pick]
-    unarmed: tuple[str, ...]
-    payoffs: Mapping[str, Mapping[str, float]]
-    methods: tuple[Method, ...]
-    basis: Basis
-    level_name: str = "Industry"
-    left_out: tuple[str, ...] = ()
-
-    @property
-    def title(self) -> str:
-        level = f"{self.level_name} {self.industry}" if self.industry else ""
-        theatre = "" if self.theatre == theatres.EVERYWHERE else self.theatre
-        return ", ".join(filter(None, (level, theatre))).capitalize() or "Every unit"
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "industry": self.industry,
-            "theatre": self.theatre,
-            "units": [pick.as_json() for pick in self.picks.values()],
-            "unarmed": list(self.unarmed),
-            "left_out": list(self.left_out),
-            "payoffs": {unit: dict(row) for unit, row in self.payoffs.items()},
-            "methods": list(self.methods),
-            "assumes": list(self.basis.assumed),
-        }
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Equilibria(Result):
-    design: Design
-    contests: tuple[Contest, ...]
-    when: tuple[str, ...]
-    size: int
-    banned: tuple[str, ...]
-    basis: Basis
-
-    @property
-    def methods(self) -> list[Method]:
-        return sorted({method for contest in self.contests for method in contest.methods})
-
-    @property
-    def never_built(self) -> tuple[str, ...]:
-        """The units that contend somewhere and are picked nowhere."""
-        picks = [pick for contest in self.contests for pick in contest.picks.values()]
-        unpicked = {pick.id for pick in picks} - {pick.id for pick in picks if pick.high}
-        return tuple(unit for unit in self.design.units if unit in unpicked)
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "when": list(self.when),
-            "size": self.size,
-            "banned": list(self.banned),
-            "contests": [contest.as_json() for contest in self.contests],
-            "never_built": list(self.never_built),
-            "methods": self.methods,
-            "solver": SOLVER,
-            "leaves_out": LEAVES_OUT,
-            "assumes": list(self.basis.assumed),
-        }
+MOST_UNITS, MOST_MIXED = 80, 30
+MOST_IN_ARMY = 100
+_MIXED_WORK = 15 * SECOND
+MOST_SIZE = 30
 
 
 def metagame(
@@ -131,25 +45,59 @@ def metagame(
     when: Words = (),
     ban: Words = (),
     size: int = SIZE,
+    mixed: bool = False,
+    budget: int | None = None,
+    bombard: int | None = None,
 ) -> Equilibria:
-    if type(size) is not int or not 1 <= size <= MOST_SIZE:
-        raise bad_input("size", f"{quote(size)} is out of range", f"Use 1 to {MOST_SIZE}.")
-    shared, banned = Arena(design, read_conditions(design, when), size), _named(design, ban)
-    names, contests = theatres.theatres(design, theatre), []
-    for level in theatres.levels(design, industry):
-        for name in names:
+    size, bombard = whole("size", size, 1, MOST_SIZE), _turns_of_shells(design, mixed, bombard)
+    if budget is not None:
+        budget = whole("budget", budget, 1, MOST_PRICE)
+        if not mixed:
+            raise bad_input("budget", "it is for mixed armies", "Add --mixed, or use --size.")
+    trials, banned = metagame_trials(design), _named(design, ban)
+    shared = EqualBudgets(design, read_conditions(design, when), size, trials)
+    places = list(product(theatres.levels(design, industry), theatres.theatres(design, theatre)))
+    contests = []
+    with trials.showing_progress():
+        for number, (level, name) in enumerate(places, 1):
+            trials.doing = f"Contest {number} of {len(places)}"
             there = theatres.conditions(design, name, shared.when)
             arena = replace(shared, design=design.recording(), when=there, reads={}, methods=set())
             offered = [u for u in theatres.on_offer(arena.design, level, name) if u not in banned]
-            offered, left_out = shortlist(design, offered, MOST_UNITS)
+            offered, left_out = shortlist(design, offered, MOST_MIXED if mixed else MOST_UNITS)
             armed, unarmed = theatres.line_up(arena, offered, name)
-            if armed:
-                contest = _contest(arena, level, name, armed, unarmed)
-                contests.append(replace(contest, left_out=left_out))
-    if not contests:
-        raise NoAnswer("No unit on offer there can attack. Try another level or theatre.")
+            if not armed:
+                continue
+            found = _mixed(arena, armed, budget, bombard) if mixed else _one_type(arena, armed)
+            basis = arena.design.basis([*arena.reads, *arena.design.read()])
+            contests.append(
+                Contest(
+                    industry=level,
+                    theatre=name,
+                    picks=found.picks,
+                    unarmed=tuple(unarmed),
+                    payoffs=found.payoffs,
+                    methods=tuple(sorted(arena.methods)),
+                    basis=basis,
+                    level_name="Industry" if design.tables("ladder") else "Tier",
+                    left_out=left_out,
+                    mixture=found.mixture,
+                )
+            )
+    if not any(contest.picks for contest in contests):
+        cause = "is within the budget" if contests else "can attack"
+        raise NoAnswer(f"No unit on offer there {cause}. Try another level or theatre.")
     basis = design.basis(path for contest in contests for path in contest.basis.reads)
-    return Equilibria(design, tuple(contests), shared.when, size, banned, basis)
+    kept = tuple(contest for contest in contests if contest.picks)
+    return Equilibria(design, kept, shared.when, size, banned, basis, mixed, bombard)
+
+
+def _turns_of_shells(design: Design, mixed: bool, bombard: int | None) -> int | None:
+    if bombard is None:
+        return 1 if mixed and isinstance(design.system, Bombards) else None
+    if not mixed:
+        raise bad_input("bombard", "an army of guns has nobody to shell for", "Add --mixed.")
+    return read_bombard(design, bombard)
 
 
 def _named(design: Design, words: Words) -> tuple[str, ...]:
@@ -161,22 +109,22 @@ def _named(design: Design, words: Words) -> tuple[str, ...]:
     return tuple(dict.fromkeys(one.unit for one in side))
 
 
-def _contest(
-    arena: Arena, industry: int | None, theatre: str, armed: Sequence[str], unarmed: Sequence[str]
-) -> Contest:
+class _Solved(NamedTuple):
+    picks: Mapping[str, Pick]
+    payoffs: Mapping[str, Mapping[str, float]]
+    mixture: Mixture | None = None
+
+
+def _one_type(arena: EqualBudgets, armed: Sequence[str]) -> _Solved:
     payoffs = {unit: dict.fromkeys(armed, 0.0) for unit in armed}
     for unit, other in combinations(armed, 2):
         if gain := arena.payoff(unit, other):
             payoffs[unit][other], payoffs[other][unit] = gain, -gain
     game = ZeroSum(payoffs)
-    picks = {unit: _pick(arena, game, unit) for unit in armed}
-    basis = arena.design.basis([*arena.reads, *arena.design.read()])
-    methods = tuple(sorted(arena.methods))
-    level_name = "Industry" if arena.design.tables("ladder") else "Tier"
-    return Contest(industry, theatre, picks, tuple(unarmed), payoffs, methods, basis, level_name)
+    return _Solved({unit: _pick(arena, game, unit) for unit in armed}, payoffs)
 
 
-def _pick(arena: Arena, game: ZeroSum, unit: str) -> Pick:
+def _pick(arena: EqualBudgets, game: ZeroSum[str], unit: str) -> Pick:
     price, rest = arena.price(unit), game.without(unit)
     if not rest.payoffs:
         return Pick(unit, "unopposed", price, 1.0, 1.0)
@@ -184,9 +132,54 @@ def _pick(arena: Arena, game: ZeroSum, unit: str) -> Pick:
     last = prices.dearest_picked(arena, unit, rest)
     if not high:
         return Pick(unit, "never", price, low, high, 0.0, last, last)
-    verdict: Verdict = "needed" if low else "optional"
+    verdict: Standing = "needed" if low else "optional"
     fair: Number | None = price
     if high == 1:
         unbeaten = prices.dearest_unbeaten(arena, unit, rest.payoffs)
         verdict, fair = "dominant", unbeaten and unbeaten + 1
     return Pick(unit, verdict, price, low, high, game.ban_cost(unit), fair, last, rest.picked)
+
+
+def _mixed(
+    arena: EqualBudgets, armed: Sequence[str], budget: int | None, bombard: int | None
+) -> _Solved:
+    priced = dict(sorted(((unit, arena.price(unit)) for unit in armed), key=itemgetter(1)))
+    funds = budget or mixed_budget(list(priced.values()), arena.size)
+    if not (afforded := {unit: price for unit, price in priced.items() if price <= funds}):
+        return _Solved({}, {})
+    if funds // min(afforded.values()) > MOST_IN_ARMY:
+        raise TooLarge(f"This budget buys over {MOST_IN_ARMY} units. Use a smaller one.")
+    trials = replace(arena.trials, design=arena.design, exact_size=0, work=0, methods=set())
+    armies = MixedArmies(trials, afforded, funds, arena.when, bombard, arena.can_attack)
+    settled = settle(armies, _MIXED_WORK)
+    mix = dict(sorted(settled.game.mix.items(), key=itemgetter(1), reverse=True))
+    picks = {u: _mixed_pick(armies, settled.game, mix, u) for u in armed if u in afforded}
+    arena.methods, arena.trials.fought = trials.methods, trials.fought
+    names = {army: side_name(arena.design, army) for army in mix}
+    payoffs = {names[a]: {names[b]: settled.game.payoffs[a][b] for b in mix} for a in mix}
+    built = tuple(BuiltArmy(army, armies.price_of(army), rate) for army, rate in mix.items())
+    too_dear = tuple(unit for unit in armed if unit not in afforded)
+    return _Solved(picks, payoffs, Mixture(funds, built, settled.status, settled.tried, too_dear))
+
+
+def mixed_budget(prices: Sequence[Number], size: int) -> int:
+    """Twice `size` of the middle unit, or the dearest and `size` of the cheapest, within reason.
+
+    >>> mixed_budget([3, 4, 5, 10, 12], size=3), mixed_budget([1, 1, 500], size=3)
+    (30, 30)
+    """
+    wanted = max(2 * size * median_low(prices), max(prices) + size * min(prices))
+    return ceil(min(wanted, min(10 * size, MOST_IN_ARMY) * min(prices)))
+
+
+def _mixed_pick(
+    armies: MixedArmies, game: ZeroSum[Army], mix: Mapping[Army, float], unit: str
+) -> Pick:
+    price = armies.prices[unit]
+    if len(armies.prices) == 1:
+        return Pick(unit, "unopposed", price, 1.0, 1.0)
+    spent = {a: float(counts(a).get(unit, 0) * price / armies.price_of(a)) for a in game.payoffs}
+    low, high = game.span(spent)
+    verdict: Standing = "needed" if low else "optional" if high else "never"
+    fair = fair_price(armies, mix, unit)
+    return Pick(unit, "dominant" if low == 1 else verdict, price, low, high, fair_price=fair)

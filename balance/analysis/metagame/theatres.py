@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from balance.analysis.metagame.armies import Arena
-from balance.combat.units import tier_of
+from balance.analysis.metagame.equal_budgets import EqualBudgets
+from balance.combat.units import AIR, tier_of
 from balance.design.design import Design, as_id
 from balance.design.errors import bad_input, quote, unknown
 
-AIR = "air"
 EVERYWHERE = "all"
 
 
@@ -56,7 +55,9 @@ def on_offer(design: Design, industry: int | None, theatre: str = EVERYWHERE) ->
     ]
 
 
-def line_up(arena: Arena, offered: Sequence[str], theatre: str) -> tuple[list[str], list[str]]:
+def line_up(
+    arena: EqualBudgets, offered: Sequence[str], theatre: str
+) -> tuple[list[str], list[str]]:
     """A theatre's contenders, and the units that could be there but have nothing to attack.
 
     Aircraft join only if they can attack its own units, or they would top it without contesting it.

@@ -7,7 +7,7 @@ so its equilibria are exactly the mixes against which no choice gains.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from balance.design.errors import NoAnswer
 
@@ -15,24 +15,26 @@ from balance.design.errors import NoAnswer
 TIE = 1e-9
 NEVER = 1e-6
 
+Choice = TypeVar("Choice")
+
 
 @dataclass(frozen=True)
-class ZeroSum:
+class ZeroSum(Generic[Choice]):
     """
     >>> game = ZeroSum({"big": {"big": 0, "small": 1}, "small": {"big": -1, "small": 0}})
     >>> game.picked, game.rates("big"), game.ban_cost("big")
     (('big',), (1.0, 1.0), 1.0)
     """
 
-    payoffs: Mapping[str, Mapping[str, float]]
+    payoffs: Mapping[Choice, Mapping[Choice, float]]
 
-    def without(self, banned: str) -> "ZeroSum":
+    def without(self, banned: Choice) -> "ZeroSum[Choice]":
         """The game when neither player has a choice."""
         kept = [one for one in self.payoffs if one != banned]
         return ZeroSum({a: {b: self.payoffs[a][b] for b in kept} for a in kept})
 
     @cached_property
-    def picked(self) -> tuple[str, ...]:
+    def picked(self) -> tuple[Choice, ...]:
         """Every choice that some equilibrium uses."""
         unseen = set(self.payoffs)
         while unseen:
@@ -42,21 +44,28 @@ class ZeroSum:
             unseen -= found
         return tuple(one for one in self.payoffs if one not in unseen)
 
-    def rates(self, choice: str) -> tuple[float, float]:
-        """The least and the most that any equilibrium picks a choice."""
-        if choice not in self.picked:
-            return 0.0, 0.0
-        low, high = self.worst({choice: 1.0}), -self.worst({choice: -1.0})
+    @property
+    def mix(self) -> dict[Choice, float]:
+        """One equilibrium, without the choices that it never makes."""
+        return {one: rate for one, rate in self._cheapest({}).items() if rate > NEVER}
+
+    def span(self, amounts: Mapping[Choice, float]) -> tuple[float, float]:
+        """The least and the most that any equilibrium has, on average, of some share."""
+        low, high = self.worst(amounts), -self.worst({one: -x for one, x in amounts.items()})
         return _snapped(min(low, high)), _snapped(high)
 
-    def worst(self, gains: Mapping[str, float]) -> float:
+    def rates(self, choice: Choice) -> tuple[float, float]:
+        """The least and the most that any equilibrium picks a choice."""
+        return self.span({choice: 1.0}) if choice in self.picked else (0.0, 0.0)
+
+    def worst(self, gains: Mapping[Choice, float]) -> float:
         """The least that a newcomer with these gains makes against any equilibrium."""
         if len(self.picked) == 1:
             return gains.get(self.picked[0], 0.0)
         mix = self._cheapest(gains)
         return sum(mix[one] * gain for one, gain in gains.items())
 
-    def ban_cost(self, banned: str) -> float:
+    def ban_cost(self, banned: Choice) -> float:
         """What a player loses by doing without a choice that the opponent keeps."""
         if not self.rates(banned)[0]:
             return 0.0
@@ -65,7 +74,7 @@ class ZeroSum:
         gains = [[*(row[one] for one in kept), -1.0] for row in self.payoffs.values()]
         return _minimise([*[0.0] * len(kept), 1.0], gains, len(kept))[-1]
 
-    def _cheapest(self, costs: Mapping[str, float]) -> dict[str, float]:
+    def _cheapest(self, costs: Mapping[Choice, float]) -> dict[Choice, float]:
         """The equilibrium that costs least."""
         choices = list(self.payoffs)
         gains = [[row[one] for one in choices] for row in self.payoffs.values()]

@@ -1,25 +1,23 @@
 """The army that a budget should buy to beat, or to hold off, a given enemy."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import combinations_with_replacement, islice
 from typing import Any, NamedTuple
 
-from balance.analysis.purchases.buys import MOST_OFFERS
-from balance.analysis.purchases.trial import (
+from balance.analysis.purchases.armies import (
     MOST_UNITS,
     Army,
-    Effort,
-    Trial,
-    attacks,
+    Opposition,
     counts,
     on_offer,
     price_of,
+    purchase_trials,
     read_army,
+    serves,
 )
-from balance.combat.fight import Fighter, Words, read_conditions
+from balance.analysis.purchases.buys import MOST_OFFERS
+from balance.analysis.purchases.shop import Shop
+from balance.combat.fight import Words, read_conditions
+from balance.combat.guns import read_bombard
 from balance.combat.outcome import Method
 from balance.combat.system import MOST_PRICE
 from balance.design.design import Design
@@ -28,9 +26,6 @@ from balance.design.numbers import Chance, Number, amount, plain
 from balance.design.provenance import Basis
 from balance.result import Result
 
-_MOST_TRIED = 150
-_SHORTLIST = 5
-_LEADERS = 5
 _SHOWN = 5
 
 
@@ -59,9 +54,11 @@ class BestBuy(Result):
     tried: int
     method: Method
     basis: Basis
+    bombard: int | None = None
+    warnings: tuple[str, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
-        def told(one: Purchase) -> dict[str, Any]:
+        def described(one: Purchase) -> dict[str, Any]:
             return {
                 "army": counts(one.army),
                 "price": plain(one.price),
@@ -69,97 +66,15 @@ class BestBuy(Result):
             }
 
         return {
-            "purchases": [told(one) for one in self.purchases],
-            "one_type": told(self.plain),
+            "purchases": [described(one) for one in self.purchases],
+            "one_type": described(self.plain),
             "status": "best" if self.proven else "best_found",
             "tried": self.tried,
             "method": self.method,
+            "bombard": self.bombard,
+            "warnings": list(self.warnings),
             "assumes": list(self.basis.assumed),
         }
-
-
-@dataclass
-class _Shop:
-    """`prices` run from the cheapest, which is also the order in which an army is listed."""
-
-    prices: dict[str, Number]
-    budget: int
-    trial: Trial
-    tried: dict[Army, Chance]
-
-    def army(self, bought: Mapping[str, int]) -> Army:
-        return tuple(Fighter(unit) for unit in self.prices for _ in range(bought.get(unit, 0)))
-
-    def left(self, bought: Mapping[str, int]) -> Number:
-        return self.budget - sum(self.prices[unit] * many for unit, many in bought.items())
-
-    def chance(self, army: Army) -> Chance:
-        self.tried[army] = self.trial.chance(army)
-        return self.tried[army]
-
-    def full_spends(self, units: list[str], bought: dict[str, int]) -> Iterator[Army]:
-        """Every purchase that leaves too little for one more unit."""
-        most = int(self.left(bought) // self.prices[units[-1]])
-        if len(units) == 1:
-            yield self.army(bought | {units[0]: most})
-            return
-        for many in range(most + 1):
-            yield from self.full_spends(units[:-1], bought | {units[-1]: many})
-
-    def _filled(self, bought: Mapping[str, int], *fillers: str) -> Army:
-        """With the change spent on each filler in turn, and then on the cheapest unit."""
-        filled = dict(bought)
-        for unit in (*fillers, next(iter(self.prices))):
-            filled[unit] = filled.get(unit, 0) + int(self.left(filled) // self.prices[unit])
-        return self.army(filled)
-
-    def swaps(self, army: Army, unit: str) -> Iterator[Army]:
-        """One more of a unit, paid for by giving up some of one type, with the change spent."""
-        for sold in (one for one in counts(army) if one != unit):
-            bought = counts(army)
-            bought[unit] = bought.get(unit, 0) + 1
-            while self.left(bought) < 0 and bought[sold]:
-                bought[sold] -= 1
-            if self.left(bought) >= 0:
-                yield self._filled(bought)
-                yield from (self._filled(bought, filler) for filler in (unit, *counts(army)))
-
-    def trades(self, army: Army, unit: str) -> Iterator[Army]:
-        """Any two units given up, for as many of another as they pay for."""
-        held = Counter(counts(army))
-        for pair in combinations_with_replacement([one for one in held if one != unit], 2):
-            if Counter(pair) <= held:
-                yield self._filled(held - Counter(pair), unit)
-
-    def best(self, armies: Iterable[Army]) -> Army:
-        return max(armies, key=self.chance)
-
-    def leaders(self, most: int) -> list[Army]:
-        return sorted(self.tried, key=lambda army: -self.tried[army])[:most]
-
-    def climb(self) -> None:
-        """Try swaps from each of the leading armies, until none of them has any left to try.
-
-        Several lead, because prices are lumpy: the way to a better army often passes a worse one.
-        """
-        explored, screened = set[tuple[Army, str]](), None
-        while (leader := self.leaders(1)[0]) != screened:
-            screened = leader
-            ranked = sorted(self.prices, key=lambda unit: -self.promise(leader, unit))
-            units = dict.fromkeys([*counts(leader), *ranked[:_SHORTLIST]])
-            while moves := [
-                (army, unit)
-                for army in self.leaders(_LEADERS)
-                for unit in units
-                if (army, unit) not in explored
-            ]:
-                army, unit = moves[0]
-                explored.add((army, unit))
-                self.best([army, *self.swaps(army, unit), *self.trades(army, unit)])
-
-    def promise(self, army: Army, unit: str) -> Chance:
-        """The best chance that swapping in one of a unit leads to."""
-        return max(map(self.chance, self.swaps(army, unit)), default=Fraction(0))
 
 
 def best_buy(
@@ -171,14 +86,16 @@ def best_buy(
     defending: bool,
     industry: int | None,
     ban: Words,
+    bombard: int | None,
 ) -> BestBuy:
-    reading, effort = design.recording(), Effort()
+    trials = purchase_trials(design)
+    reading, bombard = trials.design, read_bombard(design, bombard)
     whole("budget", budget, 1, MOST_PRICE)
     foe, conditions = read_army(design, enemy, "enemy"), read_conditions(design, when)
     offered = (
         (unit, design.system.price(reading, unit))
         for unit in on_offer(reading, foe, industry, ban)
-        if defending or attacks(reading, unit, foe)
+        if serves(reading, unit, foe, defending)
     )
     prices = {unit: p for unit, p in sorted(offered, key=lambda one: one[1]) if p <= budget}
     if not prices:
@@ -187,15 +104,14 @@ def best_buy(
         raise TooLarge(f"Up to {MOST_OFFERS} units are compared. Ban some, or lower industry.")
     if budget // min(prices.values()) > MOST_UNITS:
         raise TooLarge(f"This budget buys over {MOST_UNITS} units. Use a smaller one.")
-    shop = _Shop(prices, budget, Trial(reading, foe, conditions, defending, effort), {})
-    alone = shop.best([shop.army({unit: int(budget // p)}) for unit, p in prices.items()])
-    every = list(islice(shop.full_spends(list(prices), {}), _MOST_TRIED + 1))
-    if proven := len(every) <= _MOST_TRIED:
-        shop.best(every)
-    else:
-        shop.climb()
-    if shop.tried.keys() <= shop.trial.refusals.keys():
-        raise shop.trial.refusals[alone]
+    opposition = Opposition(trials, foe, conditions, defending, bombard)
+    shop = Shop(prices, budget, opposition.chance)
+    with trials.showing_progress():
+        alone = shop.best(shop.of_one_type())
+        proven = shop.search()
+    refusal = opposition.trial(alone).refusal
+    if refusal and all(opposition.trial(army).refusal for army in shop.tried):
+        raise refusal
     found = {army: Purchase(army, price_of(reading, army), p) for army, p in shop.tried.items()}
     best = sorted(found.values(), key=lambda one: (-one.chance, one.price))[:_SHOWN]
     return BestBuy(
@@ -209,6 +125,8 @@ def best_buy(
         plain=found[alone],
         proven=proven,
         tried=len(found),
-        method=effort.method,
+        method=trials.method,
         basis=reading.basis(),
+        bombard=bombard,
+        warnings=opposition.warnings(*(one.army for one in (*best, found[alone]))),
     )

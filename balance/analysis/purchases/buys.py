@@ -6,9 +6,10 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from balance.analysis.matchups.table import shortlist
-from balance.analysis.purchases.trial import Army, Effort, counts, on_offer, read_army
-from balance.analysis.purchases.worth import Gain, yardstick
+from balance.analysis.purchases.armies import Army, counts, on_offer, purchase_trials, read_army
+from balance.analysis.purchases.worth import Gain, Yardstick, guns_charging, yardstick
 from balance.combat.fight import Words, read_conditions
+from balance.combat.guns import read_bombard
 from balance.combat.outcome import Method
 from balance.combat.units import tier_of
 from balance.design.design import Design
@@ -67,6 +68,8 @@ class Buys(Result):
     method: Method
     basis: Basis
     left_out: tuple[str, ...] = ()
+    bombard: int | None = None
+    warnings: tuple[str, ...] = ()
 
     def __getitem__(self, unit: str) -> Offer:
         wanted = self.design.unit(unit)
@@ -105,16 +108,17 @@ class Buys(Result):
 
     def as_json(self) -> dict[str, Any]:
         worths = [
-            {"unit": one.id, "tier": one.tier, "price": plain(one.price), **_told(seat)}
+            {"unit": one.id, "tier": one.tier, "price": plain(one.price), **_seat_json(seat)}
             | {"worth": gain.worth, "value": one.value(seat), "at_least": gain.at_least}
             | {"enemy": counts(gain.enemy)}
             for one in self.offers
             for seat, gain in one.gains.items()
         ]
-        fights = [_told(seat) | {"enemy": counts(foe)} for seat, foe in self.enemies.items()]
+        fights = [_seat_json(seat) | {"enemy": counts(foe)} for seat, foe in self.enemies.items()]
         about = {"army": counts(self.army), "fights": fights, "method": self.method}
         about["left_out"] = list(self.left_out)
-        return {"worths": worths, **about, "assumes": list(self.basis.assumed)}
+        guns = {"bombard": self.bombard, "warnings": list(self.warnings)}
+        return {"worths": worths, **about, **guns, "assumes": list(self.basis.assumed)}
 
 
 def _special(design: Design, unit: str, rival: str) -> tuple[str, ...]:
@@ -136,7 +140,7 @@ def _special(design: Design, unit: str, rival: str) -> tuple[str, ...]:
     return tuple(own)
 
 
-def _told(seat: Seat) -> dict[str, Any]:
+def _seat_json(seat: Seat) -> dict[str, Any]:
     return {"terrain": seat.terrain or None, "defending": seat.defending}
 
 
@@ -147,7 +151,7 @@ class BestByLevel(Result):
 
     def as_json(self) -> dict[str, Any]:
         best = [
-            {"industry": tier, **_told(seat), "unit": one.id, "value": one.value(seat)}
+            {"industry": tier, **_seat_json(seat), "unit": one.id, "value": one.value(seat)}
             | {"best_new": next((new.id for new in ranked if new.tier == tier), None)}
             for tier in self.buys.tiers
             for seat in self.buys.enemies
@@ -216,9 +220,11 @@ def buys(
     terrains: Words | None,
     industry: int | None,
     ban: Words,
+    bombard: int | None,
 ) -> Buys:
     """Each of `terrains` is tried alone, after open ground. By default they are the game's own."""
-    reading, effort = design.recording(), Effort()
+    trials = purchase_trials(design)
+    reading, bombard = trials.design, read_bombard(design, bombard)
     own = read_army(design, army, "army")
     enemy = None if against is None else read_army(design, against, "against")
     grounds = read_conditions(design, design.tables("terrains") if terrains is None else terrains)
@@ -226,16 +232,20 @@ def buys(
     if not units:
         raise NoAnswer("No unit that fights beside this army is on offer.")
     units, left_out = shortlist(design, units, MOST_OFFERS)
-    enemies, gains = dict[Seat, Army](), dict[Seat, dict[str, Gain | None]]()
-    for seat in (Seat(one, defending) for defending in (False, True) for one in (OPEN, *grounds)):
-        when = (seat.terrain,) if seat.terrain else ()
-        if stick := yardstick(reading, own, enemy, when, seat.defending, effort):
-            enemies[seat] = stick.trial.enemy
-            gains[seat] = {unit: stick.gain(unit) for unit in units}
+    sticks, gains = dict[Seat, Yardstick](), dict[Seat, dict[str, Gain | None]]()
+    seats = [Seat(one, defending) for defending in (False, True) for one in (OPEN, *grounds)]
+    with trials.showing_progress():
+        for number, seat in enumerate(seats, 1):
+            trials.doing = f"Position {number} of {len(seats)}"
+            when = (seat.terrain,) if seat.terrain else ()
+            if stick := yardstick(trials, own, enemy, when, seat.defending, bombard):
+                sticks[seat], gains[seat] = stick, {unit: stick.gain(unit) for unit in units}
     if not any(any(found.values()) for found in gains.values()):
         raise NoAnswer("No one unit changes these fights. Name a more even enemy.")
     telling = {OPEN} | {s.terrain for s in gains if gains[s] != gains[s._replace(terrain=OPEN)]}
-    enemies = {seat: foe for seat, foe in enemies.items() if seat.terrain in telling}
+    enemies = {
+        seat: one.opposition.enemy for seat, one in sticks.items() if seat.terrain in telling
+    }
     offers = [
         Offer(
             unit,
@@ -246,4 +256,7 @@ def buys(
         for unit in units
     ]
     offers.sort(key=lambda one: (one.tier, one.price))
-    return Buys(design, own, enemies, tuple(offers), effort.method, reading.basis(), left_out)
+    basis, warnings = reading.basis(), guns_charging(list(sticks.values()), units)
+    return Buys(
+        design, own, enemies, tuple(offers), trials.method, basis, left_out, bombard, warnings
+    )

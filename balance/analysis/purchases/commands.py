@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from balance.analysis.purchases import questions
-from balance.command import Run, When, command
+from balance.command import Bombard, Run, When, command
 
 HEADING = "What is worth buying"
 
@@ -24,9 +24,12 @@ def worth(
     armies: Annotated[list[str], typer.Argument(help='Each such as "10 infantry".')],
     against: Against = None,
     when: When = None,
+    bombard: Bombard = None,
 ) -> None:
     """What one more unit is worth to an army, as the price of more of that army."""
-    run.show(questions.worth(run.game, unit, *armies, against=against, when=when or ()))
+    run.show(
+        questions.worth(run.game, unit, *armies, against=against, when=when or (), bombard=bombard)
+    )
 
 
 @command()
@@ -40,10 +43,17 @@ def buys(
     ] = None,
     industry: Industry = None,
     ban: Ban = None,
+    bombard: Bombard = None,
 ) -> None:
     """Every unit's worth for its price by terrain and level, and which are outclassed."""
     found = questions.buys(
-        run.game, army, against=against, terrains=terrains, industry=industry, ban=ban or ()
+        run.game,
+        army,
+        against=against,
+        terrains=terrains,
+        industry=industry,
+        ban=ban or (),
+        bombard=bombard,
     )
     run.show(found, found.by_level(), found.outclassed(), found.prices())
 
@@ -57,6 +67,7 @@ def best_buy(
     defending: Annotated[bool, typer.Option("--defending", help="The enemy attacks.")] = False,
     industry: Industry = None,
     ban: Ban = None,
+    bombard: Bombard = None,
 ) -> None:
     """The mixed army within a budget that is likeliest to beat an enemy."""
     run.show(
@@ -68,6 +79,7 @@ def best_buy(
             defending=defending,
             industry=industry,
             ban=ban or (),
+            bombard=bombard,
         )
     )
 
@@ -83,10 +95,17 @@ def least_army(
         list[str] | None,
         typer.Option(metavar="A,B", help="Units to add to the defenders, each in turn."),
     ] = None,
+    bombard: Bombard = None,
 ) -> None:
     """The least army of each mix that takes a position with a given chance."""
     run.show(
         questions.least_army(
-            run.game, defenders, *mixes, chance=chance, when=when or (), adding=adding or ()
+            run.game,
+            defenders,
+            *mixes,
+            chance=chance,
+            when=when or (),
+            adding=adding or (),
+            bombard=bombard,
         )
     )

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from balance.analysis.purchases.trial import (
+from balance.analysis.purchases.armies import (
     Army,
-    Effort,
-    Trial,
+    Opposition,
     counts,
     first_size,
     in_proportion,
     price_of,
+    purchase_trials,
     read_army,
 )
 from balance.combat.fight import Words, read_conditions
+from balance.combat.guns import read_bombard
 from balance.combat.outcome import Method
 from balance.combat.target import read_target
 from balance.design.design import Design
@@ -47,6 +48,8 @@ class LeastArmy(Result):
     assaults: tuple[Assault, ...]
     method: Method
     basis: Basis
+    bombard: int | None = None
+    warnings: tuple[str, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
         assaults = [
@@ -56,7 +59,8 @@ class LeastArmy(Result):
             for one in self.assaults
         ]
         about = {"chance": float(self.wanted), "method": self.method}
-        return {"assaults": assaults, **about, "assumes": list(self.basis.assumed)}
+        guns = {"bombard": self.bombard, "warnings": list(self.warnings)}
+        return {"assaults": assaults, **about, **guns, "assumes": list(self.basis.assumed)}
 
 
 def least_army(
@@ -67,12 +71,13 @@ def least_army(
     chance: Number | str,
     when: Words,
     adding: Words,
+    bombard: int | None,
 ) -> LeastArmy:
     """The defenders are tried alone, and then with each unit of `adding` in turn."""
     if not mixes:
         advice = f"Name one after the defenders, as in {quote(design.units[0])}."
         raise bad_input("mix", "there is nothing to attack with", advice)
-    reading, effort = design.recording(), Effort()
+    trials, bombard = purchase_trials(design), read_bombard(design, bombard)
     with at("chance"):
         wanted = read_target(chance)
     conditions = read_conditions(design, when)
@@ -80,25 +85,24 @@ def least_army(
     extras = read_army(design, adding, "adding") if adding else ()
     positions = [held, *((*held, *[one] * extras.count(one)) for one in dict.fromkeys(extras))]
     ways = [read_army(design, mix, "mix") for mix in mixes]
-    assaults = tuple(
-        _assault(Trial(reading, position, conditions, False, effort), mix, wanted)
-        for position in positions
-        for mix in ways
-    )
-    return LeastArmy(design, wanted, conditions, assaults, effort.method, reading.basis())
+    oppositions = [Opposition(trials, one, conditions, False, bombard) for one in positions]
+    with trials.showing_progress():
+        assaults = tuple(_assault(one, mix, wanted) for one in oppositions for mix in ways)
+    basis, warnings = trials.design.basis(), oppositions[0].warnings(*ways)
+    return LeastArmy(design, wanted, conditions, assaults, trials.method, basis, bombard, warnings)
 
 
-def _assault(trial: Trial, mix: Army, wanted: Fraction) -> Assault:
+def _assault(opposition: Opposition, mix: Army, wanted: Fraction) -> Assault:
     size = first_size(
-        lambda size: trial.chance(in_proportion(mix, size)) >= wanted,
+        lambda size: opposition.chance(in_proportion(mix, size)) >= wanted,
         MOST_ATTACKERS,
-        2 * len(trial.enemy),
+        2 * len(opposition.enemy),
     )
-    army, win = (
+    army, trial = (
         in_proportion(mix, size or 0),
-        trial.chance(in_proportion(mix, size or MOST_ATTACKERS)),
+        opposition.trial(in_proportion(mix, size or MOST_ATTACKERS)),
     )
-    if refusal := trial.refusals.get(in_proportion(mix, size or MOST_ATTACKERS)):
-        raise refusal
-    prices = [price_of(trial.design, side) for side in (trial.enemy, army)]
-    return Assault(trial.enemy, prices[0], mix, army, prices[1], win)
+    if trial.refusal:
+        raise trial.refusal
+    held_price, price = (price_of(opposition.design, side) for side in (opposition.enemy, army))
+    return Assault(opposition.enemy, held_price, mix, army, price, trial.win)

@@ -16,15 +16,21 @@ if TYPE_CHECKING:
 
 
 def worth(
-    game: StoredGame, unit: str, *armies: Words, against: Words | None = None, when: Words = ()
+    game: StoredGame,
+    unit: str,
+    *armies: Words,
+    against: Words | None = None,
+    when: Words = (),
+    bombard: int | None = None,
 ) -> Worth:
     """What one more unit is worth to each army, as the price of more of that army.
 
-    Unless it is set `against` an enemy, an army meets an even number of its own kind.
+    Unless it is set `against` an enemy, an army meets an even number of its own kind. With
+    `bombard`, here as in every purchase, guns shell for so many turns and stay out of the assault.
     """
     from balance.analysis.purchases.worth import worth
 
-    return worth(game.design, unit, armies, against=against, when=when)
+    return worth(game.design, unit, armies, against=against, when=when, bombard=bombard)
 
 
 def buys(
@@ -35,6 +41,7 @@ def buys(
     terrains: Words | None = None,
     industry: int | None = None,
     ban: Words = (),
+    bombard: int | None = None,
 ) -> Buys:
     """Every unit's `worth` to an army over its price, in each terrain.
 
@@ -42,7 +49,15 @@ def buys(
     """
     from balance.analysis.purchases.buys import buys
 
-    return buys(game.design, army, against=against, terrains=terrains, industry=industry, ban=ban)
+    return buys(
+        game.design,
+        army,
+        against=against,
+        terrains=terrains,
+        industry=industry,
+        ban=ban,
+        bombard=bombard,
+    )
 
 
 def best_buy(
@@ -54,12 +69,20 @@ def best_buy(
     defending: bool = False,
     industry: int | None = None,
     ban: Words = (),
+    bombard: int | None = None,
 ) -> BestBuy:
     """The mixed army within a budget that is likeliest to beat an enemy, or to hold it off."""
     from balance.analysis.purchases.budget import best_buy
 
     return best_buy(
-        game.design, budget, enemy, when=when, defending=defending, industry=industry, ban=ban
+        game.design,
+        budget,
+        enemy,
+        when=when,
+        defending=defending,
+        industry=industry,
+        ban=ban,
+        bombard=bombard,
     )
 
 
@@ -70,6 +93,7 @@ def least_army(
     chance: Number | str = "80%",
     when: Words = (),
     adding: Words = (),
+    bombard: int | None = None,
 ) -> LeastArmy:
     """The least army of each mix, such as "2 infantry, artillery", that wins with a chance.
 
@@ -77,4 +101,6 @@ def least_army(
     """
     from balance.analysis.purchases.least import least_army
 
-    return least_army(game.design, defenders, mixes, chance=chance, when=when, adding=adding)
+    return least_army(
+        game.design, defenders, mixes, chance=chance, when=when, adding=adding, bombard=bombard
+    )

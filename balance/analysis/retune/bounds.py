@@ -9,6 +9,7 @@ from math import inf, prod
 
 from balance.analysis.retune.demands import Demand
 from balance.analysis.retune.limits import SCALE, Point
+from balance.design.bisection import first_passing
 from balance.design.numbers import Number
 
 # Growing every side a little before any side a lot rules out more of the cheap repairs.
@@ -98,10 +99,9 @@ def turns_back(demand: Demand, line: Sequence[Point]) -> bool:
 
 def last_missed(way: range, missed: Callable[[int], bool]) -> int | None:
     """The last value along `way` before the demand stops being missed."""
-    if not way or missed(way[-1]):
-        return way[-1] if way else None
-    count = bisect_left(way, True, hi=len(way) - 1, key=lambda value: not missed(value))
-    return way[count - 1] if count else None
+    met = first_passing(way, lambda value: not missed(value))
+    before = way if met is None else way[: way.index(met)]
+    return before[-1] if before else None
 
 
 def monotone(demand: Demand, point: Point, first: int = 0, *, evenly: bool = True) -> Bound:

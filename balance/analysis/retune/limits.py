@@ -8,7 +8,7 @@ from math import ceil, floor, log
 
 from balance.analysis.retune import CHARGE
 from balance.design.design import Design
-from balance.design.errors import TooLarge, at, bad_input, quote
+from balance.design.errors import TooLarge, at, bad_input, quote, within
 from balance.design.ranges import legal_range
 
 # Only the values that differ from the game's own.
@@ -78,8 +78,7 @@ def span_of(design: Design, path: str, factor: Fraction | int) -> Span:
 
 
 def vet_factor(factor: float) -> None:
-    if not 1 < factor <= 100:
-        raise bad_input("factor", f"{factor} is out of range", "Use above 1, and up to 100.")
+    within("factor", factor, 1, 100, above=True)
 
 
 def read_limits(
@@ -91,8 +90,7 @@ def read_limits(
     keep_order: bool,
 ) -> Limits:
     vet_factor(factor)
-    if not 0 <= charge <= 10:
-        raise bad_input("charge", f"{charge} is out of range", "Use 0 to 10.")
+    within("charge", charge, 0, 10)
     with at("lock"):
         locked = frozenset(design.paths(*lock))
     with at("vary"):

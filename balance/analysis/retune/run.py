@@ -17,7 +17,7 @@ from balance.claims.book import Book
 from balance.claims.check import check
 from balance.claims.reprint import reprinted, stale_figures
 from balance.design.design import Design
-from balance.design.errors import bad_input
+from balance.design.errors import whole, within
 from balance.design.numbers import number, plural
 from balance.design.provenance import Source
 
@@ -48,19 +48,17 @@ def retune(
     vet_effort(alternatives, seconds)
     check(design, book)  # A fault in the files is bad input, not a claim that cannot be met.
     limits = read_limits(design, patterns(vary), patterns(lock), factor, charge, keep_order)
-    within = f"{plural(len(limits.spans), 'value')} may move, each within a factor of {factor:g}"
-    within += ", zero stays zero"
+    allowed = f"{plural(len(limits.spans), 'value')} may move, each within a factor of {factor:g}"
+    allowed += ", zero stays zero"
     if keep_order:
-        within += ", and units of one class keep their order"
-    run = _Run(design, book, as_game, limits, within, seconds, progress or (lambda text: None))
+        allowed += ", and units of one class keep their order"
+    run = _Run(design, book, as_game, limits, allowed, seconds, progress or (lambda text: None))
     return run.answer(alternatives)
 
 
 def vet_effort(alternatives: int, seconds: float) -> None:
-    if not seconds > 0:
-        raise bad_input("time limit", f"{seconds} is out of range", "Use more than 0 seconds.")
-    if not 0 <= alternatives <= 20:
-        raise bad_input("alternatives", f"{alternatives} is out of range", "Use 0 to 20.")
+    within("time limit", seconds, 0, above=True)
+    whole("alternatives", alternatives, 0, 20)
 
 
 def patterns(given: str | Iterable[str]) -> list[str]:
@@ -79,7 +77,7 @@ class _Run(Generic[G]):
         book: Book,
         as_game: Callable[[Design, Book], G],
         limits: Limits,
-        within: str,
+        allowed: str,
         seconds: float,
         progress: Progress,
     ) -> None:
@@ -91,7 +89,7 @@ class _Run(Generic[G]):
         self.stopped = ""
         basis = design.basis(path for demand in self.broken for path in demand.all_reads)
         needs = _needs(self.broken)
-        self.blank = Repair("impossible", design, design, book, as_game, within, needs, basis)
+        self.blank = Repair("impossible", design, design, book, as_game, allowed, needs, basis)
 
     def missed(self, point: Point) -> list[Demand]:
         return [demand for demand in self.demands if demand.at(point)]

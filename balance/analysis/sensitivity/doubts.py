@@ -1,7 +1,6 @@
 """Whether a verdict would survive learning the true value of something that we assumed."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from balance.claims.book import Book
 from balance.claims.check import check
 from balance.claims.verdict import Verdict, judge
+from balance.design.bisection import first_passing
 from balance.design.design import Design
 from balance.design.errors import BadInput
 from balance.design.provenance import merged
@@ -93,9 +93,7 @@ def _doubt(design: Design, book: Book, verdict: Verdict, path: str) -> Doubt:
     ways = (range(value - 1, least - 1, -1), range(value + 1, most + 1))
     # A claim that fails may hold in one narrow window only, so try every value if that is quick.
     every = not held and len(verdict.assumes) <= FEW_VALUES
-    found = (
-        next(filter(flipped, way), None) if every else first_flip(way, flipped) for way in ways
-    )
+    found = (first_passing(way, flipped, way if every else _probes(way)) for way in ways)
     return Doubt(path, value, (least, most), tuple(one for one in found if one is not None))
 
 
@@ -106,18 +104,9 @@ def stated_range(design: Design, path: str) -> tuple[int, int]:
     return min(least, value), max(value, min(most, legal.most or most))
 
 
-def first_flip(way: range, flipped: Callable[[int], bool]) -> int | None:
-    """The first value along `way` that flips: by three probes, then bisection.
-
-    >>> first_flip(range(7, 40), lambda hits: hits >= 14), first_flip(range(5, 0, -1), bool)
-    (14, 5)
-    """
-    start = 0
-    for probe in sorted({0, len(way) // 3, len(way) - 1}) if way else ():
-        if flipped(way[probe]):
-            return way[bisect_left(way, True, start, probe, key=flipped)]
-        start = probe + 1
-    return None
+def _probes(way: range) -> list[int]:
+    """The nearest value, and that a third of the way along."""
+    return [way[0], way[len(way) // 3]] if way else []
 
 
 def _alternatives(design: Design, path: str) -> Iterator[Any]:

@@ -1,10 +1,8 @@
 """How far each value can move, alone, before a relationship or a law breaks."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import chain
 from typing import Any
 
 from balance.analysis.retune import FACTOR
@@ -13,6 +11,7 @@ from balance.analysis.retune.limits import Limits, Span, span_of, tunable, vet_f
 from balance.claims.book import Book
 from balance.claims.check import vet_subjects
 from balance.claims.laws import breaches
+from balance.design.bisection import first_passing
 from balance.design.design import Design
 from balance.design.errors import bad_input, quote, unknown
 from balance.design.numbers import ceil_div
@@ -156,18 +155,8 @@ def _margin(path: str, span: Span, readers: dict[Demand, Stop], every_value: boo
 
 
 def _first(way: range, test: Callable[[int], bool], every_value: bool) -> int | None:
-    """The first number along `way` that passes, bisecting the stride that it lies in.
-
-    >>> _first(range(100, 0, -1), lambda price: price < 58, False)
-    57
-    """
     stride = 1 if every_value or len(way) <= SHORT_WAY else ceil_div(len(way), STRIDES)
-    start = 0
-    for probe in chain(range(0, len(way) - 1, stride), range(len(way))[-1:]):
-        if test(way[probe]):
-            return way[bisect_left(way, True, start, probe, key=test)]
-        start = probe + 1
-    return None
+    return first_passing(way, test, way[::stride])
 
 
 def _chosen(design: Design, patterns: Sequence[str]) -> list[str]:

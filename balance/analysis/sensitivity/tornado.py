@@ -12,7 +12,7 @@ from balance.claims.verdict import Verdict, judge
 from balance.claims.vocabulary import Vocabulary
 from balance.design.arithmetic import Arithmetic
 from balance.design.design import Design
-from balance.design.errors import BadInput, NoAnswer, bad_input, quote, unknown
+from balance.design.errors import BadInput, NoAnswer, quote, unknown, within
 from balance.design.formula import parse
 from balance.design.numbers import plain
 from balance.design.ranges import legal_range
@@ -97,8 +97,7 @@ def claim_named(book: Book, text: str) -> str:
 
 def tornado(design: Design, book: Book, claim: str, *, percent: float = PERCENT) -> Tornado:
     """Move each whole number that the claim reads down and up by `percent`, and at least by 1."""
-    if not 0 < percent <= 100:
-        raise bad_input("percent", f"{percent} is out of range", "Use above 0, and up to 100.")
+    within("percent", percent, 0, 100, above=True)
     vet_subjects(design, book)
     verdict = judge(design, book, name := claim_named(book, claim))
     if verdict.verdict == "unchecked" and verdict.computed is None:

@@ -13,6 +13,7 @@ from balance.claims.laws import laws
 from balance.claims.verdict import judge
 from balance.combat.fight import Fight, Fighter
 from balance.combat.system import rule_warnings
+from balance.combat.trials import Trials
 from balance.combat.units import tier_of
 from balance.design.design import Design
 from balance.design.errors import BadInput, TooLarge
@@ -82,7 +83,7 @@ def about_units(start: Design, units: tuple[str, ...], when: tuple[str, ...]) ->
 
 def matchup(design: Design, pairing: Pairing) -> Matchup:
     fight = Fight((Fighter(pairing.attacker),), (Fighter(pairing.defender),), pairing.when)
-    return matchups.matchup(design, fight)
+    return matchups.matchup(Trials(design), fight)
 
 
 def _duel(start: Design, pairing: Pairing, design: Design) -> Duel:

@@ -5,12 +5,13 @@ from typing import Any
 import ipywidgets as widgets
 
 from balance.analysis.metagame import SIZE, theatres
-from balance.analysis.metagame.armies import Arena
 from balance.analysis.metagame.contests import metagame
+from balance.analysis.metagame.equal_budgets import EqualBudgets
 from balance.analysis.metagame.prices import span
 from balance.apps.widgets.panel import Panel
 from balance.apps.widgets.parts import row
 from balance.apps.widgets.sliders import StatSlider
+from balance.combat.trials import Trials
 from balance.design.design import Design
 from balance.result import Result
 
@@ -28,7 +29,9 @@ def metagame_panel(design: Design) -> Panel:
 
     def offer(_: Any = None) -> None:
         offered = theatres.on_offer(design, level.value or None)
-        armed, _ = theatres.line_up(Arena(design, (), SIZE), offered, theatre.value)
+        armed, _ = theatres.line_up(
+            EqualBudgets(design, (), SIZE, Trials(design)), offered, theatre.value
+        )
         prices.offer(armed or list(design.units))
 
     def compute() -> Result:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from balance.combat.odds import Odds
 from balance.combat.outcome import SIDES, Side
-from balance.combat.system import rule_warnings
 from balance.design.numbers import Number, number, percent, ratio
 from balance.engine.sampling import Interval
 from balance.render import palette
@@ -61,7 +60,7 @@ def _(odds: Odds) -> Card:
     return Card(
         odds.title,
         [
-            *(Text(warning, "bad") for warning in rule_warnings(odds.design)),
+            *(Text(warning, "assumed") for warning in odds.warnings),
             Tiles(tiles),
             left,
             *(_casualties(odds) if armies else ()),

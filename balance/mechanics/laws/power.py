@@ -1,6 +1,5 @@
 """Law 2: each unit's power index against its tier's ceiling (US-1760 to US-1800)."""
 
-from bisect import bisect_left
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from balance.combat.system import MOST_PRICE
 from balance.combat.units import tier_of
 from balance.design.arithmetic import Arithmetic
+from balance.design.bisection import first_passing
 from balance.design.design import Design
 from balance.design.errors import Lacking, at, unknown
 from balance.design.formula import parse
@@ -92,8 +92,7 @@ def _lowest_price(design: Design, unit: str, limit: int | None) -> int | None:
     if limit is None or not power_index(design, unit):
         return None
     prices = range(1, MOST_PRICE + 1)
-    place = bisect_left(prices, True, key=lambda price: power_index(design, unit, price) <= limit)
-    return prices[place] if place < len(prices) else None
+    return first_passing(prices, lambda price: power_index(design, unit, price) <= limit)
 
 
 def power(design: Design) -> Power:

@@ -8,14 +8,15 @@ from typing import Protocol, runtime_checkable
 
 from balance.analysis.matchups.table import spotlight
 from balance.combat.fight import Fight, Fighter, Words, read_conditions, read_fight
+from balance.combat.trials import SECOND, Trials
 from balance.design.design import Design
 from balance.design.errors import Lacking, TooLarge
 from balance.design.provenance import Basis
 from balance.result import Result
 
 MOST_OPPONENTS = 8
-# In the system's own measure of work, for all of one question's fights.
-WORK = 60_000_000_000
+# For all of one question's fights.
+WORK = 60 * SECOND
 
 Build = Mapping[str, int]
 
@@ -33,11 +34,6 @@ class PointPriced(Protocol):
     def fighting_stats(self, design: Design, when: tuple[str, ...]) -> Mapping[str, range]:
         """The stats that such a fight reads. Below its range a unit never wins, and above it
         gains nothing."""
-
-    def estimate(
-        self, design: Design, fight: Fight, allowance: float
-    ) -> tuple[float, float, float]:
-        """Win, loss and the work done, quickly and unsampled. Raises TooLarge past `allowance`."""
 
     def costs(self, design: Design, units: Words) -> Result:
         """What units cost to research, produce and repair."""
@@ -67,7 +63,7 @@ class Field:
         self.system, self.design = point_priced(design), design.recording()
         self.when, self.opponents = read_conditions(design, when), named_units(design, against)
         self.stats = self.system.fighting_stats(self.design, self.when)
-        self.work_left: float = WORK
+        self.trials = Trials(self.design, exact_size=-1, most_work=WORK)
         self._scores: dict[tuple[tuple[str, int], ...], float] = {}
 
     @property
@@ -95,13 +91,13 @@ class Field:
             own, other = (Fighter(_TRIED),), (Fighter(opponent),)
             fight = Fight(own, other, self.when) if attacking else Fight(other, own, self.when)
             try:
-                win, loss, work = self.system.estimate(design, fight, min(most, self.work_left))
+                trial = self.trials.run_in(design, fight, most_work=most)
             except TooLarge:
                 raise TooLarge(
                     f"The fights against {self.design.name(opponent)} are too large to compare "
                     "stats in. Name fewer or smaller units, or spend fewer points."
                 ) from None
-            self.work_left -= work
+            win, loss = float(trial.win), float(trial.loss)
             chances.append((win, loss) if attacking else (loss, win))
         return chances
 

@@ -1,9 +1,9 @@
 """Stats that are worth little point by point, until enough of them makes a unit unbeatable."""
 
-from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
 
+from balance.design.bisection import first_passing
 from balance.design.errors import TooLarge
 from balance.mechanics.point_buy.field import Build, Field
 
@@ -39,9 +39,9 @@ def immunity(field: Field, build: Build, stat: str) -> Immunity | None:
     values = range(useful.start, min(useful.stop, _HIGHEST_TRIED + 1))
 
     def least(seat: str, count: int) -> int | None:
-        if not values or foiled(values[-1], seat) < count or foiled(values[0], seat) >= count:
+        if not values or foiled(values[0], seat) >= count:
             return None
-        return values[bisect_left(values, count, key=lambda value: foiled(value, seat))]
+        return first_passing(values, lambda value: foiled(value, seat) >= count)
 
     found = {}
     for seat in ("attack", "defence"):

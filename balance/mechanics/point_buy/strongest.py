@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice, permutations
-from math import ceil, isfinite
+from math import ceil
 from typing import Any, Literal
 
 from balance.combat.fight import Words
 from balance.design.design import Design, as_id
-from balance.design.errors import NoAnswer, TooLarge, bad_input, quote, unknown, whole
+from balance.design.errors import NoAnswer, TooLarge, unknown, whole, within
 from balance.design.numbers import amount, plain
 from balance.design.provenance import Basis
 from balance.mechanics.point_buy import TRIES
@@ -96,7 +96,7 @@ class _Search:
         """-1 for a design whose fights are too large."""
         key = tuple(build[stat] for stat in self.prices)
         if key not in self.scores:
-            if len(self.scores) >= self.tries or self.field.work_left < 20 * _QUICK:
+            if len(self.scores) >= self.tries or self.field.trials.work > WORK - 20 * _QUICK:
                 raise _Spent
             try:
                 self.scores[key] = self.field.score({**self.held, **build}, _QUICK)
@@ -222,10 +222,7 @@ def _varied(field: Field, words: Words) -> list[str]:
 
 
 def _budget(budget: Any) -> Fraction:
-    is_number = isinstance(budget, int | float | Fraction) and not isinstance(budget, bool)
-    if not is_number or not (0 < budget <= MOST_BUDGET and isfinite(budget)):
-        advice = f"Use a number above 0, and up to {MOST_BUDGET:,}."
-        raise bad_input("budget", f"{quote(budget)} is out of range", advice)
+    within("budget", budget, 0, MOST_BUDGET, above=True)
     return Fraction(str(budget))
 
 
@@ -257,7 +254,7 @@ def strongest(
     if (short := search.spare(search.floor)) < 0:
         raise NoAnswer(f"A unit that can fight here costs {amount(funds - short)} points or more.")
     bought, proven = search.run([held, *shapes.values(), dict.fromkeys(field.stats, 1_000)])
-    best, field.work_left = {**held, **free, **bought}, WORK
+    best, field.trials.work = {**held, **free, **bought}, 0
     score = field.score(best)
     attacking, defending = ([win for win, _ in field.duels(best, seat)] for seat in (True, False))
     rival = base or max(shapes, key=lambda unit: field.score(shapes[unit]))

@@ -1,11 +1,10 @@
 """How far each source reaches over even ground, measured on the fill under either reading."""
 
-import operator
 from dataclasses import dataclass
 from typing import Any
 
 from balance.design.design import Design
-from balance.design.errors import NoAnswer, TooLarge, bad_input, quote
+from balance.design.errors import NoAnswer, TooLarge, bad_input, whole
 from balance.design.provenance import Basis
 from balance.mechanics.supply import assumptions, values
 from balance.mechanics.supply.attrition import Walk, walk
@@ -85,14 +84,6 @@ class Reach(Result):
             "model": list(self.model),
             "assumes": list(self.assumes),
         }
-
-
-def whole(name: str, given: Any, least: int, most: int) -> int:
-    """A count that a user gave, once it is known to be one."""
-    if isinstance(given, bool) or not hasattr(given, "__index__") or not least <= given <= most:
-        cause = f"{quote(given)} is not a whole number from {least} to {most:,}"
-        raise bad_input(name, cause, "Use one in that range.")
-    return operator.index(given)
 
 
 def line(

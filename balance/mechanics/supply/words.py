@@ -10,7 +10,7 @@ from pydantic import Field
 from balance.claims.words import ClaimWords, SubjectKind
 from balance.combat.system import Quantity
 from balance.design.design import Design
-from balance.design.errors import at, bad_input
+from balance.design.errors import at, bad_input, whole
 from balance.design.schema import Record
 from balance.mechanics.supply import reach, values
 from balance.mechanics.supply.attrition import Walk, lost_after
@@ -156,17 +156,17 @@ _OF_A_MAP = {
 
 def _attrition_after(design: Design, turns: Any) -> Fraction:
     values.require_supply(design)
-    turns = reach.whole("attrition_after", turns, 0, MOST_DISTANCE_TILES)
+    turns = whole("attrition_after", turns, 0, MOST_DISTANCE_TILES)
     return Fraction(lost_after(design["supply.attrition"], turns), 100)
 
 
 def _turns_to_cross(design: Design, tiles: Any) -> int:
-    tiles = reach.whole("turns_to_cross", tiles, 0, MOST_DISTANCE_TILES)
+    tiles = whole("turns_to_cross", tiles, 0, MOST_DISTANCE_TILES)
     return reach.crossing(design, tiles, values.marcher(design, None)).isolated_turns
 
 
 def _depot_chain(design: Design, depots: Any, reading: Any) -> int:
-    depots = reach.whole("depot_chain", depots, 1, _MOST_DEPOTS)
+    depots = whole("depot_chain", depots, 1, _MOST_DEPOTS)
     return reach.chain_tiles(design, depots, values.chosen_reading(design, reading))
 
 

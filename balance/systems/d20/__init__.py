@@ -6,7 +6,7 @@ from balance.combat.conditions import condition_effects, conditions
 from balance.combat.fight import Fight, Words
 from balance.combat.outcome import Method, Outcome, Stage
 from balance.combat.symbolic import Form, WinFormula
-from balance.combat.system import Quantity, Stat, Terms
+from balance.combat.system import Estimate, Quantity, Stat, Terms
 from balance.design.design import Design
 from balance.design.numbers import Chance, Number
 from balance.design.ranges import dials
@@ -99,11 +99,11 @@ class D20:
         return Battlefield(design, Fight((), (), when)).useful()
 
     def estimate(
-        self, design: Design, fight: Fight, allowance: float
-    ) -> tuple[float, float, float]:
+        self, design: Design, fight: Fight, allowance: float, *, losses: bool
+    ) -> Estimate | None:
         from balance.systems.d20.solve import estimate
 
-        return estimate(build_battle(design, fight), allowance)
+        return None if losses else Estimate(*estimate(build_battle(design, fight), allowance), {})
 
     def costs(self, design: Design, units: Words) -> Costs:
         return unit_costs(design, units)

@@ -7,7 +7,7 @@ from balance.combat.conditions import condition_effects, conditions
 from balance.combat.fight import Fight
 from balance.combat.outcome import Method, Outcome, Stage
 from balance.combat.symbolic import Form, WinFormula
-from balance.combat.system import Quantity, Stat, Terms
+from balance.combat.system import Estimate, Quantity, Stat, Terms
 from balance.design.design import Design
 from balance.design.numbers import Chance, Number
 from balance.design.ranges import dials
@@ -87,6 +87,17 @@ class Race:
             return quick, "exact"
         outcome = solve(battle)
         return outcome.results, outcome.method
+
+    def estimate(
+        self, design: Design, fight: Fight, allowance: float, *, losses: bool
+    ) -> Estimate | None:
+        from balance.systems.race.estimates import estimate  # numpy is slow to import
+
+        return estimate(design, fight)
+
+    def can_shell(self, design: Design, unit: str, target: str) -> bool:
+        values = design.values
+        return bool(values[f"{unit}.bombardShots"]) and values[f"{target}.domain"] == "land"
 
     def round_robin(
         self, design: Design, units: Sequence[str], terms: Fight

@@ -46,7 +46,8 @@ class RaceBattle:
     """`attackers` and `defenders` are starting hits.
 
     `duels[a][d]` is None where attacker `a` cannot engage defender `d`; `salvos[d]` is what the
-    supporting guns would fire at `d`.
+    supporting guns would fire at `d`. They fire for `bombard` turns, the last being the first
+    of the attack.
     """
 
     attackers: tuple[int, ...]
@@ -57,6 +58,7 @@ class RaceBattle:
     turns: int = 1
     run_order: str = "given"
     ambush_once: bool = False
+    bombard: int = 1
 
     def lone_duel(self) -> Duel | None:
         """The duel of a battle that is one race and nothing more."""

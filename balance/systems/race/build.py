@@ -41,6 +41,7 @@ def build_battle(design: Design, fight: Fight, working: Working | None = None) -
         turns=fight.turns or 1,
         run_order=design["rulings.runOrder"] if runs_compete else "given",
         ambush_once=ambush_repeats and design["rulings.ambush"] == "once-a-turn",
+        bombard=fight.bombard,
     )
     working.line_up(battle)
     return battle

@@ -29,7 +29,10 @@ class Survivors(NamedTuple):
 
 
 class Moment(NamedTuple):
-    """A point in the battle. `waiting` lists who has yet to act this turn; the first acts next."""
+    """A point in the battle. `waiting` lists who has yet to act this turn; the first acts next.
+
+    The attack begins in turn 1. In any turn before it, only the guns fire.
+    """
 
     turn: int
     waiting: tuple[int, ...]
@@ -53,7 +56,7 @@ def endings(
     return {end.ending(): chance for end, chance in finals.items() if isinstance(end, Survivors)}
 
 
-def _with(hits: tuple[int, ...], index: int, left: int) -> tuple[int, ...]:
+def with_hits(hits: tuple[int, ...], index: int, left: int) -> tuple[int, ...]:
     changed = list(hits)
     changed[index] = left
     return tuple(changed)
@@ -66,7 +69,8 @@ class Steps:
         self.battle, self.share, self.budget = battle, cache(share), budget
         self._tabled = cache(self.fought)
         self.barrage = cache(self._barrage)
-        self.start = self.settle(Moment(0, (), Survivors(battle.attackers, battle.defenders)))
+        fresh = Survivors(battle.attackers, battle.defenders)
+        self.start = self.settle(Moment(1 - battle.bombard, (), fresh))
 
     def step(self, state: State) -> Branches[State]:
         if not isinstance(state, Moment):
@@ -77,6 +81,8 @@ class Steps:
     def act(self, moment: Moment) -> Action:
         target = self.target(moment.waiting[0], moment.standing)
         assert target is not None
+        if moment.turn < 1:
+            return self.shell(moment, self.worth_shelling(moment.standing, target))
         return (self.shell if moment.waiting[0] == GUNS else self.engage)(moment, target)
 
     def target(self, actor: int, standing: Survivors) -> int | None:
@@ -88,6 +94,13 @@ class Steps:
             if able[index]:
                 return index
         return None
+
+    def worth_shelling(self, standing: Survivors, first: int) -> int:
+        """Until the assault, suppression is no use, so the guns pass over a unit on 1 hit."""
+        able = (
+            d for d, hits in enumerate(standing.defenders) if hits > 1 and self.battle.salvos[d]
+        )
+        return next(able, first)
 
     def settle(self, moment: Moment) -> State:
         """Skip whoever cannot act, start the next turn if need be, or end the battle."""
@@ -104,14 +117,16 @@ class Steps:
             healthiest = self.battle.run_order == "healthiest"
             able.sort(key=standing.attackers.__getitem__, reverse=healthiest)
         guns = [] if self.target(GUNS, standing) is None else [GUNS]
-        return Moment(moment.turn + 1, (*guns, *able), standing) if able else standing
+        if guns and moment.turn < 0:
+            return Moment(moment.turn + 1, (GUNS,), standing)
+        return Moment(max(moment.turn, 0) + 1, (*guns, *able), standing) if able else standing
 
     def shell(self, moment: Moment, target: int) -> Action:
         standing = moment.standing
 
         def after(event: tuple[int, bool]) -> State:
             left, hit = event
-            shelled = standing._replace(defenders=_with(standing.defenders, target, left))
+            shelled = standing._replace(defenders=with_hits(standing.defenders, target, left))
             suppressed = target if hit else NOBODY
             return self.settle(Moment(moment.turn, moment.waiting[1:], shelled, suppressed))
 
@@ -122,10 +137,7 @@ class Steps:
         actor = waiting[0]
         duel = self.battle.duels[actor][target]
         assert duel
-        if suppressed == target and duel.suppressed:
-            duel = duel._replace(race=duel.suppressed)
-        if revealed:
-            duel = duel._replace(ambush=False)
+        duel = self.as_met(duel, suppressed == target, revealed)
         if actor in self.battle.expendable:
             spent = tuple(sorted((*spent, actor)))
         rest, last = waiting[1:], turn == self.battle.turns and len(waiting) == 1
@@ -134,7 +146,9 @@ class Steps:
 
         def after(hits: Hits) -> State:
             own, other = hits
-            left = Survivors(_with(attackers, actor, own), _with(defenders, target, other), spent)
+            left = Survivors(
+                with_hits(attackers, actor, own), with_hits(defenders, target, other), spent
+            )
             if other and last:
                 return left
             if other:
@@ -146,6 +160,12 @@ class Steps:
             return self.settle(Moment(turn, waiting if fights_on else rest, left, pinned, seen))
 
         return self.duel(duel, (attackers[actor], defenders[target])), after
+
+    @staticmethod
+    def as_met(duel: Duel, suppressed: bool, revealed: bool) -> Duel:
+        if suppressed and duel.suppressed:
+            duel = duel._replace(race=duel.suppressed)
+        return duel._replace(ambush=False) if revealed else duel
 
     def duel(self, duel: Duel, hits: Hits) -> dict[Hits, Any]:
         return self._tabled(duel, hits)

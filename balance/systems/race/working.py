@@ -71,6 +71,9 @@ class Working:
             given = battle.run_order == "given"
             order = "in the order given" if given else f"{battle.run_order} first"
             steps.append(Step(f"units fight one at a time, {order}, and damage persists"))
+        if battle.bombard > 1:
+            says = "turns of shells before the attack, each at the first defender above 1 hit"
+            steps.append(Step(says, battle.bombard - 1))
         self.stages.append(Stage("Hits at the start", tuple(steps)))
 
     def _shelling(self, gun: str, target: str) -> str:

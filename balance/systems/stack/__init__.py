@@ -7,7 +7,7 @@ from types import MappingProxyType
 from balance.combat.fight import Fight
 from balance.combat.outcome import Method, Outcome, Stage
 from balance.combat.symbolic import Form, WinFormula
-from balance.combat.system import Quantity, Stat, Terms
+from balance.combat.system import Estimate, Quantity, Stat, Terms
 from balance.design.design import Design
 from balance.design.numbers import Chance, Number
 from balance.design.ranges import dials
@@ -15,6 +15,7 @@ from balance.design.schema import Record, UnitRule
 from balance.systems.stack import roster
 from balance.systems.stack.build import build_battle
 from balance.systems.stack.effects import effects
+from balance.systems.stack.estimates import estimate
 from balance.systems.stack.figures import FIGURES
 from balance.systems.stack.lineup import line_up, place_of, strength_path
 from balance.systems.stack.round_robin import round_robin
@@ -89,6 +90,11 @@ class Stack:
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
         outcome = solve(build_battle(design, fight, line_up(design, fight)))
         return outcome.results, outcome.method
+
+    def estimate(
+        self, design: Design, fight: Fight, allowance: float, *, losses: bool
+    ) -> Estimate | None:
+        return estimate(design, fight, losses=losses)
 
     def round_robin(
         self, design: Design, units: Sequence[str], terms: Fight

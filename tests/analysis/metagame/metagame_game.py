@@ -27,6 +27,7 @@ class Brawl:
     """Another combat system, with no domains or tiers: each side fells its total of punch."""
 
     cost_stat, tier_stat, free_repair = "gold", "tier", False
+    hits_stat = "hits"
     stats: ClassVar = {"gold": Stat("cost", 1, 1000)}
 
     def __init__(self, method):

@@ -6,13 +6,14 @@ from itertools import pairwise
 import pytest
 from metagame_game import PRICES, brawl, priced
 
-from balance.analysis.metagame.armies import Arena
 from balance.analysis.metagame.contests import metagame
+from balance.analysis.metagame.equal_budgets import EqualBudgets
+from balance.combat.trials import Trials
 from balance.design.errors import TooLarge
 
 
 def arena(game, size=3, when=()):
-    return Arena(game.design, when, size)
+    return EqualBudgets(game.design, when, size, Trials(game.design))
 
 
 def by_rounds(game, attacker, defender, funds, defence=1):

@@ -6,9 +6,10 @@ from itertools import product
 import pytest
 from metagame_game import brawl, priced
 
-from balance.analysis.metagame.armies import Arena
 from balance.analysis.metagame.contests import metagame
+from balance.analysis.metagame.equal_budgets import EqualBudgets
 from balance.analysis.metagame.zero_sum import ZeroSum
+from balance.combat.trials import Trials
 
 ROSTERS = {
     "one best": ("red", "blue", "digger", "raider"),
@@ -17,7 +18,8 @@ ROSTERS = {
 
 
 def solved_at(game, unit, price):
-    arena = Arena(game.edit({f"{unit}.worksCost": price}).design, (), 3)
+    design = game.edit({f"{unit}.worksCost": price}).design
+    arena = EqualBudgets(design, (), 3, Trials(design))
     return ZeroSum({a: {b: arena.payoff(a, b) for b in game.units} for a in game.units})
 
 
@@ -58,7 +60,7 @@ def test_a_price_out_of_reach_is_not_invented():
     result = game.metagame()
     assert [pick.fair_price for pick in result.contests[0].picks.values()] == [None, None]
     assert "over 90" in repr(result)
-    assert "Not built even at 1/3 of the price: Blue." in repr(result)
+    assert "Not built alone even at 1/3 of the price: Blue." in repr(result)
 
 
 def test_a_ban_leaves_what_the_result_said_would_be_built_instead():

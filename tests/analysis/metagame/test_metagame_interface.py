@@ -38,7 +38,7 @@ def test_the_overview_says_what_it_leaves_out_and_draws_its_prices(game):
         (["metagame", "--theatre", "lnd"], 'theatre: no theatre "lnd". Did you mean "land"?'),
         (["metagame", "--theatre", "air"], "aircraft fight in the other theatres"),
         (["metagame", "--ban", "armor"], 'ban: no unit "armor". Did you mean "armour"?'),
-        (["metagame", "--size", 0], 'size: "0" is out of range. Use 1 to 30.'),
+        (["metagame", "--size", 0], "size: 0 is out of range. Use a whole number from 1 to 30."),
         (["approaches", "infantry", "scout", "scout supported by gnu"], "way 2, support: no unit"),
         (["approaches", "infantri", "scout"], 'defenders: no unit "infantri"'),
     ],

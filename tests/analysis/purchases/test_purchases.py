@@ -6,9 +6,9 @@ from math import log
 import pytest
 
 import balance
-from balance.analysis.purchases import budget
+from balance.analysis.purchases import shop
+from balance.analysis.purchases.armies import counts, first_size
 from balance.analysis.purchases.buys import Seat
-from balance.analysis.purchases.trial import counts, first_size
 from balance.design.errors import BadInput, NoAnswer, TooLarge
 
 GAME = balance.load("another-world")
@@ -98,7 +98,7 @@ def test_a_later_unit_never_outclasses_an_earlier_one():
 @pytest.mark.parametrize("most_tried", [0, 150])
 @pytest.mark.parametrize("defending", [False, True])
 def test_the_best_buy_is_the_best_of_every_army(monkeypatch, defending, most_tried):
-    monkeypatch.setattr(budget, "_MOST_TRIED", most_tried)
+    monkeypatch.setattr(shop, "_MOST_TRIED", most_tried)
     prices, chances = {"militia": 4, "infantry": 6, "artillery": 10}, []
     for bought in product(range(7), range(5), range(3)):
         if 0 < sum(n * price for n, price in zip(bought, prices.values(), strict=True)) <= 26:

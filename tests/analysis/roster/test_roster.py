@@ -9,6 +9,7 @@ import balance
 from balance.analysis.matchups.trades import trade
 from balance.analysis.sensitivity.doubts import stated_range
 from balance.claims.verdict import judge
+from balance.combat.trials import Trials
 from project import PROJECT
 
 
@@ -59,9 +60,9 @@ def test_an_edit_can_refute_a_counter(game):
 def test_a_trade_counts_damage_as_its_share_of_the_price(game):
     draft = game.edit({"scout.hits": 1, "infantry.hits": 2, "infantry.def": 2})
     # Even rounds. The Scout removes no hits, one or both with chances 1/2, 1/4 and 1/4.
-    found = trade(draft.design, "scout", "infantry")
+    found = trade(Trials(draft.design), "scout", "infantry")
     assert (found.destroyed, found.lost) == (60 * Fraction(3, 8), 36 * Fraction(3, 4))
-    assert trade(game.design, "missile", "scout").lost == game["missile.worksCost"]
+    assert trade(Trials(game.design), "missile", "scout").lost == game["missile.worksCost"]
 
 
 def test_fighting_value_follows_the_combat_rule_and_the_index_does_not(game):

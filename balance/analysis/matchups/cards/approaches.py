@@ -1,7 +1,7 @@
 """Ways to attack one defender, side by side."""
 
 from balance.analysis.matchups.approaches import Approach, Approaches
-from balance.design.numbers import amount, fixed, percent
+from balance.design.numbers import Number, amount, fixed, percent
 from balance.render.blocks import Card, Cell, Table, Text, card
 from balance.render.common import damage_rule, marked, rests_on
 
@@ -14,7 +14,7 @@ def _(compared: Approaches) -> Card:
         [
             Cell(one.name),
             marked(amount(one.price), one.price_basis),
-            marked("+" * (one.extra >= 0) + amount(one.extra) if index else "", one.price_basis),
+            marked(_signed(one.extra) if index else "", one.price_basis),
             marked(percent(one.odds.win, 1), one.odds.basis, _interval(one)),
             marked(fixed(one.lost, 0), one.basis),
         ]
@@ -27,8 +27,17 @@ def _(compared: Approaches) -> Card:
     )
     return Card(
         f"Ways to attack {compared.target}",
-        [Table(_COLUMNS, lines), Text(note, "note"), rests_on(compared.basis)],
+        [
+            Table(_COLUMNS, lines),
+            *(Text(one, "assumed") for one in compared.warnings),
+            Text(note, "note"),
+            rests_on(compared.basis),
+        ],
     )
+
+
+def _signed(price: Number) -> str:
+    return f"+{amount(price)}" if price >= 0 else amount(price)
 
 
 def _interval(approach: Approach) -> str:

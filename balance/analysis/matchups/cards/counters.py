@@ -5,7 +5,9 @@ from functools import partial
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+from balance.analysis.matchups.cards.matchups import not_for_sale
 from balance.analysis.matchups.counters import BY_THE_ODDS, Counter, CounterWeb
+from balance.analysis.matchups.table import MOST_SHOWN
 from balance.design.numbers import number, percent
 from balance.render import palette
 from balance.render.blocks import Card, Cell, Figure, Fold, Table, Text, card
@@ -42,7 +44,8 @@ def _(web: CounterWeb) -> Card:
     rows = max(len({c.unit for c in drawn}), len({c.target for c in drawn}))
     figure = Figure("Which unit counters which", partial(_draw, web, drawn), 1 + 0.3 * rows)
     more = f"{len(found)} that only the odds show"
-    more += f" (the best {_MOST_ROWS})" * (len(found) > _MOST_ROWS)
+    if len(found) > _MOST_ROWS:
+        more += f" (the best {_MOST_ROWS})"
     return Card(
         "The counter web",
         [
@@ -56,7 +59,8 @@ def _(web: CounterWeb) -> Card:
             Fold(f"The {len(stated)} stated counters", [_table(web, stated)]) if stated else None,
             Fold(more, [_table(web, found[:_MOST_ROWS])]) if found else None,
             Text(f"{BY_THE_ODDS} A stated counter is tested on the fight described.", "note"),
-            part_of(len(web.units), web.design),
+            part_of(len(web.units), web.design) if len(web.units) >= MOST_SHOWN else None,
+            not_for_sale(web.design, web.units),
             rests_on(web.basis),
         ],
     )

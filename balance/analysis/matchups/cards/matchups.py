@@ -5,7 +5,7 @@ from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from balance.analysis.matchups.table import MOST_SHOWN, Matchup, Matchups, spotlight
+from balance.analysis.matchups.table import MOST_SHOWN, Matchup, Matchups, buyable, spotlight
 from balance.combat.system import rule_warnings
 from balance.design.design import Design
 from balance.design.numbers import percent, plural
@@ -47,7 +47,10 @@ def _(matchups: Matchups) -> Card:
         [
             *(Text(warning, "bad") for warning in rule_warnings(matchups.design)),
             _heat_map(matchups),
-            part_of(MOST_SHOWN, matchups.design) if len(matchups.units) >= MOST_SHOWN else None,
+            part_of(MOST_SHOWN, matchups.design) if len(units) >= MOST_SHOWN else None,
+            not_for_sale(matchups.design, units)
+            if matchups.units == matchups.design.units
+            else None,
             Text(notes, "note"),
             Text(caveat, "assumed") if assumed else None,
         ],
@@ -72,6 +75,13 @@ def _(matchups: Matchups) -> Figure:
     return Figure("Matchups", partial(draw_heat_map, _heat_map(matchups)), side, side + 1)
 
 
+def not_for_sale(design: Design, shown: Sequence[str]) -> Text | None:
+    known = {*buyable(design), *shown}
+    names = listing(design.name(unit) for unit in design.units if unit not in known)
+    says = f"Left out, as nobody can buy them: {names}. `matchups --units` shows any unit."
+    return Text(says, "note") if names else None
+
+
 def grouped(design: Design, units: Sequence[str]) -> list[str]:
     """Units of one theatre side by side, so that a heat map falls into blocks."""
     theatres = [design.values.get(f"{unit}.domain") for unit in units]
@@ -82,7 +92,10 @@ def grouped(design: Design, units: Sequence[str]) -> list[str]:
 
 
 def _shown(matchups: Matchups) -> tuple[str, ...]:
-    return spotlight(matchups.design, among=matchups.units)
+    """Units that were asked for by name are shown even if they have no price."""
+    design = matchups.design
+    whole_roster = matchups.units == design.units
+    return spotlight(design, among=buyable(design) if whole_roster else matchups.units)
 
 
 def _unarmed(matchups: Matchups) -> list[str]:

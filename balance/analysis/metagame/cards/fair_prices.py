@@ -3,9 +3,9 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from balance.analysis.metagame.contests import Contest, Equilibria, Pick
+from balance.analysis.metagame.cards.parts import price_text
+from balance.analysis.metagame.equilibria import Contest, Equilibria, Pick
 from balance.analysis.metagame.prices import REACH
-from balance.design.design import Design
 from balance.design.numbers import amount
 from balance.render import palette
 from balance.render.blocks import SIGNS, Figure
@@ -29,35 +29,38 @@ def fair_price_figure(result: Equilibria) -> Figure | None:
         seen |= {(pick.id, contest.theatre) for pick in new}
         if new:
             rows.append(contest.title)
-            rows += [(contest, pick) for pick in sorted(new, key=_ratio, reverse=True)]
+            rows += [
+                (contest, pick)
+                for pick in sorted(new, key=partial(_ratio, result.mixed), reverse=True)
+            ]
     rows = rows[:_MOST_ROWS]
-    draw = partial(_draw, result.design, rows)
-    return Figure("Fair price against today's", draw, 1.1 + 0.2 * len(rows)) if rows else None
+    title = "Fair price against today's" if result.mixed else "Where one-type armies change places"
+    return Figure(title, partial(_draw, result, rows), 1.1 + 0.2 * len(rows)) if rows else None
 
 
-def _ratio(pick: Pick) -> float:
+def _ratio(mixed: bool, pick: Pick) -> float:
     if pick.fair_price is None:
-        return REACH if pick.high else 1 / REACH
-    return float(pick.fair_price / pick.price)
+        return REACH if pick.high or mixed else 1 / REACH
+    return min(max(float(pick.fair_price / pick.price), 1 / REACH), REACH)
 
 
-def _draw(design: Design, rows: list[Row], ax: "Axes") -> None:
-    marks = []
+def _draw(result: Equilibria, rows: list[Row], ax: "Axes") -> None:
+    design, marks = result.design, []
     for index, row in enumerate(rows):
         if isinstance(row, str):
             continue
-        (contest, pick), x = row, _ratio(row[1])
+        (contest, pick), x = row, _ratio(result.mixed, row[1])
         mark = contest.basis.mark
         marks.append(mark)
         ax.plot([0.9 / REACH, 1], [index, index], color=palette.RULE, linewidth=0.5, zorder=0)
         ax.plot([1, x], [index, index], color=palette.GREY, linewidth=1.4, zorder=1)
         if pick.fair_price is None:
-            ax.plot(x, index, ">" if pick.high else "<", color=palette.GREY)
+            ax.plot(x, index, ">" if x > 1 else "<", color=palette.GREY)
         else:
             ax.plot(x, index, **dot(mark))
         fair = pick.fair_price
-        moved = f"{amount(pick.price)} → {amount(fair)}" if fair else "no price in reach"
-        said = "fair as it is" if pick.fair_price == pick.price else moved
+        moved = "none in reach" if fair is None else f"{amount(pick.price)} → {price_text(pick)}"
+        said = "built as it is" if fair == pick.price and not result.mixed else moved
         beside(ax, said + SIGNS.get(mark, ""), max(x, 1), index)
     key_to_dots(ax, marks)
     ax.axvline(1, color=palette.INK, linewidth=0.9, zorder=1)
@@ -70,5 +73,7 @@ def _draw(design: Design, rows: list[Row], ax: "Axes") -> None:
     ax.minorticks_off()
     ax.set_xlabel(
         "Fair price where each unit first has a rival: too dear on the left, too cheap on the right"
+        if result.mixed
+        else "The price at which it would be built alone (left), or first be beaten (right)"
     )
     legend_above(ax)

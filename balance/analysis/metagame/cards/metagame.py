@@ -1,11 +1,12 @@
 """The metagame: an overview of several levels, or one level in full."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from balance.analysis.metagame.armies import budget
+from balance.analysis.metagame.cards import mixed
 from balance.analysis.metagame.cards.fair_prices import fair_price_figure
-from balance.analysis.metagame.contests import LEAVES_OUT, SOLVER, Contest, Equilibria, Pick
+from balance.analysis.metagame.cards.parts import names, not_judged, rate
+from balance.analysis.metagame.equal_budgets import budget
+from balance.analysis.metagame.equilibria import SOLVER, Contest, Equilibria, Pick
 from balance.analysis.metagame.prices import REACH, span
 from balance.design.design import Design
 from balance.design.numbers import Number, amount, fixed, percent
@@ -38,21 +39,30 @@ _BADGES = {"dominant": "fails", "needed": "holds", "optional": "erratum", "unopp
 # The gain that gets the heat map's full colour. A few routs would wash out the close pairings.
 _ROUT = 0.4
 _NEAREST = 10
+_NO_ADVICE = (
+    "These prices only say where one-type armies change places, and are no advice: a unit that "
+    "helps others loses alone. For what each should cost, use metagame --mixed."
+)
 
 
 @card.register
 def _(result: Equilibria) -> Card:
     contests, name = result.contests, result.design.name
     one_level = len({contest.industry for contest in contests}) == 1
-    title = "What is worth building" + (f": {contests[0].title}" if len(contests) == 1 else "")
+    title = "What is worth building" if result.mixed else "Which army of one type wins"
+    title += f": {contests[0].title}" if len(contests) == 1 else ""
     title += where(result.when)
     title += f", without {listing(map(name, result.banned))}" if result.banned else ""
-    body = (
-        [b for one in contests for b in _in_full(result, one)] if one_level else _overview(result)
-    )
+    if result.mixed:
+        body = mixed.blocks(result)
+    elif one_level:
+        body = [*(b for one in contests for b in _in_full(result, one)), Text(_NO_ADVICE)]
+    else:
+        body = [*_overview(result), Text(_NO_ADVICE)]
+    model = mixed.model(result) if result.mixed else _model(result)
     method = f"Method: {' and '.join(result.methods)} odds, then a {SOLVER}."
     sampled = (
-        "Some fights were too large to solve and were sampled, so close calls and fair prices may "
+        "Some fights were too large to solve and were sampled, so close calls and prices may "
         "be wrong. Use a smaller size, or ban the cheapest aircraft."
     )
     return Card(
@@ -61,8 +71,8 @@ def _(result: Equilibria) -> Card:
             Text(sampled, "bad") if "sampled" in result.methods else None,
             left_out(result.design, list(dict.fromkeys(u for c in contests for u in c.left_out))),
             *body,
-            Text(f"{LEAVES_OUT} {method}", "note"),
-            Fold("How the armies are compared", [Text(line, "note") for line in _model(result)]),
+            Text(f"{result.leaves_out} {method}", "note"),
+            Fold("How the armies are compared", [Text(line, "note") for line in model]),
             rests_on(result.basis),
         ],
     )
@@ -94,28 +104,28 @@ def _model(result: Equilibria) -> list[str]:
         "A theatre holds its own units and the aircraft that can attack them. A pick rate is a "
         "range where equilibria differ. A unit is dominant if no army beats it, needed if every "
         "equilibrium builds it, and optional if only some do. A ban costs the share of the "
-        "budget that a player loses in each fight when only the opponent may build the unit. A "
-        f"fair price moves one price at a time, by at most a factor of {REACH}.",
+        "budget that a player loses in each fight when only the opponent may build the unit. One "
+        f"price moves at a time, by at most a factor of {REACH}.",
     ]
 
 
 def _overview(result: Equilibria) -> list[Block | None]:
     design = result.design
     lines = [_summary(design, contest) for contest in result.contests]
-    never = f"Never worth building on fighting value alone: {_names(design, result.never_built)}."
+    never = f"Never the best army on its own: {names(design, result.never_built)}."
     unarmed = dict.fromkeys(unit for contest in result.contests for unit in contest.unarmed)
     armed = {unit for contest in result.contests for unit in contest.picks}
     return [
         Table(["Where", "Built", ">Stops dominating", "Nearest miss", ">Enters"], lines),
         Text(never) if result.never_built else None,
-        _not_judged(design, [u for u in design.units if u not in armed and u in unarmed]),
+        not_judged(design, [u for u in design.units if u not in armed and u in unarmed]),
         fair_price_figure(result),
     ]
 
 
 def _summary(design: Design, contest: Contest) -> list[Cell]:
     built, basis = _picked(contest), contest.basis
-    mix = ", ".join(f"{design.name(pick.id)} {_rate(pick)}" for pick in built)
+    mix = ", ".join(f"{design.name(pick.id)} {rate(pick)}" for pick in built)
     dominant = [pick for pick in built if pick.verdict == "dominant"]
     nearest = _missed(contest)[:1]
 
@@ -123,7 +133,7 @@ def _summary(design: Design, contest: Contest) -> list[Cell]:
         said = (f"{amount(one.price)} → {_price(one, one.fair_price)}" for one in picks)
         return marked(", ".join(said), basis)
 
-    missed = Cell(_names(design, (pick.id for pick in nearest)))
+    missed = Cell(names(design, (pick.id for pick in nearest)))
     return [Cell(contest.title), marked(mix, basis), moves(dominant), missed, moves(nearest)]
 
 
@@ -133,12 +143,12 @@ def _in_full(result: Equilibria, contest: Contest) -> list[Block | None]:
         [
             Cell(design.name(pick.id)),
             Cell(pick.verdict, badge=_BADGES[pick.verdict]),
-            marked(_rate(pick), basis),
+            marked(rate(pick), basis),
             price_cell(design, pick.id),
             marked(_fair(pick), basis),
             marked(_price(pick, pick.picked_up_to), basis),
             marked("" if pick.ban_cost is None else percent(pick.ban_cost, 1), basis),
-            Cell(_names(design, pick.instead)),
+            Cell(names(design, pick.instead)),
         ]
         for pick in _picked(contest)
     ]
@@ -152,19 +162,26 @@ def _in_full(result: Equilibria, contest: Contest) -> list[Block | None]:
         for pick in _missed(contest)
     ]
     hopeless = [p.id for p in contest.picks.values() if not p.high and p.fair_price is None]
-    never, further = ["Never built", ">Price", ">Enters at", "Loses most to"], missed[_NEAREST:]
-    columns = [">Pick rate", ">Price", ">Fair price", ">Built up to", ">A ban costs", "Without it"]
+    never, further = ["Not built alone", ">Price", ">Enters at", "Loses most to"], missed[_NEAREST:]
+    columns = [
+        ">Pick rate",
+        ">Price",
+        ">First beaten at",
+        ">Built up to",
+        ">A ban costs",
+        "Without it",
+    ]
     return [
         Text(contest.title, "heading") if len(result.contests) > 1 else None,
         Table(["Built", "", *columns], built),
         Table(never, missed[:_NEAREST]) if missed else None,
-        Fold(f"{len(further)} more that are never built", [Table(never, further)])
+        Fold(f"{len(further)} more that are not built alone", [Table(never, further)])
         if further
         else None,
-        Text(f"Not built even at 1/{REACH} of the price: {_names(design, hopeless)}.")
+        Text(f"Not built alone even at 1/{REACH} of the price: {names(design, hopeless)}.")
         if hopeless
         else None,
-        _not_judged(design, contest.unarmed),
+        not_judged(design, contest.unarmed),
         Fold("Every pairing", [_pairings(result, contest)]) if len(contest.picks) > 1 else None,
     ]
 
@@ -184,24 +201,6 @@ def _nemesis(contest: Contest, pick: Pick) -> str:
     return min(_picked(contest), key=lambda one: one.high * contest.payoffs[pick.id][one.id]).id
 
 
-def _names(design: Design, units: Iterable[str]) -> str:
-    return listing(map(design.name, units), 20)
-
-
-def _not_judged(design: Design, units: Iterable[str]) -> Text | None:
-    names = _names(design, units)
-    return (
-        Text(f"Not judged, as they cannot attack a theatre's own units: {names}.")
-        if names
-        else None
-    )
-
-
-def _rate(pick: Pick) -> str:
-    low, high = percent(pick.low, 0), percent(pick.high, 0)
-    return high if low == high else f"{low} to {high}"
-
-
 def _price(pick: Pick, price: Number | None) -> str:
     """A price found for a unit, or else how far up the search went."""
     if pick.verdict == "unopposed":
@@ -211,11 +210,10 @@ def _price(pick: Pick, price: Number | None) -> str:
 
 def _fair(pick: Pick) -> str:
     if pick.fair_price == pick.price:
-        return "as it is"
+        return "today's"
     if pick.fair_price is None:
         return _price(pick, None)
-    change = float(pick.fair_price / pick.price) - 1
-    return f"{amount(pick.fair_price)} ({'−' if change < 0 else '+'}{fixed(abs(change) * 100, 0)}%)"
+    return amount(pick.fair_price)
 
 
 def _pairings(result: Equilibria, contest: Contest) -> HeatMap:
@@ -228,6 +226,6 @@ def _pairings(result: Equilibria, contest: Contest) -> HeatMap:
         tip = f"{name(own.id)} against {name(other.id)}: {gain:+.1%} of a budget of {amount(funds)}"
         return Shade(fixed(100 * gain, 0), 0.5 + gain / _ROUT / 2, tip, not contest.basis.assumed)
 
-    names = [short(name(pick.id)) for pick in picks]
+    labels = [short(name(pick.id)) for pick in picks]
     cells = [[shade(own, other) for other in picks] for own in picks]
-    return HeatMap("Against →\n% of budget gained ↓", names, names, cells, ("loses", "gains"))
+    return HeatMap("Against →\n% of budget gained ↓", labels, labels, cells, ("loses", "gains"))

@@ -12,7 +12,7 @@ from balance.analysis.purchases.buys import (
     Outclassed,
     Seat,
 )
-from balance.analysis.purchases.cards.purchases import NEAR, WORTH, worth_text
+from balance.analysis.purchases.cards.purchases import NEAR, WORTH, about_guns, worth_text
 from balance.combat.fight import side_name
 from balance.design.numbers import amount, fixed, plural
 from balance.render import palette
@@ -42,7 +42,7 @@ def _army(buys: Buys) -> str:
 
 def _shade(buys: Buys, one: Offer, seat: Seat) -> Shade:
     if seat not in one.gains:
-        return Shade(tip="It has no attack, or the fight is too one-sided to tell.")
+        return Shade(tip="It is no buy for this seat, or the fight is too one-sided to tell.")
     gain, value = one.gains[seat], one.value(seat)
     enemy = side_name(buys.design, gain.enemy)
     tip = f"Worth {worth_text(gain, places=1)} for a price of {amount(one.price)}, against {enemy}"
@@ -52,13 +52,13 @@ def _shade(buys: Buys, one: Offer, seat: Seat) -> Shade:
 
 def _best_buys(buys: Buys) -> Text | None:
     lines = []
-    for defending, role in enumerate(("attack", "defence")):
+    for defending, role in ((False, "attack"), (True, "defence")):
         grounds: dict[str, list[str]] = {}
         for seat in (seat for seat in buys.enemies if seat.defending == defending):
             for one in buys.ranked(seat, buys.tiers[-1])[:1]:
                 grounds.setdefault(buys.design.name(one.id), []).append(_ground(seat))
         if len(grounds) == 1:
-            everywhere = " in every terrain" * any(seat.terrain for seat in buys.enemies)
+            everywhere = " in every terrain" if any(seat.terrain for seat in buys.enemies) else ""
             lines.append(f"The best buy for {role} is {next(iter(grounds))}{everywhere}.")
         elif grounds:
             each = "; ".join(f"{name} ({listing(on)})" for name, on in grounds.items())
@@ -78,34 +78,38 @@ def _(buys: Buys) -> Card:
     )
     idle = [buys.design.name(one.id) for one in buys.offers if not one.helps]
     note = (
-        f"100 is as good a buy as more of the army. {WORTH} A blank is a unit with no attack, or "
-        f"a fight too one-sided to tell. Method: {buys.method}."
+        f"100 is as good a buy as more of the army. {WORTH} A blank is a unit with no attack, one "
+        "that its attack uses up and so is no buy for defence, or a fight too one-sided to tell. "
+        f"Method: {buys.method}."
     )
+    if idle:
+        note += f" No help in these fights: {listing(idle)}."
     return Card(
         f"What each unit is worth to {_army(buys)}, in percent of its price",
         [
             _best_buys(buys),
+            about_guns(buys.bombard, buys.warnings),
             left_out(buys.design, buys.left_out),
             heat if offers else None,
-            Text(note + f" No help in these fights: {listing(idle)}." * bool(idle), "note"),
+            Text(note, "note"),
             rests_on(buys.basis),
         ],
     )
 
 
 def _best(buys: Buys, seat: Seat, tier: int) -> Cell:
-    def told(one: Offer) -> str:
+    def label(one: Offer) -> str:
         return f"{buys.design.name(one.id)} {worth_text(one.gains[seat], float(one.price) / 100)}"
 
     ranked = buys.ranked(seat, tier)
     new = next((one for one in ranked if one.tier == tier), None)
-    return Cell(told(new), badge="holds" if new is ranked[0] else "") if new else Cell("")
+    return Cell(label(new), badge="holds" if new is ranked[0] else "") if new else Cell("")
 
 
 @card.register
 def _(result: BestByLevel) -> Card:
     buys, lines = result.buys, list[Row | str]()
-    for defending, heading in enumerate(("Attacking", "Defending")):
+    for defending, heading in ((False, "Attacking"), (True, "Defending")):
         if seats := [seat for seat in buys.enemies if seat.defending == defending]:
             lines.append(heading)
             lines += [[str(tier), *(_best(buys, s, tier) for s in seats)] for tier in buys.tiers]
@@ -207,6 +211,7 @@ def _(result: FightingPrices) -> Card:
         f"What each unit should cost for its fighting alone, beside {_army(buys)}",
         [
             Text(answer, "bad") if answer else None,
+            about_guns(None, buys.warnings),
             Figure("Each unit's price and worth", draw, height, text=text) if offers else None,
             Text(note, "note"),
             rests_on(result.basis),
@@ -221,7 +226,8 @@ def _ends(one: Offer) -> tuple[float, float]:
 
 def _range(one: Offer) -> str:
     least, most = (fixed(end, 0) for end in _ends(one))
-    mean = "≥" * any(gain.at_least for gain in one.gains.values()) + fixed(one.mean_worth, 0)
+    at_least = any(gain.at_least for gain in one.gains.values())
+    mean = ("≥" if at_least else "") + fixed(one.mean_worth, 0)
     return mean if least == most else f"{mean} ({least} to {most})"
 
 
@@ -237,6 +243,6 @@ def _draw_prices(buys: Buys, offers: list[Offer], ax: "Axes") -> None:
         beside(ax, label, max(prices[place], most[place]), place, palette.GREY)
     name_rows(ax, [buys.design.name(one.id) for one in offers])
     ax.set_xlim(0, 1.4 * max(*prices, *most))
-    ax.set_xlabel("Price" + " († rests on assumed values)" * bool(buys.basis.assumed))
+    ax.set_xlabel("Price († rests on assumed values)" if buys.basis.assumed else "Price")
     ax.grid(axis="x")
     legend_above(ax)

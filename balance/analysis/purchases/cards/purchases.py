@@ -2,12 +2,12 @@
 
 from itertools import groupby
 
+from balance.analysis.purchases.armies import serves
 from balance.analysis.purchases.budget import BestBuy, Purchase
 from balance.analysis.purchases.least import MOST_ATTACKERS, LeastArmy
-from balance.analysis.purchases.trial import attacks
 from balance.analysis.purchases.worth import Addition, Gain, Worth
 from balance.combat.fight import side_name
-from balance.design.numbers import amount, fixed, percent
+from balance.design.numbers import amount, fixed, percent, plural
 from balance.render.blocks import Card, Cell, Table, Text, card
 from balance.render.common import Row, marked, rests_on, where
 
@@ -20,15 +20,24 @@ WORTH = (
 
 
 def worth_text(gain: Gain, per: float = 1, places: int = 0) -> str:
-    return "≥" * gain.at_least + fixed(gain.worth / per, places)
+    return ("≥" if gain.at_least else "") + fixed(gain.worth / per, places)
+
+
+def about_guns(bombard: int | None, warnings: tuple[str, ...]) -> Text | None:
+    if bombard:
+        turns = plural(bombard, "turn")
+        says = f"An attacker's guns shell for {turns}, unanswered, and stay out of the assault."
+        return Text(says, "note")
+    return Text(" ".join(warnings), "assumed") if warnings else None
 
 
 def _addition(result: Worth, one: Addition) -> Row:
     design, gain = result.design, one.gain
     line: Row = [side_name(design, one.army), side_name(design, one.enemy), percent(one.before, 0)]
     if gain is None:
-        stays = not one.defending and not attacks(design, result.unit, one.enemy)
-        return [*line, "", "", "it has no attack" if stays else "too one-sided to tell"]
+        if serves(design, result.unit, one.enemy, one.defending):
+            return [*line, "", "", "too one-sided to tell"]
+        return [*line, "", "", "its attack uses it up" if one.defending else "it has no attack"]
     if abs(gain.worth - result.price) <= result.price * NEAR:
         verdict = Cell("about its price")
     elif gain.worth > result.price:
@@ -60,7 +69,10 @@ def _answer(result: Worth) -> Text | None:
 @card.register
 def _(result: Worth) -> Card:
     lines: list[Row | str] = []
-    for defending, heading in enumerate(("Attacking: the chance to win", "Defending: to hold")):
+    for defending, heading in (
+        (False, "Attacking: the chance to win"),
+        (True, "Defending: to hold"),
+    ):
         if seated := [one for one in result.additions if one.defending == defending]:
             lines += [heading, *(_addition(result, one) for one in seated)]
     name = result.design.name(result.unit)
@@ -69,6 +81,7 @@ def _(result: Worth) -> Card:
         [
             _answer(result),
             Table(["Army", "Against", ">Without", ">With", ">Worth", "Verdict"], lines),
+            about_guns(result.bombard, result.warnings),
             Text(f"{WORTH} Method: {result.method}.", "note"),
             rests_on(result.basis),
         ],
@@ -97,6 +110,7 @@ def _(result: BestBuy) -> Card:
         f"The best buy for {amount(result.budget)} to {aim} {enemy}{level}",
         [
             Table(["Army", ">Price", ">Holds" if result.defending else ">Wins"], lines),
+            about_guns(result.bombard, result.warnings),
             Text(f"{how} Method: {result.method}.", "note"),
             rests_on(result.basis),
         ],
@@ -125,13 +139,15 @@ def _(result: LeastArmy) -> Card:
                 [side_name(design, one.army), Cell(amount(one.price), badge=badge), times, win]
             )
     note = "Each army grows in the proportions given, and one unit fewer falls short."
-    note += " The cheapest is highlighted." * (len({one.mix for one in result.assaults}) > 1)
+    if len({one.mix for one in result.assaults}) > 1:
+        note += " The cheapest is highlighted."
     return Card(
         f"The least army that wins {percent(result.wanted, 1).replace('.0%', '%')} of the time"
         + where(result.when),
         [
             Text("\n".join(answers), "good") if answers and len(result.assaults) > 1 else None,
             Table(["Attack with", ">Price", ">Times the defenders' price", ">Wins"], lines),
+            about_guns(result.bombard, result.warnings),
             Text(f"{note} Method: {result.method}.", "note"),
             rests_on(result.basis),
         ],

@@ -3,32 +3,33 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import floor
+from math import floor, fsum
 from typing import NamedTuple
 
-from balance.combat.casualties import shares_lost
-from balance.combat.fight import MAX_SIDE, Fight, Fighter
+from balance.combat.fight import Fight, Fighter
 from balance.combat.outcome import SIDES, Method
+from balance.combat.trials import Trial, Trials
 from balance.design.design import Design
-from balance.design.errors import NoAnswer, TooLarge
+from balance.design.errors import TooLarge
 from balance.design.numbers import Number
 
-Army = tuple[str, int]
+# Up to this many hits in the whole roster, fights are few and small enough for fractions.
+_EXACT_ROSTER, _EXACT_SIZE = 250, 20_000
 
 
-class Clash(NamedTuple):
-    """The mean loss of each side, in whole units' worth, and whether the attack can hurt at all."""
-
-    lost: float
-    destroyed: float
-    hurts: bool
-    method: Method
+class OneType(NamedTuple):
+    unit: str
+    size: int
 
 
 class _Fought(NamedTuple):
-    clash: Clash | None
-    reads: tuple[str, ...]
+    trial: Trial
     prices_read: Mapping[str, Number]
+
+
+def metagame_trials(design: Design) -> Trials:
+    hits = sum(design.values.get(f"{unit}.{design.system.hits_stat}", 1) for unit in design.units)
+    return Trials(design, _EXACT_SIZE if hits <= _EXACT_ROSTER else 0)
 
 
 def budget(first: Number, second: Number, size: int) -> Number:
@@ -53,16 +54,17 @@ def bought(funds: Number, price: Number) -> list[tuple[int, Fraction]]:
 
 
 @dataclass
-class Arena:
+class EqualBudgets:
     """Fights armies of one type each, and notes the values and the methods that it used.
 
-    Arenas of one design may share `fought`.
+    The contests of one design share `trials` and `fought`.
     """
 
     design: Design
     when: tuple[str, ...]
     size: int
-    fought: dict[tuple[Army, Army, tuple[str, ...]], _Fought] = field(default_factory=dict)
+    trials: Trials
+    fought: dict[tuple[OneType, OneType, tuple[str, ...]], _Fought] = field(default_factory=dict)
     reads: dict[str, None] = field(default_factory=dict)
     methods: set[Method] = field(default_factory=set)
 
@@ -74,8 +76,8 @@ class Arena:
 
     def can_attack(self, attacker: str, defender: str) -> bool:
         prices = {unit: self.price(unit) for unit in (attacker, defender)}
-        clash = self._clash((attacker, 1), (defender, 1), prices)
-        return clash is not None and clash.hurts
+        trial = self._trial(OneType(attacker, 1), OneType(defender, 1), prices)
+        return any(trial.lost.get("defender", ()))
 
     def payoff(self, unit: str, other: str, price: Number | None = None) -> float:
         """Price destroyed less price lost, as a share of the budget, averaged over both seats.
@@ -95,44 +97,32 @@ class Arena:
         gain = 0.0
         for attackers, chance in bought(funds, prices[attacker]):
             for defenders, other_chance in bought(funds, prices[defender]):
-                if clash := self._clash((attacker, attackers), (defender, defenders), prices):
-                    net = clash.destroyed * prices[defender] - clash.lost * prices[attacker]
+                sides = OneType(attacker, attackers), OneType(defender, defenders)
+                if not (trial := self._trial(*sides, prices)).refusal:
+                    lost, destroyed = (fsum(trial.lost[side]) for side in SIDES)
+                    net = destroyed * prices[defender] - lost * prices[attacker]
                     gain += float(chance * other_chance) * net
         return gain
 
-    def _clash(
-        self, attackers: Army, defenders: Army, prices: Mapping[str, Number]
-    ) -> Clash | None:
-        """None where the attack is not allowed."""
+    def _trial(self, attackers: OneType, defenders: OneType, prices: Mapping[str, Number]) -> Trial:
         stat = self.design.system.cost_stat
         costs = {f"{unit}.{stat}": price for unit, price in prices.items() if stat}
         known = self.fought.get((attackers, defenders, self.when))
         # A fight serves at every price, unless the combat rule itself reads one.
         if known is None or any(costs[path] != was for path, was in known.prices_read.items()):
-            reading = self.design.trying(costs).recording()
-            clash = self._fight(reading, attackers, defenders)
-            reads = tuple(reading.read())
-            known = _Fought(clash, reads, {path: costs[path] for path in costs if path in reads})
+            trial = self._fight(self.design.trying(costs), attackers, defenders)
+            known = _Fought(trial, {path: costs[path] for path in costs if path in trial.reads})
             self.fought[attackers, defenders, self.when] = known
-        self.reads.update(dict.fromkeys(known.reads))
-        if known.clash:
-            self.methods.add(known.clash.method)
-        return known.clash
+        self.reads.update(dict.fromkeys(known.trial.reads))
+        if not known.trial.refusal:
+            self.methods.add(known.trial.method)
+        return known.trial
 
-    def _fight(self, design: Design, attackers: Army, defenders: Army) -> Clash | None:
-        armies = (attackers, defenders)
+    def _fight(self, design: Design, *armies: OneType) -> Trial:
+        attackers, defenders = ((Fighter(one.unit),) * one.size for one in armies)
         try:
-            if max(count for _, count in armies) > MAX_SIDE:
-                raise TooLarge
-            first, second = ((Fighter(unit),) * count for unit, count in armies)
-            fight = Fight(first, second, self.when)
-            outcome, _ = design.system.solve(design, fight)
+            return self.trials.run_in(design, Fight(attackers, defenders, self.when), losses=True)
         except TooLarge:
-            sides = " against ".join(f"{count:,} × {design.name(unit)}" for unit, count in armies)
+            sides = " against ".join(f"{one.size:,} × {design.name(one.unit)}" for one in armies)
             advice = "Use a smaller size, ban one of them, or bring their prices closer."
             raise TooLarge(f"Equal budgets buy {sides}, too large a fight. {advice}") from None
-        except NoAnswer:
-            return None
-        lost, destroyed = (float(sum(shares_lost(design, fight, outcome, s))) for s in SIDES)
-        hurts = any(end.defenders != outcome.start.defenders for end in outcome.weights)
-        return Clash(lost, destroyed, hurts, outcome.method)

@@ -1,25 +1,25 @@
-"""Trying many armies in one seat against one enemy, and growing an army in proportion."""
+"""Reading, pricing and growing armies, and trying them in one seat against one enemy."""
 
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from balance.analysis.metagame.theatres import AIR
 from balance.combat.fight import Fight, Fighter, Words, read_fight
-from balance.combat.outcome import Method
-from balance.combat.units import tier_of
+from balance.combat.guns import bombarding, charging
+from balance.combat.trials import SECOND, Trial, Trials
+from balance.combat.units import AIR, tier_of
+from balance.design.bisection import first_passing, widening
 from balance.design.design import Design
-from balance.design.errors import BadInput, Lacking, NoAnswer, TooLarge, whole
+from balance.design.errors import BadInput, NoAnswer, TooLarge, whole
 from balance.design.numbers import Chance, Number
 
 Army = tuple[Fighter, ...]
 
 MOST_UNITS = 200
-# The work of a fight is counted as the product of its sides' hits, plus this much.
-_OVERHEAD = 200
-_MOST_WORK = 2_000_000
+# Up to this product of the sides' hits, a fight is quick enough in fractions.
+_EXACT_SIZE = 3_000
+_MOST_WORK = 60 * SECOND
 
 
 def read_army(design: Design, words: Words, place: str) -> Army:
@@ -59,17 +59,19 @@ def in_proportion(mix: Army, size: int) -> Army:
 
 def first_size(enough: Callable[[int], bool], most: int, guess: int = 1) -> int | None:
     """A size from 1 to `most` that is enough, where one fewer is not. It starts at `guess`."""
-    low, high = 0, min(guess, most)
-    while low < most:
-        if enough(high):
-            return low + 1 + bisect_left(range(low + 1, high), True, key=enough)
-        low, high = high, min(most, high + max(1, high // 2))
-    return None
+    return first_passing(range(1, most + 1), enough, widening(min(guess, most), most, 1.4))
 
 
 def attacks(design: Design, unit: str, enemy: Army) -> bool:
     """A unit with no attack is not sent: a fort would be cheap cover, but cannot march."""
     return any(design[design.system.attack_path(design, unit, other)] for other in counts(enemy))
+
+
+def serves(design: Design, unit: str, enemy: Army, defending: bool) -> bool:
+    """Whether a unit is a buy for this seat. One that its attack uses up holds no ground."""
+    if defending:
+        return "expendable" not in design.values.get(f"{unit}.flags", ())
+    return attacks(design, unit, enemy)
 
 
 def on_offer(design: Design, present: Army, industry: int | None, ban: Words = ()) -> list[str]:
@@ -88,62 +90,43 @@ def on_offer(design: Design, present: Army, industry: int | None, ban: Words = (
     ]
 
 
-@dataclass
-class Effort:
-    """What one question has spent, over all its trials, and the methods that it used."""
-
-    work: int = 0
-    fights: int = 0
-    methods: set[Method] = field(default_factory=set)
-
-    @property
-    def method(self) -> Method:
-        return "float" if "float" in self.methods else "exact"
-
-    def spend(self, design: Design, sides: Iterable[Army]) -> None:
-        stat = design.system.hits_stat
-        first, second = (sum(design.values[f"{f.unit}.{stat}"] for f in side) for side in sides)
-        self.work, self.fights = self.work + first * second + _OVERHEAD, self.fights + 1
-        if self.work > _MOST_WORK:
-            raise TooLarge("This takes too many large fights. Use smaller armies, or fewer units.")
+def purchase_trials(design: Design) -> Trials:
+    why = "and noise would mislead the search"
+    return Trials(design.recording(), _EXACT_SIZE, _MOST_WORK, if_sampled=why)
 
 
-@dataclass
-class Trial:
+@dataclass(frozen=True)
+class Opposition:
     """An attacker succeeds by winning, and a defender whenever the attacker does not.
 
-    An attack that the rules forbid never wins, and `refusals` keeps the reason.
+    An attack that the rules forbid never wins. With `bombard`, the attacker's guns shell first.
     """
 
-    design: Design
+    trials: Trials
     enemy: Army
     when: tuple[str, ...]
     defending: bool
-    effort: Effort
-    refusals: dict[Army, NoAnswer] = field(default_factory=dict)
-    _known: dict[Army, Chance] = field(default_factory=dict)
+    bombard: int | None = None
 
-    def fight(self, army: Army) -> Fight:
-        sides = (self.enemy, army) if self.defending else (army, self.enemy)
-        return Fight(*sides, self.when)
+    @property
+    def design(self) -> Design:
+        return self.trials.design
 
     def chance(self, army: Army) -> Chance:
-        if army not in self._known:
-            win = self._win(army)
-            self._known[army] = 1 - win if self.defending else win
-        return self._known[army]
+        win = self.trial(army).win
+        return 1 - win if self.defending else win
 
-    def _win(self, army: Army) -> Chance:
-        self.effort.spend(self.design, (army, self.enemy))
+    def trial(self, army: Army) -> Trial:
         try:
-            results, method = self.design.system.results(self.design, self.fight(army))
-        except (Lacking, TooLarge):
-            raise
+            fight = bombarding(self.design, self.charge(army), self.bombard)
         except NoAnswer as refusal:
-            self.refusals[army] = refusal
-            return Fraction(0)
-        if method == "sampled":
-            title = self.fight(army).title(self.design)
-            raise TooLarge(f"{title} would be sampled, and noise would mislead the search.")
-        self.effort.methods.add(method)
-        return results["win"]
+            return Trial(Fraction(0), Fraction(0), "exact", refusal=refusal)
+        return self.trials.run(fight)
+
+    def warnings(self, *armies: Army) -> tuple[str, ...]:
+        return () if self.bombard else charging(self.design, *map(self.charge, armies))
+
+    def charge(self, army: Army) -> Fight:
+        """The fight in which nobody stays back."""
+        sides = (self.enemy, army) if self.defending else (army, self.enemy)
+        return Fight(*sides, self.when)
