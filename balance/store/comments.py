@@ -4,13 +4,15 @@ import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from pygments.lexers.configs import TOMLLexer
-from pygments.token import Comment, Punctuation, Whitespace
+from pygments.token import Comment, Punctuation, String, Whitespace
 
 from balance.design.schema import flatten
 
 TOP = ""
+_QUOTES = ('"', "'", '"""', "'''")
 
 
 @dataclass
@@ -75,7 +77,7 @@ def _statements(text: str) -> Iterator[tuple[list[str], list[str]]]:
     It takes a lexer, not a parser, for a file with a typo in it to give up its comments.
     """
     code, remarks, depth = list[str](), list[str](), 0
-    for kind, token in TOMLLexer().get_tokens(text):
+    for kind, token in _tokens(text):
         if kind in Whitespace and "\n" in token and depth <= 0:
             yield code, remarks
             code, remarks, depth = [], [], 0
@@ -88,6 +90,23 @@ def _statements(text: str) -> Iterator[tuple[list[str], list[str]]]:
             elif kind in Punctuation and token in ("]", "}"):
                 depth -= 1
     yield code, remarks
+
+
+def _tokens(text: str) -> Iterator[tuple[Any, str]]:
+    """The lexer's tokens, except that a quote left open ends with its line."""
+    while text:
+        rest, quote = "", ""
+        for position, kind, token in TOMLLexer().get_tokens_unprocessed(text):
+            if quote in ('"', "'") and "\n" in token:
+                rest = text[position + token.index("\n") + 1 :]
+                yield Whitespace, "\n"
+                break
+            if kind in String and not quote and token in _QUOTES:
+                quote = token
+            elif kind in String and token == quote:
+                quote = ""
+            yield kind, token
+        text = rest
 
 
 def _dotted(key: str) -> str:

@@ -142,6 +142,16 @@ def test_force_keeps_the_comments_of_the_old_file_and_of_the_variants(workspace)
     assert draft.save("mine", force=True, says="A trial").read_text(encoding="utf-8") == text
 
 
+def test_force_keeps_the_comments_of_a_file_with_a_typo(workspace):
+    text = (
+        'says = "open\n# one\ninfantry.hits = 9 ?  # two\nx = """a \'b\n# not one\n"""  # three\n'
+    )
+    workspace.variant("mine", text)
+    saved = balance.load().edit({"infantry.hits": 7}).save("mine", force=True).read_text()
+    assert "# one\ninfantry.hits = 7  # two" in saved
+    assert ("three" in saved, "not one" in saved) == (True, False)
+
+
 def test_force_does_not_follow_a_link_out_of_the_workspace(workspace, tmp_path_factory):
     outside = tmp_path_factory.mktemp("outside") / "notes.toml"
     outside.write_text("# notes")
