@@ -1,7 +1,8 @@
 """A whole fight under a written rule: the opening, then rounds until it is judged over."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -21,12 +22,15 @@ from balance.engine.budget import Budget
 from balance.engine.chain import Transition
 from balance.engine.luck import Luck
 from balance.engine.policy import Allowance, Solution
+from balance.engine.sampling import SEED, sample
 
 # The round to be played, and the state. Without a cap every round is round 1.
 Position = tuple[int, State]
 AT_OPENING, OVER = 0, -1
 
 WORK = Allowance(exact=600_000, floats=3_000_000, sampled=4_000_000)
+# Up to this much work, arrays are not worth setting up. With many units their rows are too long.
+_SMALL, _MOST_UNITS_IN_ARRAYS = 40_000, 8
 TOO_LONG = (
     "This fight is too large or too long to solve, even by sampling. If a state variable grows for"
     " ever, hold it down with min. Otherwise try fewer units or hits, or a cap on the rounds."
@@ -110,9 +114,45 @@ class ScriptedFight:
 
     def solved(self, *, quick: bool = False) -> Solution[Position]:
         try:
-            return policy.solve(self.start, self.rule, WORK._replace(exact=0) if quick else WORK)
+            return policy.best_method(
+                exact=None if quick else self._exact, floats=self._in_floats, sampled=self._sampled
+            )
         except TooLarge:
             raise TooLarge(TOO_LONG) from None
+
+    def _exact(self) -> Solution[Position]:
+        return policy.solve(self.start, self.rule, Allowance(WORK.exact, 0, 0))
+
+    def _in_floats(self) -> Solution[Position]:
+        def state_by_state(work: float) -> Solution[Position]:
+            return policy.solve(self.start, self.rule, Allowance(0, work, 0))
+
+        if len(self.arena.units) > _MOST_UNITS_IN_ARRAYS:
+            return state_by_state(WORK.floats)
+        with suppress(TooLarge):
+            return state_by_state(_SMALL)
+        from balance.combat.scripted.arrays.rows import Unsuited
+
+        try:
+            return self.in_arrays()
+        except Unsuited:
+            return state_by_state(WORK.floats)
+
+    def in_arrays(self) -> Solution[Position]:
+        from balance.combat.scripted.arrays.fights import ArrayFights
+
+        sides = self.arena.attackers, self.arena.defenders
+        fights = ArrayFights(self.arena, [sides], Budget(WORK.floats))
+        cells, weights = fights.endings([self.start[1]], self.cap)
+        ends: dict[Position, float] = defaultdict(float)
+        for (_, *state), weight in zip(cells.tolist(), weights.tolist(), strict=True):
+            ends[OVER, tuple(state)] += weight
+        return Solution(dict(ends), "float", trimmed=bool(fights.trimmed[0]))
+
+    def _sampled(self) -> Counter[Position]:
+        budget = Budget(WORK.sampled)
+        walker = policy.walker(self.rule, Random(SEED), budget)
+        return sample(lambda: walker.play(self.start), budget)
 
 
 def _merged(solution: Solution[Position], key: Callable[[Position], Any]) -> Solution[Any]:

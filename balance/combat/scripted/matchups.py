@@ -2,17 +2,61 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
-from balance.combat.fight import Fight, Fighter
-from balance.combat.scripted.fights import results
+from balance.combat.fight import Fight, Fighter, starting_hits
+from balance.combat.scripted.fights import WORK, ScriptedFight, results
 from balance.design.design import Design
+from balance.design.errors import BadInput, TooLarge
+from balance.design.script.values import Army
+from balance.engine.budget import Budget
+
+# Arrays take this many duels at a time, and are not worth setting up for fewer than the least.
+_MOST_AT_ONCE, _LEAST_AT_ONCE = 2_500, 30
 
 
 def round_robin(design: Design, units: Sequence[str], terms: Fight) -> list[list[float | None]]:
     """Each unit's chance to beat each, with the conditions and turns of `terms`."""
+    wins: list[float | None] = [*duel_wins(design, list(product(units, units)), terms)]
+    return [wins[row * len(units) : (row + 1) * len(units)] for row in range(len(units))]
 
-    def win(attacker: str, defender: str) -> float:
-        duel = replace(terms, attackers=(Fighter(attacker),), defenders=(Fighter(defender),))
-        return float(results(design, duel, quick=True)[0]["win"])
 
-    return [[win(attacker, defender) for defender in units] for attacker in units]
+def duel_wins(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight) -> list[float]:
+    """The win chance of each pair of an attacker and a defender, both on full hits."""
+    wins: list[float] = []
+    for first in range(0, len(pairs), _MOST_AT_ONCE):
+        wins += _some_wins(design, pairs[first : first + _MOST_AT_ONCE], terms)
+    return wins
+
+
+def _some_wins(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight) -> list[float]:
+    if len(pairs) >= _LEAST_AT_ONCE:
+        from balance.combat.scripted.arrays.rows import Unsuited
+
+        try:
+            return _at_once(design, pairs, terms)
+        except TooLarge:
+            parts = (pairs[len(pairs) * n // 8 : len(pairs) * (n + 1) // 8] for n in range(8))
+            return [win for part in parts for win in _some_wins(design, part, terms)]
+        except (Unsuited, BadInput):
+            pass  # One at a time, a fault names its own two units.
+    duels = (_duel(terms, *pair) for pair in pairs)
+    return [float(results(design, duel, quick=True)[0]["win"]) for duel in duels]
+
+
+def _duel(terms: Fight, attacker: str, defender: str) -> Fight:
+    return replace(terms, attackers=(Fighter(attacker),), defenders=(Fighter(defender),))
+
+
+def _at_once(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight) -> list[float]:
+    from balance.combat.scripted.arrays.fights import ArrayFights
+
+    played = ScriptedFight(design, _duel(terms, *pairs[0]))
+    arena, units = played.arena, dict.fromkeys(unit for pair in pairs for unit in pair)
+    hits = {unit: starting_hits(design, Fighter(unit)) for unit in units}
+    attackers, defenders = ({u: Army([arena.unit(u, side)]) for u in units} for side in (0, 1))
+    sides = [(attackers[attacker], defenders[defender]) for attacker, defender in pairs]
+    fights = ArrayFights(arena, sides, Budget(5 * WORK.floats))
+    starts = [arena.start((hits[attacker], hits[defender])) for attacker, defender in pairs]
+    wins: list[float] = fights.wins(fights.endings(starts, played.cap)).tolist()
+    return wins

@@ -8,7 +8,7 @@ from balance.design.errors import quote
 from balance.design.script import program
 from balance.design.script.emitter import Emitter, Frame
 from balance.design.script.expressions import Living, Local, NoValue
-from balance.design.script.program import Instruction, Program
+from balance.design.script.program import Instruction, Program, PureCall
 from balance.design.script.source import line_fault
 from balance.design.script.syntax import DRAWS, Syntax, assigned
 
@@ -22,6 +22,7 @@ class Compiler(Emitter):
         super().__init__()
         self._syntax, self._live, self._form = syntax, live, form
         self._given: dict[str, int] = {}
+        self._pure_calls: dict[int, PureCall] = {}
         self._acting: dict[ast.AST, bool] = {}
 
     def program(self) -> Program:
@@ -30,7 +31,7 @@ class Compiler(Emitter):
         self._block(tree.body, Frame(None, registers, tree.body))
         self.emit(program.END, tree.body[-1] if tree.body else None)
         irrational = any(map(_may_be_irrational, ast.walk(tree)))
-        return Program(self.code, self.size, self._given, self._live, irrational)
+        return Program(self.code, self.size, self._given, self._live, irrational, self._pure_calls)
 
     def _block(self, body: list[ast.stmt], frame: Frame) -> None:
         for node in body:
@@ -212,6 +213,7 @@ class Compiler(Emitter):
         for argument, value, written in zip(function.args.args, values, call.args, strict=True):
             shared = value if isinstance(value, Local) and argument.arg not in own else None
             given[argument.arg] = (shared or self.hold(value, written)).register
+        start, first_own = len(self.code), self.size
         others = {name: self.register() for name in own if name not in given}
         if others:
             self.emit(program.CLEAR, call, clears=tuple(others.values()))
@@ -222,7 +224,16 @@ class Compiler(Emitter):
         if result:
             self.hold(NoValue(function.name), call, result)
         self.land(frame.returns)
+        if result and self._form == "split" and all(map(self._is_pure, self.code[start:])):
+            read = {register for step in self.code[start:] for register in step.reads}
+            outer_values = (n for n in read if n < first_own or n in self._given.values())
+            self._pure_calls[start] = PureCall(len(self.code), tuple(sorted(outer_values)), result)
         return result
+
+    def _is_pure(self, step: Instruction) -> bool:
+        if step.kind in (program.DRAW, program.CHANGE, program.STOP):
+            return False
+        return not (isinstance(step.node, Living) or (step.node and self._reads_state(step.node)))
 
     def _is_army(self, node: ast.AST) -> bool:
         return isinstance(node, ast.Name) and node.id in ARMIES and node in self._syntax.outside

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance.design.script.expressions import BUDGET, UNSET, Closures, Evaluate, Registers
 
@@ -55,9 +55,31 @@ class Instruction:
         registers[index] += 1
         return True
 
+    def carry_out(self, registers: Registers, state: Any, place: int) -> int:
+        """Carry out an instruction that touches only locals, and give the place of the next."""
+        kind = self.kind
+        if kind == SET:
+            registers[self.target] = self.value(registers, state)
+        elif kind == TEST:
+            return place + 1 if self.value(registers, state) else self.jump
+        elif kind == CLEAR:
+            for register in self.clears:
+                registers[register] = UNSET
+        elif kind == JUMP or not self.advance(registers):
+            return self.jump
+        return place + 1
+
     def moment(self, place: int, registers: Registers) -> tuple[int, ...]:
         """A key that grows along every path, so that paths can wait for each other and merge."""
         return (*[n for head, index in self.loops for n in (head, registers[index])], place)
+
+
+class PureCall(NamedTuple):
+    """The body of a function that neither draws nor names the state. It runs up to `end`."""
+
+    end: int
+    reads: tuple[int, ...]
+    target: int
 
 
 class Program:
@@ -70,9 +92,10 @@ class Program:
         given: Mapping[str, int],
         live: tuple[str, ...],
         irrational: bool,
+        pure_calls: Mapping[int, PureCall],
     ) -> None:
         self.code, self.size, self.given = code, size, given
-        self.live, self.irrational = live, irrational
+        self.live, self.irrational, self.pure_calls = live, irrational, pure_calls
         self.closures = Closures(live, snaps=irrational)
         for step, needed in zip(code, _needed(code), strict=True):
             step.needed = tuple(n for n in range(needed.bit_length()) if needed >> n & 1)

@@ -129,7 +129,7 @@ class Table:
 
     def _key(self, path: str, key: Any) -> str | None:
         keys = self._keys.get(path, {})
-        words = (key.id, key.name) if isinstance(key, Unit) else (_as_word(key),)
+        words = (key.id, key.name) if isinstance(key, Unit) else _as_words(key)
         return next(filter(None, (keys.get(w) or keys.get(loosely(w)) for w in words)), None)
 
     def _entry(self, key: Any) -> Any:
@@ -141,7 +141,7 @@ class Table:
             names = dict.fromkeys((self._key(path, key), self._key(path, DEFAULT)))
             found += [f"{path}.{name}" for name in names if name]
         if not found:
-            own, word = self.paths[0], key.id if isinstance(key, Unit) else _as_word(key)
+            own, word = self.paths[0], key.id if isinstance(key, Unit) else _as_words(key)[0]
             advice = suggest(word, self._keys[own].values())
             raise bad_input("", f"{own} has no key {quote(word)}", f"{advice} Or add a default.")
         first = found[0]
@@ -159,10 +159,10 @@ def _levels(path: str, keys: Keys) -> int:
     return 1 + max(_levels(f"{path}.{key}", keys) for key in set(keys[path].values()))
 
 
-def _as_word(key: Any) -> str:
-    if isinstance(key, bool):
-        return str(key).lower()
-    return key if isinstance(key, str) else shown(key)
+def _as_words(key: Any) -> tuple[str, ...]:
+    if isinstance(key, str):
+        return (key,)
+    return (str(int(key)), str(bool(key))) if key in (0, 1) else (shown(key),)
 
 
 def shown(value: Any) -> str:

@@ -1,0 +1,1 @@
+"""A fast path in floats for wide fights, and for many duels at once. It needs numpy."""
