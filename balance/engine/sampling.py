@@ -100,8 +100,14 @@ def mean_interval(seen: Mapping[float, float], trials: float, limits: Interval) 
     """
     mean = fsum(value * share for value, share in seen.items())
     variance = fsum((value - mean) ** 2 * share for value, share in seen.items())
-    error = _ERRORS * sqrt(variance / max(trials - 1, 1))
+    ends = min(limits[0], *seen), max(limits[1], *seen)
+    return interval_around(mean, variance / max(trials - 1, 1), trials, ends)
+
+
+def interval_around(mean: float, variance: float, trials: float, limits: Interval) -> Interval:
+    """As `mean_interval`, given the variance of the mean itself."""
+    error = _ERRORS * sqrt(variance)
     unseen = _ERRORS**2 / (trials + _ERRORS**2)
-    least, most = min(limits[0], *seen), max(limits[1], *seen)
+    least, most = limits
     down, up = (sqrt(error**2 + (unseen * gap) ** 2) for gap in (mean - least, most - mean))
     return float(max(least, mean - down)), float(min(most, mean + up))

@@ -5,7 +5,7 @@ from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
-from balance.analysis.sweep.job import Finished, Job, batches, work_on
+from balance.analysis.sweep.batches import Answer, Finished, Work, batches, pack, work_on
 from balance.design.errors import NoAnswer, bad_input, quote
 
 PATIENCE_SECONDS = 3
@@ -14,21 +14,21 @@ _DISTRIBUTION = "balance-workbench"
 _ADDRESS = "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
 
 
-def on_cluster(job: Job, points: range, address: str) -> Finished:
+def on_cluster(job: Work[Answer], points: range, address: str) -> Finished[Answer]:
     """Each batch as it finishes. Closing the client drops the rest, and leaves the cluster up."""
     dask = _distributed()
     client = _connected(dask, address)
     try:
         work = batches(points, _vetted_workers(client, address))
         # As a task's result, the game travels once, and can be made again if a worker is lost.
-        packed = client.submit(bytes, job.packed(), pure=False)
+        packed = client.submit(bytes, pack(job), pure=False)
         futures = dict(zip(client.map(work_on, work, packed=packed, pure=False), work, strict=True))
         for future in dask.as_completed(futures, loop=client.loop):
-            yield futures[future], future.result()
+            yield futures.pop(future), future.result()
     except (OSError, CancelledError, dask.KilledWorker) as error:
         raise NoAnswer(
-            f"The cluster at {quote(address)} stopped in the middle of the sweep. "
-            "See its logs, and run the sweep again."
+            f"The cluster at {quote(address)} stopped in the middle of the {job.noun}. "
+            f"See its logs, and run the {job.noun} again."
         ) from error
     finally:
         client.close()

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, as_completed
 from contextlib import contextmanager
 
-from balance.analysis.sweep.job import Finished, Job, batches, work_on
+from balance.analysis.sweep.batches import Answer, Finished, Work, batches, pack, work_on
 from balance.design.errors import NoAnswer
 
 
@@ -23,11 +23,11 @@ def core_count() -> int:
     return int(loky.cpu_count())
 
 
-def on_cores(job: Job, points: range, workers: int) -> Finished:
+def on_cores(job: Work[Answer], points: range, workers: int) -> Finished[Answer]:
     """Each batch as it finishes. However this ends, no worker outlives it."""
     from loky import ProcessPoolExecutor
 
-    work, packed = batches(points, workers), job.packed()
+    work, packed = batches(points, workers), pack(job)
     pool = ProcessPoolExecutor(
         min(workers, len(work)), initializer=_follow, initargs=(os.getpid(),)
     )
@@ -35,10 +35,10 @@ def on_cores(job: Job, points: range, workers: int) -> Finished:
         with _interrupts_held():
             futures = {pool.submit(work_on, batch, packed): batch for batch in work}
         for future in as_completed(futures):
-            yield futures[future], future.result()
+            yield futures.pop(future), future.result()
     except BrokenExecutor as error:
         raise NoAnswer(
-            "A worker stopped in the middle of the sweep, perhaps for lack of memory. "
+            f"A worker stopped in the middle of the {job.noun}, perhaps for lack of memory. "
             "Try fewer workers."
         ) from error
     finally:

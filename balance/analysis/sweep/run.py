@@ -1,13 +1,13 @@
-"""Running a sweep in this process, on all cores or on a cluster."""
+"""Running a sweep, or other work, in this process, on all cores or on a cluster."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from time import perf_counter
 
+from balance.analysis.sweep.batches import Answer, Finished, Work, in_worker
 from balance.analysis.sweep.cluster import on_cluster
 from balance.analysis.sweep.cores import core_count, on_cores
-from balance.analysis.sweep.grid import size
-from balance.analysis.sweep.job import Finished, Job, Point
+from balance.analysis.sweep.job import Job, Point
 from balance.design.errors import bad_input, quote
 
 Progress = Callable[[int, int], None]
@@ -24,21 +24,28 @@ def run(
     job: Job, *, workers: int | None, scheduler: str | None, progress: Progress
 ) -> tuple[Point, ...]:
     """Every point in the grid's order, whichever finished first."""
+    found = dict(answers(job, workers=workers, scheduler=scheduler, progress=progress))
+    return tuple(found[index] for index in range(len(job)))
+
+
+def answers(
+    job: Work[Answer], *, workers: int | None, scheduler: str | None, progress: Progress
+) -> Iterator[tuple[int, Answer]]:
+    """Each point's number and answer, as it finishes."""
     _check_workers(workers, scheduler)
-    points = range(size(job.axes))
+    points, done = range(len(job)), 0
     if scheduler is not None:
         finished = on_cluster(job, points, scheduler)
     elif workers is not None and workers > 1:
         finished = on_cores(job, points, workers)
     else:
-        finished = _starting_here(job, points, may_share=workers is None)
-    found: dict[int, Point] = {}
+        finished = _starting_here(job, points, may_share=workers is None and not in_worker())
     with closing(finished):
         progress(0, len(points))
         for batch, results in finished:
-            found.update(zip(batch, results, strict=True))
-            progress(len(found), len(points))
-    return tuple(found[index] for index in points)
+            yield from zip(batch, results, strict=True)
+            done += len(batch)
+            progress(done, len(points))
 
 
 def _check_workers(workers: int | None, scheduler: str | None) -> None:
@@ -50,7 +57,7 @@ def _check_workers(workers: int | None, scheduler: str | None) -> None:
         raise bad_input("workers", f"cannot use {quote(workers)}", f"Use 1 to {MAX_WORKERS}.")
 
 
-def _starting_here(job: Job, points: range, *, may_share: bool) -> Finished:
+def _starting_here(job: Work[Answer], points: range, *, may_share: bool) -> Finished[Answer]:
     start = perf_counter()
     for index in points:
         yield points[index : index + 1], [job.point(index)]

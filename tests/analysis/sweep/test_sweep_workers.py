@@ -99,7 +99,7 @@ def test_a_script_needs_no_main_guard_even_under_spawn(tmp_path):
 @pytest.mark.slow
 def test_a_notebook_shows_a_bar_and_then_the_plot():
     code = (
-        "import balance, balance.render.progress as progress\n"
+        "import balance, balance.progress as progress\n"
         "progress.REDRAW_SECONDS = 0\n"
         "balance.load().sweep('assault.win', {'infantry.def': '3..8'}, workers=2)"
     )
