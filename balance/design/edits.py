@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from balance.design.errors import bad_input, quote
 from balance.design.tables import from_percent
@@ -68,6 +68,8 @@ def is_new_rule(design: "Design", path: str, changes: Mapping[str, Any]) -> bool
         return True
     if any(rule.casefold() == path.casefold() for rule in design.rule_paths):
         return False
+    if _is_left_out(design, path):
+        return True
     if path.startswith(_ANY_KEYS):
         _vet_keys(design, path, changes)
         return True
@@ -77,6 +79,16 @@ def is_new_rule(design: "Design", path: str, changes: Mapping[str, Any]) -> bool
     scripts = (changes.get(p, design.values.get(p)) for p in ("combat.round", "combat.opening"))
     read = re.compile(rf"(?:combat|conditions\S*)\.{re.escape(key)}\b")
     return is_for_scripts and any(read.search(str(script)) for script in scripts)
+
+
+def _is_left_out(design: "Design", path: str) -> bool:
+    """Whether it is an optional key of an entry that the game has, as `ladder.foundry.flat` is."""
+    section, _, rest = path.partition(".")
+    entry, _, key = rest.partition(".")
+    field = design.schema.rules.model_fields.get(section)
+    if field is None or entry not in design.tables(section):
+        return False
+    return any(key in getattr(model, "model_fields", ()) for model in get_args(field.annotation))
 
 
 def _vet_keys(design: "Design", path: str, changes: Mapping[str, Any]) -> None:

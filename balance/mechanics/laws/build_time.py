@@ -17,7 +17,10 @@ from balance.result import Result
 
 @dataclass(frozen=True)
 class Build:
-    """A unit or upgrade that must take `least` to `most` turns, at `base` Works a turn."""
+    """A unit or upgrade that must take `least` to `most` turns.
+
+    The multiplier scales `base` Works a turn, and `flat` are added to that.
+    """
 
     name: str
     path: str
@@ -25,19 +28,25 @@ class Build:
     least: int
     most: int
     base: int
+    flat: int
     is_upgrade: bool = False
 
     @property
     def low(self) -> int:
         """The least multiplier that builds it fast enough."""
-        return ceil_div(PER_MILLE * ceil_div(self.price, self.most), self.base)
+        return self._multiplier_for(self.most)
 
     @property
     def high(self) -> int | None:
         """The greatest multiplier that builds it slowly enough; None if any would."""
         if self.least == 1:
             return None
-        return ceil_div(PER_MILLE * ceil_div(self.price, self.least - 1), self.base) - 1
+        return self._multiplier_for(self.least - 1) - 1
+
+    def _multiplier_for(self, turns: int) -> int:
+        """The least that builds it in so many turns."""
+        scaled = ceil_div(self.price, turns) - self.flat
+        return max(1, ceil_div(PER_MILLE * scaled, self.base))
 
 
 @dataclass(frozen=True)
@@ -187,14 +196,14 @@ def solve_tier(design: Design, industry: int) -> Tier:
 
 
 def _builds(design: Design, industry: int) -> Iterator[Build]:
-    base = ladder.base_works(design)
+    base, flat = ladder.base_works(design), ladder.flat_works(design, industry)
     for unit in design.units:
         if tier_of(design, unit) == industry and in_band(design, unit):
             path = cost_path(design, unit)
-            yield Build(design.name(unit), path, design[path], *band(design), base)
+            yield Build(design.name(unit), path, design[path], *band(design), base, flat)
     for above in ladder.levels(design)[industry : industry + 1]:
         name, path = f"{title_of(above)} upgrade", f"ladder.{above}.price"
-        yield Build(name, path, design[path], *upgrade_turns(design, above), base, True)
+        yield Build(name, path, design[path], *upgrade_turns(design, above), base, flat, True)
 
 
 def multipliers(design: Design) -> Multipliers:

@@ -15,6 +15,7 @@ LETTERS = {
     "W": "the reference city's Works a turn at Industry 1",
     "t": "the fewest turns allowed",
     "T": "the most turns allowed",
+    "F": "the level's flat Works",
 }
 
 
@@ -40,8 +41,9 @@ class SolvedLaw(Result):
 def solve_law(multipliers: "Multipliers") -> SolvedLaw:
     import sympy
 
-    m, c, w, least, most = sympy.symbols(list(LETTERS), positive=True)
-    turns = c / (w * m / PER_MILLE)
+    m, c, w, least, most, flat = sympy.symbols(list(LETTERS), positive=True)
+    has_flat = any(build.flat for tier in multipliers.tiers for build in tier.builds)
+    turns = c / (w * m / PER_MILLE + (flat if has_flat else 0))
     # Turns round up, so t <= ceil(turns) <= T means t - 1 < turns <= T.
     (low,), (high,) = (sympy.solve(sympy.Eq(turns, end), m) for end in (most, least - 1))
     intervals = []
@@ -49,6 +51,7 @@ def solve_law(multipliers: "Multipliers") -> SolvedLaw:
         fits = sympy.Interval.open(0, sympy.oo)
         for build in tier.builds:
             known = {c: build.price, w: build.base, least: build.least, most: build.most}
+            known[flat] = build.flat
             top = high.subs(known) if build.least > 1 else sympy.oo
             fits &= sympy.Interval.Ropen(low.subs(known), top)
         intervals.append(fits)

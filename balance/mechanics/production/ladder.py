@@ -25,10 +25,15 @@ def base_works(design: Design, city: str | None = None) -> int:
     return int(design[f"cities.{city or design['economy.referenceCity']}.works"])
 
 
+def flat_works(design: Design, industry: int) -> int:
+    """The Works a turn that a level adds, whatever the city's class."""
+    return int(design.get(f"ladder.{level(design, industry)}.flat") or 0)
+
+
 def output(design: Design, industry: int, city: str | None = None) -> int:
     """Works a turn at full Integration (US-840)."""
     multiplier = design[f"ladder.{level(design, industry)}.multiplier"]
-    return scale(base_works(design, city), multiplier)
+    return scale(base_works(design, city), multiplier) + flat_works(design, industry)
 
 
 def turns_to_build(design: Design, price: int, industry: int) -> int:

@@ -28,7 +28,10 @@ class CityClass(Record):
 
 
 class Level(Record):
+    """`flat` Works are added after the multiplier. They are the level's total, not a step."""
+
     multiplier: int = Field(ge=1, le=1_000_000)
+    flat: int | None = Field(default=None, ge=0, le=1_000_000)
     price: int | None = Field(default=None, ge=1, le=1_000_000)
     turns: int | None = Field(default=None, ge=1, le=1_000)
     ceiling: int | None = Field(default=None, ge=0, le=1_000_000)

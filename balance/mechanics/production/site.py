@@ -78,11 +78,12 @@ class Site:
     def output(self, design: Design, industry: int) -> int:
         """Works a turn: scaled by Integration, and then by Industry (US-840)."""
         works, full = ladder.base_works(design, self.city), design["production.fullIntegration"]
+        flat = ladder.flat_works(design, industry)
         if self.integration < full:
             least = design["production.unintegrated"]
             share = least * full + (PER_MILLE - least) * self.integration
-            works = works * share // (PER_MILLE * full)
-        return scale(works, design[f"ladder.{ladder.level(design, industry)}.multiplier"])
+            works, flat = (part * share // (PER_MILLE * full) for part in (works, flat))
+        return scale(works, design[f"ladder.{ladder.level(design, industry)}.multiplier"]) + flat
 
 
 def read_site(design: Design, table: SiteTable) -> Site:

@@ -92,13 +92,12 @@ def _(law: SolvedLaw) -> Card:
         + [marked(text, tier.basis) for text in (_real_span(interval), _span(tier.law))]
         for tier, interval in zip(tiers, law.intervals, strict=True)
     ]
+    used = [f"{letter} is {says}" for letter, says in LETTERS.items() if letter in lines[0]]
     return Card(
         "The build-time law, solved for the multiplier",
         [
             Maths(lines, f"{law.low} <= m < {law.high}"),
-            Text(
-                "; ".join(f"{letter} is {says}" for letter, says in LETTERS.items()) + ".", "note"
-            ),
+            Text("; ".join(used) + ".", "note"),
             Table(["Industry", ">Over the reals", ">With output floored"], solved),
             rests_on(law.multipliers.basis),
         ],
