@@ -36,7 +36,8 @@ def reference(design: Design) -> str:
     for name in features.system_names:
         system = features.system(name)
         words = ("FIGHT.", system.figures), ("UNIT.", system.unit_words), ("", system.functions)
-        parts += [f"## Only in the `{name}` system", _table(*words)]
+        if any(own for _, own in words):
+            parts += [f"## Only in the `{name}` system", _table(*words)]
     return "\n\n".join(parts)
 
 

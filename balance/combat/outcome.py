@@ -136,9 +136,14 @@ class Outcome:
     def of(cls, start: Ending, solved: Solution[Ending]) -> "Outcome":
         return cls(start, solved.weights, solved.method, solved.trials, solved.seed, solved.trimmed)
 
-    @cached_property
+    @property
     def endings(self) -> Mapping[Ending, Chance]:
-        return MappingProxyType({end: public(weight) for end, weight in self.weights.items()})
+        # The view is made afresh, since one that was kept would not pickle.
+        return MappingProxyType(self._chances)
+
+    @cached_property
+    def _chances(self) -> dict[Ending, Chance]:
+        return {end: public(weight) for end, weight in self.weights.items()}
 
     def _grouped(self, key: Callable[[Ending], Key]) -> dict[Key, Any]:
         groups: dict[Key, list[Any]] = defaultdict(list)

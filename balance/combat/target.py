@@ -10,21 +10,22 @@ from typing import Any
 from balance.combat.fight import Fight, Fighter
 from balance.combat.outcome import SIDES
 from balance.combat.symbolic import WinFormula, evaluate
-from balance.combat.system import Stat
+from balance.combat.tunable import scale_of
 from balance.design.bisection import first_passing
 from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge, bad_input, quote
 from balance.design.numbers import PER_MILLE, Chance, Number
+from balance.design.own_stats import MOST
 from balance.design.provenance import Basis
-from balance.design.ranges import legal_range
 from balance.result import Result
 
 _TRIED_IN_TURN = 40
+_FARTHEST = 10
 
 
 @dataclass(frozen=True)
 class Threshold:
-    """The least whole `needed` that reaches the target, and the `win` chance there.
+    """The least `needed` that reaches the target, and the `win` chance there.
 
     When nothing reaches it, `needed` is None and `win` is the chance at the lever's limit.
     """
@@ -32,7 +33,7 @@ class Threshold:
     name: str
     says: str
     today: Number
-    needed: int | None
+    needed: float | None
     win: Chance
 
 
@@ -128,15 +129,21 @@ def _attack(design: Design, fight: Fight, target: Fraction) -> Threshold:
     attacker, defender = next(pairs, (fight.attackers[0].unit, fight.defenders[0].unit))
     path = design.system.attack_path(design, attacker, defender, fight.when)
     field = path.partition(".")[2]
-    stat = design.stats.get(field) or Stat(field, 0, legal_range(design, path).most or 1)
+    scale = scale_of(design, path)
+    most = scale.most or 1
+    if field in design.schema.own or most >= MOST:
+        # A stat of the game's own has no limit but sense, and a huge one may never finish.
+        most = min(most, max(_FARTHEST * scale.start, _TRIED_IN_TURN))
 
     @cache
-    def win(attack: int) -> Chance:
-        return _win(design.trying({path: attack}), fight)
+    def win(steps: int) -> Chance:
+        return _win(design.trying({path: scale.value(steps)}), fight)
 
-    today, values = design.values[path], range(1, stat.most + 1)
+    values = range(max(1, scale.least or 1), most + 1)
     # A stat that serves both sides need not help, so the nearby values are tried in turn.
     nearby = values[:_TRIED_IN_TURN] if attacker in defenders else ()
-    needed = first_passing(values, lambda attack: win(attack) >= target, nearby)
-    says = f"{design.name(attacker)}'s {stat.label}"
-    return Threshold(path, says, today, needed, win(needed or stat.most))
+    found = first_passing(values, lambda steps: win(steps) >= target, nearby)
+    needed = None if found is None else scale.value(found)
+    label = design.stats[field].label if field in design.stats else field
+    says = f"{design.name(attacker)}'s {label}"
+    return Threshold(path, says, design.values[path], needed, win(found or most))

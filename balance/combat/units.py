@@ -7,11 +7,23 @@ AIR = "air"
 
 
 def tier_of(design: Design, unit: str) -> int:
-    """The Industry at which a unit unlocks."""
-    return int(design[f"{unit}.{design.system.tier_stat}"])
+    """The Industry at which a unit unlocks. In a game without numbered tiers, all are in one."""
+    tier = design.get(f"{unit}.{design.system.tier_stat}")
+    return tier if isinstance(tier, int) else 1
 
 
 def cost_path(design: Design, unit: str) -> str:
     if design.system.cost_stat is None:
         raise Lacking("In this game a unit's price follows from its stats, so none can be set.")
+    need_costs(design)
     return f"{unit}.{design.system.cost_stat}"
+
+
+def need_costs(design: Design) -> None:
+    """For any question about value."""
+    stat = design.system.cost_stat
+    if stat is not None and stat not in design.schema.fields:
+        raise Lacking(
+            "This question is about value, and this game's units have no cost. Add a Cost column "
+            'to the sheet and import it again, or name yours with --column "HEADER=cost".'
+        )

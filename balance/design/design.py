@@ -111,7 +111,9 @@ class Design:
                 column = [self.values[f"{unit}.{name}"] for unit in self.units]
                 says, step = self.values[f"stats.{name}.says"], f"stats.{name}.step"
                 stats[name] = stat_of(own, says, column, self.values.get(step))
-        return stats
+        # A price comes first, as it does among a system's own stats.
+        cost = self.system.cost_stat
+        return {cost: stats[cost], **stats} if cost in self.schema.own and cost in stats else stats
 
     @cached_property
     def _tables(self) -> Mapping[str, Iterable[str]]:
@@ -165,6 +167,8 @@ class Design:
                     return f"{unit}.{name}"
             paths = [f"{unit}.{name}" for name in self.schema.fields]
             near = suggest(rest, self.schema.fields) if rest else f"Try {quote(paths[-1])}."
+            if rest.isidentifier() and not near.startswith("Did"):
+                near += f" To add a stat, give stats.{rest}.says too."
             raise bad_input("", f"no path {quote(text)}", near)
         if rest in self.schema.fields:
             raise unknown("path", text, (f"{unit}.{rest}" for unit in self.units))

@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, get_args
 
 from balance.design.errors import bad_input, quote
+from balance.design.stats import exact, held
 from balance.design.tables import from_percent
 
 if TYPE_CHECKING:
@@ -46,13 +47,13 @@ def as_held(value: Any, current: Any) -> Any:
     return {"true": True, "false": False, "null": None}.get(text.casefold(), value)
 
 
-def _decimal(value: Fraction | Decimal | float) -> Any:
-    """A fraction such as 1/3, which no file could hold, is left for validation to refuse."""
+def _decimal(value: Fraction | Decimal | float) -> int | float:
     if not isinstance(value, Fraction):
         return float(value)
-    if value.denominator == 1:
-        return value.numerator
-    return float(value) if abs(value) < 1e15 and Fraction(str(float(value))) == value else value
+    if abs(value) > 1e15 or exact(held(value)) != value:
+        cause = f"{quote(value)[1:-1]} cannot be written as a decimal"
+        raise bad_input("", cause, "Round it, or do the division in the rule.")
+    return held(value)
 
 
 def is_new_rule(design: "Design", path: str, changes: Mapping[str, Any]) -> bool:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from math import gcd
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from balance.design.own_stats import MOST, OwnStat
+
+if TYPE_CHECKING:
+    from balance.design.design import Design
 
 PERCENT = Fraction(1, 100)
 # A workbook's 1/3 has sixteen places, and nobody tunes by the last of them.
@@ -37,6 +40,15 @@ def exact(value: int | float) -> Fraction:
 def held(value: Fraction) -> int | float:
     """The inverse of `exact`."""
     return value.numerator if value.denominator == 1 else float(value)
+
+
+def as_typed(design: "Design", path: str, value: int | float) -> str:
+    """A number for some path as its designer would write it: 75% for a percentage."""
+    unit, _, name = path.partition(".")
+    own = design.schema.own.get(name)
+    if own and own.kind == "percent" and f"{unit}.id" in design:
+        return f"{held(exact(value) * 100)}%"
+    return str(value)
 
 
 def finest_place(values: Iterable[int | float]) -> Fraction:

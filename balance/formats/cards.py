@@ -3,10 +3,11 @@
 from typing import Any
 
 from balance.claims.cards import laws
+from balance.design.design import as_id
 from balance.design.numbers import plural
 from balance.formats.imported import Imported, Remark
 from balance.render.blocks import Block, Card, Cell, Table, Text, Tiles, card
-from balance.render.common import listing, marked, spelled, value_cell
+from balance.render.common import listing, marked, value_cell, value_text
 
 _MOST_ROWS = 40
 _MOST_WARNINGS = 12
@@ -18,11 +19,11 @@ def _(result: Imported[Any]) -> Card:
     reading = result.reading
     briefly = (r._replace(about=(listing(r.about, 5),) * bool(r.about)) for r in reading.remarks)
     warnings = [*reading.warnings, *(str(remark) for remark in briefly if not remark.kind)]
-    plain = [header for header, fields in reading.columns if (header,) == fields]
+    plain = [header for header, fields in reading.columns if _is_plain(header, fields)]
     columns = [
         [header or "(no header)", ", ".join(fields) or "left out"]
         for header, fields in reading.columns
-        if (header,) != fields
+        if not _is_plain(header, fields)
     ]
     more = len(warnings) - _MOST_WARNINGS
     by_stat = listing((f"{stat} ({n})" for stat, n in result.assumed_by_stat.most_common()), 12)
@@ -38,6 +39,10 @@ def _(result: Imported[Any]) -> Card:
         Text(result.next_step, "good") if result.next_step else None,
     ]
     return Card(f"Read {plural(reading.units, 'unit')} from {reading.file}", blocks)
+
+
+def _is_plain(header: str, fields: tuple[str, ...]) -> bool:
+    return bool(header) and fields in ((header,), (as_id(header),))
 
 
 def _omissions(remarks: list[Remark]) -> list[Block]:
@@ -72,7 +77,11 @@ def _effects(result: Imported[Any]) -> list[Block | None]:
         "Verdicts flipped": len(flipped),
     }
     values = [
-        [Cell(path), value_cell(result.before.design, path), Cell(spelled(new))]
+        [
+            Cell(path),
+            value_cell(result.before.design, path),
+            Cell(value_text(result.design, path, new)),
+        ]
         for path, _, new in changed[:_MOST_ROWS]
     ]
     verdicts = [

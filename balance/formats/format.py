@@ -16,15 +16,20 @@ from balance.store.workspace import Workspace
 
 @dataclass(frozen=True, kw_only=True)
 class ImportOptions:
+    """`kinds` has the kind of each stat of a written game, as an earlier import settled it."""
+
     sheet: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     player: str | None = None
     system: str | None = None
+    rule: str | None = None
+    kinds: Mapping[str, str] = field(default_factory=dict)
     force: bool = False
 
     def how_to_read(self) -> dict[str, Any]:
         """The options that an export needs, to read the same file in the same way."""
-        return {"sheet": self.sheet, "columns": dict(self.columns), "system": self.system}
+        options = {"sheet": self.sheet, "columns": dict(self.columns), "system": self.system}
+        return options | ({"kinds": dict(self.kinds)} if self.kinds else {})
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from types import MethodType
 from typing import TYPE_CHECKING, Any
@@ -189,12 +189,15 @@ def import_game(
     columns: Mapping[str, str] | None = None,
     player: str | None = None,
     system: str | None = None,
+    rule: str | PathLike[str] | None = None,
     force: bool = False,
     folder: str | PathLike[str] | None = None,
 ) -> "Imported[Game]":
     """Start a game from a table or a TripleA map, and write it to the workspace or `folder`.
 
-    A table is a file, a DataFrame or pasted cells, and `system` is its combat system. For a map,
+    A table is a file, a DataFrame or pasted cells, and `system` is its combat system. With `rule`,
+    a starter's name or a TOML file, its fights follow that written rule; a starter needs no table,
+    and then brings a few units to try. For a map,
     `player` is whose prices and supports to take. The result's `.game` is the new game.
     """
     from balance.formats.format import ImportOptions, format_of
@@ -202,8 +205,17 @@ def import_game(
     from balance.formats.source import uploaded
 
     options = ImportOptions(
-        sheet=sheet, columns=columns or {}, player=player, system=system, force=force
+        sheet=sheet,
+        columns=columns or {},
+        player=player,
+        system=system,
+        rule=None if rule is None else fspath(rule),
+        force=force,
     )
+    if source is None and rule is not None:
+        from balance.formats.table.rule_file import RuleFile
+
+        source = RuleFile.named(FEATURES, rule).sample()
     root = nearest() if folder is None else Path(folder).resolve()
     workspace, source = Workspace(root, FEATURES), uploaded(source)
     new = format_of(source, FORMATS).start_game(workspace, source, name, options)

@@ -7,6 +7,7 @@ FEATURES = Features(
         "balance.systems.race",
         "balance.systems.stack",
         "balance.systems.d20",
+        "balance.systems.written",
     ),
     # A game's fingerprint follows the order of its rules, and so of these.
     mechanics=(

@@ -78,6 +78,13 @@ class Maths:
 
 
 @dataclass(frozen=True)
+class Code:
+    """Lines of a script, each after its number. A line that starts with + or - is a change."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Shade:
     """A heat-map cell. `level` runs from 0 to 1 through white, and is None for no colour."""
 
@@ -142,7 +149,7 @@ class Deck:
     cards: Sequence["Card"]
 
 
-Block = Text | Tiles | Table | Figure | Maths | HeatMap | Fold | Chips | Deck
+Block = Text | Tiles | Table | Figure | Maths | Code | HeatMap | Fold | Chips | Deck
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from balance.design.design import Design
 from balance.design.numbers import amount, plural
 from balance.design.provenance import Basis, Source
+from balance.design.stats import as_typed, is_number
 from balance.render import palette
 from balance.render.blocks import SIGNS, Cell, Text
 
@@ -77,7 +78,17 @@ def spelled(value: Any) -> str:
         return ", ".join(map(str, value)) or "none"
     if isinstance(value, bool):
         return str(value).lower()
-    return "null" if value is None else str(value)
+    if is_script(value):
+        return f"a script of {plural(len(value.rstrip().splitlines()), 'line')}"
+    return "null" if value is None else str(value) or "none"
+
+
+def is_script(value: Any) -> bool:
+    return isinstance(value, str) and "\n" in value
+
+
+def value_text(design: Design, path: str, value: Any) -> str:
+    return as_typed(design, path, value) if is_number(value) else spelled(value)
 
 
 def bounds(source: Source) -> str:
@@ -89,7 +100,7 @@ def bounds(source: Source) -> str:
 def value_cell(design: Design, path: str) -> Cell:
     source = design.source(path)
     tip = f"{path} is {source.provenance}: {source.reference}"
-    return Cell(spelled(design.values[path]), source.provenance, tip=tip)
+    return Cell(value_text(design, path, design.values[path]), source.provenance, tip=tip)
 
 
 def price_cell(design: Design, unit: str) -> Cell:

@@ -12,6 +12,7 @@ from balance.render.blocks import (
     Card,
     Cell,
     Chips,
+    Code,
     Deck,
     Figure,
     Fold,
@@ -62,6 +63,10 @@ def _block(block: Block) -> str:
             return f'<div class="deck">{inside}</div>'
         case Table():
             return f'<div class="scroll">{_table(block)}</div>'
+        case Code(lines):
+            tags = [{"+": "ins", "-": "del"}.get(line[:1], "span") for line in lines]
+            tagged = (f"<{t}>{escape(line)}</{t}>" for t, line in zip(tags, lines, strict=True))
+            return f'<pre class="code">{"".join(tagged)}</pre>'
         case HeatMap():
             return _heat_map(block)
         case Fold(summary, blocks, opened):

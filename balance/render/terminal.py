@@ -13,6 +13,7 @@ from balance.render.blocks import (
     Card,
     Cell,
     Chips,
+    Code,
     Deck,
     Figure,
     Fold,
@@ -75,6 +76,9 @@ def _parts(blocks: Iterable[Block | None]) -> Iterator[RenderableType]:
                 yield _table(block)
             case Maths(text=text) | Figure(text=text) if text:
                 yield RichText(f"\n{text}")
+            case Code(lines):
+                styles = {"+": "green", "-": "red"}
+                yield RichText("\n").join(RichText(one, styles.get(one[:1], "")) for one in lines)
             case HeatMap():
                 yield _heat_map(block)
             case Fold(summary, inner):

@@ -163,3 +163,8 @@ def _says_if_readable(variant: Variant) -> str:
 
 
 AnyGame = TypeVar("AnyGame", bound=StoredGame)
+
+
+def with_design(game: AnyGame, design: Design, book: Book | None = None) -> AnyGame:
+    """For results that make a game later: unlike a lambda, a `partial` of this pickles."""
+    return replace(game, design=design, book=game.book if book is None else book)

@@ -37,7 +37,7 @@ def write_game(
     """
     files, design = Refresh(features, root, name, fresh, warn, carried, is_untouched).files()
     files = {record_path(name): ImportRecord.of(fresh, name, options).text(), **files}
-    has = notebooks.features(design.rule_paths, variants, showcase=next(iter(variants)))
+    has = notebooks.features(design.rule_paths, variants, showcase=next(iter(variants), ""))
     extras = {
         root / f"rules/{name}/variants/{variant}.toml": f"format = {FORMAT}\n{text}"
         for variant, text in variants.items()

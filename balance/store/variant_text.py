@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from balance.claims.book import REPLACED_BY_A_TEST, Book
 from balance.claims.claim import TESTS, Claim
 from balance.design.design import Design
+from balance.design.edits import same
 from balance.design.errors import quote
 from balance.design.provenance import Source
 from balance.design.schema import Record
@@ -75,6 +76,10 @@ def _values(own: Design, design: Design) -> Iterator[_Line]:
     # In the rules' order, which is the order in which new conditions apply.
     ordered = dict.fromkeys((*design.rule_paths, *design.values))
     changed = {path for path in ordered if _changed(own, design, path)}
+    # A new stat gives every unit its default, so those need no line.
+    new_stats = (stat for stat in design.schema.own_stats if stat.name not in own.schema.fields)
+    blanks = {f"{unit}.{stat.name}": stat.default for stat in new_stats for unit in own.units}
+    changed -= {path for path, blank in blanks.items() if same(design.values[path], blank)}
     # Only a table that says what it is may gain a key.
     changed |= {
         f"{path.rpartition('.')[0]}.says"

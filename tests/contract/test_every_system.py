@@ -1,6 +1,7 @@
-"""What every combat system promises, tried on one shipped game of each."""
+"""What every combat system promises, tried on a shipped game or a starter of each."""
 
 import json
+import pickle
 import random
 from fractions import Fraction
 from functools import cache
@@ -12,14 +13,21 @@ import balance
 from balance.apps.desk.draft import Draft
 from balance.combat.outcome import RESULTS, SIDES
 from balance.game.features import FEATURES
+from balance.store.starters import starters
+from written_games import starter
 
 # A game, two sides that are solved exactly, and a duel small enough for a formula.
 CASES = {
     "race": ("every-last-city", ("2 infantry, armour@3", "2 infantry"), "infantry@2"),
     "stack": ("another-world", ("2 infantry, hvy_armour@1, fighter", "fort, aagun"), "infantry"),
     "d20": ("grid-wargame", ("riflemen@2", "riflemen@2"), "riflemen@1"),
+    "written": ("damage-minus-armour", ("2 militia, raider@3", "guard, militia"), "guard@7"),
 }
-load = cache(balance.load)
+
+
+@cache
+def load(name):
+    return starter(name) if name in starters() else balance.load(name)
 
 
 @pytest.fixture(params=CASES)
@@ -104,7 +112,9 @@ def test_the_attack_needed_is_the_least_that_reaches_the_target(system, shipped)
     assert at >= target > max(lower)
 
 
-def test_the_command_gives_the_same_odds(system, cli, odds):
+def test_the_command_gives_the_same_odds(system, cli, shipped, odds, monkeypatch):
+    if system == "written":
+        monkeypatch.chdir(shipped.workspace.root)
     game, sides, _ = CASES[system]
     told = json.loads(cli("odds", *sides, "--game", game, "--json").stdout)
     assert Fraction(told["exact"]["win"]) == odds.win
@@ -140,6 +150,42 @@ def test_results_draw_themselves(shipped, odds):
         assert result._repr_html_().count("<div") == result._repr_html_().count("</div")
         assert len(result.table())
         json.dumps(result.as_json())
+
+
+def test_a_game_and_its_results_pickle(system, shipped, odds):
+    unit, few = odds.fight.attackers[0].unit, list(shipped.units[2:4])
+    path = attack_of(odds)
+    edited = shipped.edit({path: shipped[path] + 1})
+    duel = shipped.fight(CASES[system][2], CASES[system][2])
+    claim = next(name for name, one in shipped.book.claims.items() if one.value and one.limits)
+    results = [
+        odds,
+        duel.formula(),
+        duel.needed("60%"),
+        edited.roster(),
+        edited.rulebook(),
+        edited.cards(unit),
+        edited.matchups(units=few),
+        edited.tornado(claim),
+        edited.sweep(f"{path} + 1", {path: "2..3"}),
+    ]
+    if system == "written":
+        weaker = shipped.edit({"raider.attack": 4})
+        results += [
+            edited.check(),
+            shipped.diff(weaker),
+            weaker.retune(vary="raider.attack"),
+            weaker.margins(),
+        ]
+        results += [shipped.metagame(), shipped.counters(), shipped.summary()]
+        results += [shipped.doubts(), shipped.best_buy(20, unit), shipped.worth(unit, unit, unit)]
+    for result in results:
+        shown = repr(result)  # Whatever drawing it caches must pickle too.
+        copy = pickle.loads(pickle.dumps(result))
+        assert (repr(copy), copy.as_json()) == (shown, result.as_json())
+    copy = pickle.loads(pickle.dumps(edited))
+    assert copy.fingerprint() == edited.fingerprint()
+    assert copy.edit({path: shipped[path]}).fight(*CASES[system][1]).win == odds.win
 
 
 def test_an_export_reads_back_unchanged(shipped, tmp_path):

@@ -69,7 +69,7 @@ class Demand:
             key = tuple(value(point, path) for path in paths)
             if key in known:
                 return known[key]
-        reading = self.design.trying(point).recording()
+        reading = self.design.trying(self.limits.values(point)).recording()
         try:
             answer = self.test(reading)
         except (BadInput, NoAnswer):

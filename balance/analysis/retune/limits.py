@@ -7,11 +7,12 @@ from itertools import permutations
 from math import ceil, floor, log
 
 from balance.analysis.retune import CHARGE
+from balance.combat.tunable import scale_of, tunable
 from balance.design.design import Design
 from balance.design.errors import TooLarge, at, bad_input, quote, within
-from balance.design.ranges import legal_range
+from balance.design.stats import held, is_number
 
-# Only the values that differ from the game's own.
+# Only the values that differ from the game's own, each counted in its span's steps.
 Point = dict[str, int]
 
 # The solver adds whole numbers, so costs are counted in millionths.
@@ -21,11 +22,15 @@ _MOST_PAIRS = 50_000
 
 @dataclass(frozen=True)
 class Span:
-    """A path's value today and the ends of its range."""
+    """A path's value today and the ends of its range, in whole steps."""
 
     start: int
     least: int
     most: int
+    step: Fraction = Fraction(1)
+
+    def real(self, steps: int) -> int | float:
+        return steps if self.step == 1 else held(steps * self.step)
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,10 @@ class Limits:
 
     def value(self, point: Point, path: str) -> int:
         return point[path] if path in point else self.spans[path].start
+
+    def values(self, point: Point) -> dict[str, int | float]:
+        """The point as a design holds it."""
+        return {path: self.spans[path].real(steps) for path, steps in point.items()}
 
     def cost(self, path: str, value: int) -> int:
         start = self.spans[path].start
@@ -65,16 +74,13 @@ class Limits:
         }
 
 
-def tunable(design: Design) -> list[str]:
-    return [f"{unit}.{stat}" for unit in design.units for stat in design.stats]
-
-
 def span_of(design: Design, path: str, factor: Fraction | int) -> Span:
-    start, legal = design.values[path], legal_range(design, path)
+    scale = scale_of(design, path)
     # A penalty stays a penalty, so its ends are the other way round.
-    low, high = sorted((Fraction(start) / factor, Fraction(start) * factor))
-    least = ceil(low) if legal.least is None else max(ceil(low), legal.least)
-    return Span(start, least, floor(high) if legal.most is None else min(floor(high), legal.most))
+    low, high = sorted((Fraction(scale.start) / factor, Fraction(scale.start) * factor))
+    least = ceil(low) if scale.least is None else max(ceil(low), scale.least)
+    most = floor(high) if scale.most is None else min(floor(high), scale.most)
+    return Span(scale.start, least, most, scale.step)
 
 
 def vet_factor(factor: float) -> None:
@@ -106,9 +112,9 @@ def read_limits(
 
 
 def _numbers(design: Design, pattern: str) -> list[str]:
-    paths = [path for path in design.paths(pattern) if type(design.values[path]) is int]
+    paths = [path for path in design.paths(pattern) if is_number(design.values[path])]
     if not paths:
-        raise bad_input("", f"{quote(pattern)} is not a whole number", "Name a stat or a modifier.")
+        raise bad_input("", f"{quote(pattern)} is not a number", "Name a stat or a modifier.")
     # "armour.*" means Armour's stats, not its tier and vision as well.
     stats = set(tunable(design)).union(design.rule_paths)
     return [path for path in paths if path in stats] or paths

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from balance.analysis.retune import ALTERNATIVES, CHARGE, FACTOR, SECONDS
 from balance.design.errors import BadInput, bad_input, quote, unknown
-from balance.store.game import AnyGame, StoredGame
+from balance.store.game import AnyGame, StoredGame, with_design
 from balance.store.text import display
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def retune(
     with status_line(progress) as show:
         repair = search(
             game.book,
-            lambda design, book: replace(game, design=design, book=book),
+            partial(with_design, game),
             vary=vary,
             lock=lock,
             factor=factor,

@@ -160,7 +160,7 @@ class _Run(Generic[G]):
         """The search's answer, checked again from scratch as any edited game would be."""
         if any(demand.kind == "limit" for demand in self.missed(point)):
             point = {}
-        mended = self.design.edit(point, RETUNED)
+        mended = self.design.edit(self.limits.values(point), RETUNED)
         verdicts = check(mended, self.book)
         relationships = [one for one in verdicts.claims if not one.claim.is_figure]
         failing = {one.id for one in relationships if one.verdict == "fails"}
@@ -185,7 +185,8 @@ class _Run(Generic[G]):
         needing = [demand for demand in self.missed(without) if not demand.at(point)]
         mends = _needs(demand for demand in needing if demand in self.broken)
         keeps = _needs(demand for demand in needing if demand not in self.broken)
-        return Edit(path, self.design.values[path], point[path], mends, keeps)
+        after = self.limits.spans[path].real(point[path])
+        return Edit(path, self.design.values[path], after, mends, keeps)
 
     def without_repair(self) -> Repair[G] | None:
         """`impossible` only if every case was tried. None if trying them reopened the search."""

@@ -8,10 +8,12 @@ from balance.combat.outcome import Stage
 from balance.design.design import Design
 from balance.result import Result
 
+_SECTIONS = ("combat.", "rulings.", "tables.")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rulebook(Result):
-    """`settings` are `[combat]` and `[rulings]`; `effects` are the conditions and the like."""
+    """`settings` are `[combat]`, `[rulings]` and `[tables]`; `effects` are conditions and such."""
 
     design: Design
     settings: Sources
@@ -35,7 +37,7 @@ class Rulebook(Result):
 
 
 def rulebook(design: Design) -> Rulebook:
-    rules = (path for path in design.rule_paths if path.startswith(("combat.", "rulings.")))
-    settings = tuple(path for path in rules if path != "combat.unmodelled")
+    rules = (path for path in design.rule_paths if path.startswith(_SECTIONS))
+    settings = tuple(p for p in rules if p != "combat.unmodelled" and design.values[p] != "")
     effects = tuple(stage for stage in design.system.effects(design) if stage.steps)
     return Rulebook(design, Sources(design, settings), effects)

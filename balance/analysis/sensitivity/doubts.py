@@ -8,11 +8,13 @@ from typing import Any
 from balance.claims.book import Book
 from balance.claims.check import check
 from balance.claims.verdict import Verdict, judge
+from balance.combat.tunable import Scale, scale_of
 from balance.design.bisection import first_passing
 from balance.design.design import Design
 from balance.design.errors import BadInput
 from balance.design.provenance import merged
 from balance.design.ranges import legal_range
+from balance.design.stats import is_number
 from balance.result import Result
 
 # Where the documents give no upper bound, a value is followed this far.
@@ -86,22 +88,30 @@ def _doubt(design: Design, book: Book, verdict: Verdict, path: str) -> Doubt:
         except BadInput:
             return False  # The game's own formulas rule that value out.
 
-    if type(value) is not int or design.source(path).others:
+    if not is_number(value) or design.source(path).others:
         choices = tuple(_alternatives(design, path))
         return Doubt(path, value, (value, *choices), tuple(filter(flipped, choices)))
-    least, most = stated_range(design, path)
-    ways = (range(value - 1, least - 1, -1), range(value + 1, most + 1))
+    scale = scale_of(design, path)
+    least, most = _stated_range(design, path, scale)
+    ways = (range(scale.start - 1, least - 1, -1), range(scale.start + 1, most + 1))
     # A claim that fails may hold in one narrow window only, so try every value if that is quick.
     every = not held and len(verdict.assumes) <= FEW_VALUES
-    found = (first_passing(way, flipped, way if every else _probes(way)) for way in ways)
-    return Doubt(path, value, (least, most), tuple(one for one in found if one is not None))
+
+    def flips_at(steps: int) -> bool:
+        return flipped(scale.value(steps))
+
+    found = (first_passing(way, flips_at, way if every else _probes(way)) for way in ways)
+    flips = tuple(scale.value(steps) for steps in found if steps is not None)
+    return Doubt(path, value, (scale.value(least), scale.value(most)), flips)
 
 
-def stated_range(design: Design, path: str) -> tuple[int, int]:
-    source, legal, value = design.source(path), legal_range(design, path), design.values[path]
-    least = (legal.least or 0) if source.least is None else source.least
-    most = max(OPEN_FACTOR * value, OPEN_AT_LEAST) if source.most is None else source.most
-    return min(least, value), max(value, min(most, legal.most or most))
+def _stated_range(design: Design, path: str, scale: Scale) -> tuple[int, int]:
+    """In whole steps."""
+    source, value = design.source(path), scale.start
+    reach = max(OPEN_FACTOR * abs(value), OPEN_AT_LEAST)
+    least = max(scale.least or 0, -reach) if source.least is None else source.least // scale.step
+    most = reach if source.most is None else source.most // scale.step
+    return min(least, value), max(value, min(most, scale.most or most))
 
 
 def _probes(way: range) -> list[int]:

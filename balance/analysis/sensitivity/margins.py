@@ -1,22 +1,23 @@
 """How far each value can move, alone, before a relationship or a law breaks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from balance.analysis.retune import FACTOR
 from balance.analysis.retune.demands import Demand, demands
-from balance.analysis.retune.limits import Limits, Span, span_of, tunable, vet_factor
+from balance.analysis.retune.limits import Limits, Span, span_of, vet_factor
 from balance.claims.book import Book
 from balance.claims.check import vet_subjects
 from balance.claims.laws import breaches
+from balance.combat.tunable import scale_of, tunable
 from balance.design.bisection import first_passing
 from balance.design.design import Design
 from balance.design.errors import bad_input, quote, unknown
 from balance.design.numbers import ceil_div
 from balance.design.provenance import Basis
-from balance.design.ranges import legal_range
+from balance.design.stats import is_number
 from balance.result import Result
 
 # A claim may fail at one number and hold at the next, so a short way is walked number by number.
@@ -42,10 +43,14 @@ class Stop:
 
 @dataclass(frozen=True)
 class End:
-    """The last value that is safe. With no `stops`, it is only as far as we looked."""
+    """The last value that is safe. With no `stops`, it is only as far as we looked.
 
-    value: int
+    `beyond` is the next value, at which the stops break.
+    """
+
+    value: float
     stops: tuple[Stop, ...] = ()
+    beyond: float | None = None
 
 
 @dataclass(frozen=True)
@@ -56,11 +61,11 @@ class Margin:
     """
 
     path: str
-    value: int
+    value: float
     low: End
     high: End
-    looked: tuple[int, int]
-    mends: tuple[tuple[Stop, int], ...]
+    looked: tuple[float, float]
+    mends: tuple[tuple[Stop, float], ...]
     every_value: bool
 
     @property
@@ -135,23 +140,25 @@ def _margin(path: str, span: Span, readers: dict[Demand, Stop], every_value: boo
     def ways(least: int, most: int) -> tuple[range, range]:
         return range(start - 1, least - 1, -1), range(start + 1, most + 1)
 
-    def end(way: range) -> End:
+    def end(way: range) -> tuple[int, End]:
         first = _first(way, lambda v: any(one.at({path: v}) for one in holding), every_value)
         if first is None:
-            return End(way.stop - way.step)
-        return End(first - way.step, tuple(readers[d] for d in holding if d.at({path: first})))
+            return way.stop - way.step, End(span.real(way.stop - way.step))
+        stops = tuple(readers[one] for one in holding if one.at({path: first}))
+        return first - way.step, End(span.real(first - way.step), stops, span.real(first))
 
     def mend(demand: Demand) -> int | None:
-        inside = ways(low.value, high.value)
+        inside = ways(lowest, highest)
         found = [_first(way, lambda v: not demand.at({path: v}), every_value) for way in inside]
         return min((v for v in found if v is not None), key=lambda v: abs(v - start), default=None)
 
-    looked = span.least, span.most
-    low, high = map(end, ways(*looked))
+    outwards = ways(span.least, span.most)
+    (lowest, low), (highest, high) = map(end, outwards)
     broken = (demand for demand in readers if demand not in holding)
-    mends = tuple((readers[one], to) for one in broken if (to := mend(one)) is not None)
-    every = every_value or not readers or max(map(len, ways(*looked))) <= SHORT_WAY
-    return Margin(path, start, low, high, looked, mends, every)
+    mends = tuple((readers[one], span.real(to)) for one in broken if (to := mend(one)) is not None)
+    every = every_value or not readers or max(map(len, outwards)) <= SHORT_WAY
+    looked = span.real(span.least), span.real(span.most)
+    return Margin(path, span.real(start), low, high, looked, mends, every)
 
 
 def _first(way: range, test: Callable[[int], bool], every_value: bool) -> int | None:
@@ -165,26 +172,24 @@ def _chosen(design: Design, patterns: Sequence[str]) -> list[str]:
         return [path for path in stats if design.values[path]]
     chosen, main = [], {*stats, *design.rule_paths}
     for pattern in patterns:
-        numbers = [path for path in design.paths(pattern) if type(design.values[path]) is int]
+        numbers = [path for path in design.paths(pattern) if is_number(design.values[path])]
         if not numbers:
-            raise bad_input(
-                "", f"{quote(pattern)} is not a whole number", "Name a stat or a modifier."
-            )
+            raise bad_input("", f"{quote(pattern)} is not a number", "Name a stat or a modifier.")
         # "armour" means the stats that Armour has, not its tier and vision as well.
         chosen += [path for path in numbers if path in main and design.values[path]] or numbers
     return list(dict.fromkeys(chosen))
 
 
 def _span(design: Design, path: str, factor: float) -> Span:
-    value, legal = design.values[path], legal_range(design, path)
-    if value <= 0:
+    legal, span = scale_of(design, path), span_of(design, path, Fraction(str(factor)))
+    if (value := span.start) <= 0:
         reach = max(FROM_ZERO, -value)
         least = value - reach if legal.least is None else max(legal.least, value - reach)
-        return Span(value, least, value + reach if legal.most is None else min(legal.most, reach))
-    span = span_of(design, path, Fraction(str(factor)))
+        most = value + reach if legal.most is None else min(legal.most, reach)
+        return replace(span, least=least, most=most)
     # At least one step each way, so that a 1 is tried at 0.
     least = min(span.least, max(value - 1, legal.least or 0))
-    return Span(value, least, max(span.most, min(value + 1, legal.most or value + 1)))
+    return replace(span, least=least, most=max(span.most, min(value + 1, legal.most or value + 1)))
 
 
 def _stop(design: Design, book: Book, demand: Demand) -> Stop:

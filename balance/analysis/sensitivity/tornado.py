@@ -10,12 +10,13 @@ from balance.claims.check import vet_subjects
 from balance.claims.claim import read_figure
 from balance.claims.verdict import Verdict, judge
 from balance.claims.vocabulary import Vocabulary
+from balance.combat.tunable import scale_of
 from balance.design.arithmetic import Arithmetic
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer, quote, unknown, within
 from balance.design.formula import parse
 from balance.design.numbers import plain
-from balance.design.ranges import legal_range
+from balance.design.stats import is_number
 from balance.result import Result
 
 
@@ -23,7 +24,7 @@ from balance.result import Result
 class Nudge:
     """The claim with one value moved `to` another. `amount` is None if it is not then a number."""
 
-    to: int
+    to: float
     verdict: Verdict
     amount: Fraction | None
 
@@ -37,7 +38,7 @@ class Lever:
     """`down` or `up` is None where the value may not go that way."""
 
     path: str
-    value: int
+    value: float
     down: Nudge | None
     up: Nudge | None
     swing: Fraction
@@ -96,7 +97,7 @@ def claim_named(book: Book, text: str) -> str:
 
 
 def tornado(design: Design, book: Book, claim: str, *, percent: float = PERCENT) -> Tornado:
-    """Move each whole number that the claim reads down and up by `percent`, and at least by 1."""
+    """Move each number that the claim reads down and up by `percent`, and by a step at least."""
     within("percent", percent, 0, 100, above=True)
     vet_subjects(design, book)
     verdict = judge(design, book, name := claim_named(book, claim))
@@ -104,9 +105,15 @@ def tornado(design: Design, book: Book, claim: str, *, percent: float = PERCENT)
         raise NoAnswer(f"The claim {quote(name)} is not checked. {verdict.note}")
     # A zero switches something off, so moving it is a new rule and not a nudge.
     reads = {path: design.values[path] for path in verdict.basis.reads}
-    paths = [path for path, value in reads.items() if type(value) is int and value]
+    paths = [path for path, value in reads.items() if is_number(value) and value]
     drafts = {path: [_nudged(design, path, way * percent) for way in (-1, 1)] for path in paths}
-    judged = {d: judge(d, book, name) for pair in drafts.values() for d in pair if d}
+    judged: dict[Design, Verdict] = {}
+    for pair in drafts.values():
+        for index, draft in enumerate(pair):
+            try:
+                judged |= {draft: judge(draft, book, name)} if draft else {}
+            except BadInput:
+                pair[index] = None  # The game's own rule has no answer for that value.
     limits = _limits(design, book, verdict)
     by_margin = _is_number(verdict) and any(
         _is_number(one) and _limits(draft, book, one) != limits for draft, one in judged.items()
@@ -141,13 +148,14 @@ def _is_number(verdict: Verdict) -> bool:
 
 
 def _nudged(design: Design, path: str, percent: float) -> Design | None:
-    value, legal = design.values[path], legal_range(design, path)
+    legal = scale_of(design, path)
+    value = legal.start
     step = max(1, int(abs(value * Fraction(str(percent))) / 100 + Fraction(1, 2)))
     to = value + step if percent > 0 else value - step
     to = to if legal.least is None else max(to, legal.least)
     to = to if legal.most is None else min(to, legal.most)
     try:
-        return None if to == value else design.edit({path: to})
+        return None if to == value else design.edit({path: legal.value(to)})
     except BadInput:
         return None
 

@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import islice, product
 from math import prod
 from numbers import Real
@@ -12,12 +13,14 @@ from typing import Any
 from balance.design.design import Design
 from balance.design.errors import BadInput, Fault, Faults, Lacking, bad_input, quote
 from balance.design.ranges import legal_range
+from balance.design.stats import finest_place, held, is_number
 
 MAX_POINTS = 100_000
 MAX_PATHS = 6
 
 _WHOLE = r"[-+]?[0-9]{1,18}"
-_RANGE = re.compile(rf"({_WHOLE})\s*\.\.\s*({_WHOLE})(?:\s*(?::|step)\s*({_WHOLE}))?")
+_NUMBER = rf"{_WHOLE}(?:\.[0-9]{{1,9}})?%?"
+_RANGE = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})(?:\s*(?::|step)\s*({_NUMBER}))?")
 _SYNTAX = "Write 3..8, or 0..1000:50 for a step, or a list such as 3,5,8."
 
 
@@ -31,7 +34,7 @@ class Axis:
 
     @property
     def numeric(self) -> bool:
-        return all(type(value) is int for value in self.values)
+        return all(map(is_number, self.values))
 
 
 def size(axes: Iterable[Axis]) -> int:
@@ -116,16 +119,30 @@ def _typed(text: str) -> Iterator[Any]:
         if quoted := re.fullmatch(r""""([^"]*)"|'([^']*)'""", item):
             yield quoted[1] or quoted[2] or ""
         elif found := _RANGE.fullmatch(item):
-            first, last, step = int(found[1]), int(found[2]), int(found[3] or 1)
-            if first > last:
-                raise bad_input("", f"{quote(item)} runs backwards", f"Write {last}..{first}.")
-            if step < 1:
-                raise bad_input("", f"the step of {quote(item)} is {step}", "Use 1 or more.")
-            yield from range(first, last + 1, step)
+            yield from _range(item, *found.groups())
         elif ".." in item or re.fullmatch(r"\d+(:\d+)+", item):
-            raise bad_input("", f"{quote(item)} is not a range of whole numbers", _SYNTAX)
+            raise bad_input("", f"{quote(item)} is not a range of numbers", _SYNTAX)
         else:
             yield item
+
+
+def _range(item: str, start: str, end: str, by: str | None) -> Iterator[int | float]:
+    """Without a step, it goes by the finest decimal place of its ends.
+
+    >>> list(_typed("0.5..0.7, 50%..70%:10%"))
+    [0.5, 0.6, 0.7, 0.5, 0.6, 0.7]
+    """
+    first, last = _exact(start), _exact(end)
+    step = _exact(by) if by else finest_place(map(held, (first, last)))
+    if first > last:
+        raise bad_input("", f"{quote(item)} runs backwards", f"Write {end}..{start}.")
+    if step <= 0:
+        raise bad_input("", f"the step of {quote(item)} is {by}", "Use more than 0.")
+    return (held(first + count * step) for count in range((last - first) // step + 1))
+
+
+def _exact(text: str) -> Fraction:
+    return Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
 
 
 def _split(text: str) -> Iterator[str]:
@@ -149,7 +166,8 @@ def _whole(value: Any) -> Any:
         return operator.index(value)
     if isinstance(value, Real) and float(value).is_integer():
         return round(value)
-    return value
+    # A sum such as 0.1 + 0.2 is meant as the decimal beside it.
+    return round(float(value), 12) if isinstance(value, float) else value
 
 
 def _checked(design: Design, path: str, listed: Mapping[str, list[Any]]) -> tuple[Any, ...]:
@@ -157,14 +175,14 @@ def _checked(design: Design, path: str, listed: Mapping[str, list[Any]]) -> tupl
     values = listed[path]
     # Checking a rule takes milliseconds, and whole numbers go out of range only at the ends.
     by_ends = type(design.values[path]) is int and all(type(value) is int for value in values)
-    faults, held = Faults(), []
+    faults, kept = Faults(), []
     for value in (min(values), max(values)) if by_ends else values:
         with faults.at():
-            held.append(_held(design, path, value, listed))
+            kept.append(_held(design, path, value, listed))
         if len(faults.found) >= 3:
             break
     faults.raise_any()
-    return tuple(dict.fromkeys(values if by_ends else held))
+    return tuple(dict.fromkeys(values if by_ends else kept))
 
 
 def _held(design: Design, path: str, value: Any, listed: Mapping[str, list[Any]]) -> Any:

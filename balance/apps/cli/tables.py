@@ -11,6 +11,7 @@ from balance.design.errors import bad_input, quote
 from balance.design.numbers import plural
 from balance.formats.format import ImportOptions
 from balance.game import import_game, tables
+from balance.store.starters import starters
 
 HEADING = "Start here"
 
@@ -29,8 +30,12 @@ Columns = Annotated[
 def import_(
     run: Run,
     file: Annotated[
-        Path, typer.Argument(help="CSV, TSV, xlsx, Markdown, unit-set JSON or a TripleA map.")
-    ],
+        Path | None,
+        typer.Argument(
+            help="CSV, TSV, xlsx, Markdown, unit-set JSON or a TripleA map. Without one, "
+            "a starter --rule brings a few units to try it on."
+        ),
+    ] = None,
     new_game: Annotated[
         str | None, typer.Option("--as", metavar="NAME", help="Start a new game from it.")
     ] = None,
@@ -44,14 +49,24 @@ def import_(
         str | None,
         typer.Option(metavar="NAME", help="A new game's combat system; race unless it is a map."),
     ] = None,
+    rule: Annotated[
+        str | None,
+        typer.Option(
+            "--rule",
+            metavar="RULE",
+            help=f"A new game's written rule: a TOML file, or one of {', '.join(starters())}.",
+        ),
+    ] = None,
     force: Force = False,
 ) -> None:
     """Bring in a table of units or a TripleA map. Without --as or --save, a table is previewed."""
     columns = dict(map(_ruling, column or ()))
+    if file is None and rule is None:
+        raise bad_input("FILE", "it is missing", "Name a table, or try a starter with --rule.")
     if new_game is None:
-        if player is not None or system is not None:
-            option = "--system" if player is None else "--player"
-            raise bad_input(option, "it is for starting a new game", "Add --as NAME.")
+        for option, given in {"--player": player, "--system": system, "--rule": rule}.items():
+            if given is not None:
+                raise bad_input(option, "it is for starting a new game", "Add --as NAME.")
         run.show(
             tables.import_table(
                 run.game, file, sheet=sheet, columns=columns, save=save, force=force
@@ -65,7 +80,14 @@ def import_(
         raise bad_input("--as", cause, "Use them on the new game afterwards.")
     run.show(
         import_game(
-            file, new_game, sheet=sheet, columns=columns, player=player, system=system, force=force
+            file,
+            new_game,
+            sheet=sheet,
+            columns=columns,
+            player=player,
+            system=system,
+            rule=rule,
+            force=force,
         )
     )
 

@@ -59,14 +59,13 @@ def _(target: Target) -> Card:
     tiles += [(f"Share {one.name} needed", _needed(one, target)) for one in target.shares[:4]]
     tiles.append((f"{target.attack.says} needed", _needed(target.attack, target)))
     note = (
-        "Each is the least whole value that reaches the target with everything else unchanged, "
+        "Each is the least value that reaches the target with everything else unchanged, "
         "found by bisection on the basis that more never hurts. A unit on both sides changes "
         "on both."
     )
     if formula := target.formula:
-        note += (
-            " Shares are per mille and ignore the clamp; the attack goes through the whole rule."
-        )
+        clamp = " and ignore the clamp" if "combat.high" in target.basis.reads else ""
+        note += f" Shares are per mille{clamp}; the attack goes through the whole rule."
     return Card(
         f"Reaching {number(target.target * 100)}%: {target.title}",
         [

@@ -6,10 +6,14 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
+from fractions import Fraction
 from functools import cache
+from typing import Any
 
 from balance.design.design import as_id
 from balance.design.errors import BadInput, bad_input, quote
+from balance.design.own_stats import BLANKS, StatKind
+from balance.design.stats import held
 
 NONE = {"-", "--", "–", "—", "−", "none", "null"}
 
@@ -93,6 +97,41 @@ def not_a_number(text: str) -> BadInput:
         hint = "Open the workbook in a spreadsheet and save it."
         return bad_input("", "its formula has no saved result", hint)
     return bad_input("", f"{quote(text)} is not a number", "Write a number, or a dash for none.")
+
+
+def amount(text: str, decimal: str) -> int | float:
+    """A number, a percentage, or a roll to be made such as 3+.
+
+    >>> amount("75%", "."), amount("12,5 %", ","), amount("3+", "."), amount("-", ".")
+    (0.75, 0.125, 3, 0)
+    """
+    if re.fullmatch(r"\d{1,3}\+", text):
+        return int(text[:-1])
+    if not text.endswith("%"):
+        return any_number(text, decimal)
+    if (value := number(text[:-1].strip(), decimal.replace(";", ","))) is None:
+        raise not_a_number(text)
+    return held(Fraction(value) / 100)
+
+
+def of_kind(kind: StatKind, text: str, decimal: str) -> Any:
+    """A cell of a stat that the game declares. A dash is that kind's blank."""
+    if text.casefold() in NONE:
+        return BLANKS.get(kind, 0)
+    match kind:
+        case "whole" if not text.endswith("+"):
+            return whole(text, decimal)
+        case "whole" | "number" | "percent":
+            return amount(text, decimal)
+        case "flag":
+            return truth(text)
+        case "words":
+            return _parts(text, "[,;|]")
+    return text
+
+
+def is_truth(text: str) -> bool:
+    return text.casefold() in _TRUTHS
 
 
 def truth(text: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from balance.design.design import as_id
 from balance.design.errors import Fault, quote
 from balance.formats.table import cells
 from balance.formats.table.grid import Grid
@@ -29,11 +30,13 @@ class Dialect:
 
     `spellings` gives the fields that each header may mean; with several, it is ambiguous. `groups`
     are names that set several fields at once. `chosen` holds the user's own rulings by header.
+    A dialect that `takes_any` header as a stat needs only names and a column of numbers.
     """
 
     spellings: Mapping[str, tuple[str, ...]]
     groups: Mapping[str, tuple[str, ...]]
     chosen: Mapping[str, str]
+    takes_any: bool = False
 
     def meanings(self, header: str) -> tuple[str, ...]:
         if key(header) in self.chosen:
@@ -76,6 +79,14 @@ def key(header: str) -> str:
     ('atkland', 'defense')
     """
     return "".join(c for c in unicodedata.normalize("NFKD", header).casefold() if c.isalnum())
+
+
+def stat_name(header: str) -> str:
+    """
+    >>> stat_name("Fire Power (max)"), stat_name("#")
+    ('fire_power_max', '')
+    """
+    return re.sub(r"[\W_]+", "_", as_id(header)).strip("_")[:80]
 
 
 def spellings(
@@ -122,6 +133,11 @@ def _upright(grid: Grid, dialect: Dialect) -> Layout | None:
         elif field:
             first[field] = header
         columns.append(Column(index, header, field))
+    if dialect.takes_any:
+        columns = _with_names(grid, top, columns, faults)
+        has_numbers = any(is_numeric(_body(grid, top, column.index)) for column in columns)
+        is_table = any(c.field in NAMES for c in columns) and (has_numbers or len(taken) > 1)
+        return Layout(grid, top, tuple(columns), tuple(faults)) if is_table else None
     if not faults and not taken - {*NAMES, IGNORE, ASSUMED} and len(taken & set(NAMES)) < 2:
         return None
     ambiguous = bool(faults)
@@ -133,8 +149,8 @@ def _upright(grid: Grid, dialect: Dialect) -> Layout | None:
         for c in columns
         if c.field not in ("", *NAMES) and not is_numeric(_body(grid, top, c.index))
     ]
-    strangers = sum(not column.field for column in columns)
-    named &= ambiguous or len(wordy) < len(taken - set(NAMES)) or strangers <= len(wordy)
+    unknown = [column for column in columns if not column.field]
+    named &= ambiguous or len(wordy) < len(taken - set(NAMES)) or len(unknown) <= len(wordy)
     return Layout(grid, top, tuple(columns), tuple(faults)) if named else None
 
 

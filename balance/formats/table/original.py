@@ -12,7 +12,7 @@ from balance.formats.source import Upload
 from balance.formats.table import cells
 from balance.formats.table.columns import NAMES, Dialect
 from balance.formats.table.grid import Grid, letters
-from balance.formats.table.new_game import read_units
+from balance.formats.table.new_units import read_units
 from balance.formats.table.overlay_import import read_rows
 from balance.formats.table.reading import Row
 from balance.formats.table.spelling import Edit

@@ -21,6 +21,7 @@ from balance.formats.table.columns import (
     Dialect,
     Layout,
     is_numeric,
+    stat_name,
 )
 from balance.formats.table.grid import Grid, tier_in
 from balance.formats.table.shifted import shifted_rows
@@ -110,14 +111,6 @@ def cell_place(layout: Layout, row: int, column: Column) -> str:
     return f"{layout.grid.of_cell(row, column.index)} ({column.header or 'names'})"
 
 
-def stat_name(header: str) -> str:
-    """
-    >>> stat_name("Fire Power (max)"), stat_name("#")
-    ('fire_power_max', '')
-    """
-    return re.sub(r"[\W_]+", "_", as_id(header)).strip("_")[:80]
-
-
 def with_extras(layout: Layout, taken: set[str]) -> Layout:
     """Keep each other column of numbers as a stat, under its header in lower case."""
     columns, faults, first = [], list(layout.faults), dict[str, str]()
@@ -205,6 +198,10 @@ class Reader:
         row.values |= dict.fromkeys(stats, value)
 
     def _value(self, stat: str, text: str, decimal: str) -> Any:
+        if own := self.schema.own.get(stat):
+            if text == workbook.NO_RESULT:
+                raise cells.not_a_number(text)
+            return cells.of_kind(own.kind, text, decimal)
         if stat not in self.schema.fields:
             return cells.any_number(text, decimal)
         legal = model_range(self.schema.unit, self.schema.fields[stat])

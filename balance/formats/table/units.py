@@ -148,7 +148,7 @@ def with_tier(row: Row, tier_stat: str, reader: Reader) -> dict[str, Any]:
     """A new unit's values, with the tier of its heading if no column gives one."""
     if row.layout.grid.whole_set:
         reader.warn("JSON cannot mark a value as assumed, so all of a new unit's count as stated.")
-    if row.tier is None or tier_stat in row.values:
+    if row.tier is None or tier_stat in row.values or tier_stat not in reader.schema.fields:
         return row.values
     reader.warn("Took new units' tiers from the headings above them.")
     return row.values | {tier_stat: row.tier}

@@ -34,7 +34,8 @@ _KEY = {
 def _columns(design: Design) -> list[str]:
     """The stats that a designer tunes come first."""
     first = ["id", "name", design.system.tier_stat, *design.stats]
-    return list(dict.fromkeys((*first, *design.schema.fields)))
+    fields = design.schema.fields
+    return list(dict.fromkeys((*(name for name in first if name in fields), *fields)))
 
 
 def _rows(design: Design, units: Iterable[str]) -> Iterator[list[Any]]:
@@ -79,7 +80,9 @@ def markdown(design: Design, title: str) -> str:
     for tier, units in sorted(tiers.items()):
         head, *body = ([markdown_text(cell_text(c)) for c in row] for row in _rows(design, units))
         lines = (f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))
-        parts += [f"## Tier {tier}", "\n".join(lines)]
+        if design.system.tier_stat in design.schema.fields:
+            parts.append(f"## Tier {tier}")
+        parts.append("\n".join(lines))
     return "\n\n".join(parts) + "\n"
 
 

@@ -37,6 +37,8 @@ _STAMP = re.compile(f"\n{re.escape(_BELOW)}.*\n")
 
 def start_map(workspace: Workspace, upload: Upload, name: str, options: ImportOptions) -> NewGame:
     """Write the game's files, all or none."""
+    if options.rule is not None:
+        raise bad_input("--rule", "a map brings its own rules", "Leave it out.")
     if options.sheet or options.columns:
         raise bad_input(upload.name, "a map has no sheets or columns", "Leave them out.")
     if options.system not in (None, SYSTEM):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from balance.combat.fight import Words
 from balance.mechanics.point_buy import TRIES
 from balance.result import Result
-from balance.store.game import AnyGame, StoredGame
+from balance.store.game import AnyGame, StoredGame, with_design
 
 if TYPE_CHECKING:
     from balance.mechanics.point_buy.repricing import Repricing
@@ -64,6 +64,4 @@ def reprice(game: AnyGame, *, against: Words = (), when: Words = ()) -> Repricin
     """Prices at which a point buys the same in every stat. Its `.game` has them."""
     from balance.mechanics.point_buy.repricing import reprice
 
-    return reprice(
-        game.design, lambda design: replace(game, design=design), against=against, when=when
-    )
+    return reprice(game.design, partial(with_design, game), against=against, when=when)

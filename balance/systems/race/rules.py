@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from balance.design.dimensions import InUnitsOf
 from balance.design.numbers import PER_MILLE
 from balance.design.schema import FormulaText, Identifier, Line, Permille, Record, bad_value
+from balance.design.tables import State, Tables
 from balance.systems.race.units import Flag, Strength
 
 
@@ -18,6 +19,7 @@ class RaceCombat(Record):
     submerged: Permille = PER_MILLE
     siege: int = Field(default=1, ge=1, le=100)
     highAltitudeFlak: Annotated[Strength, InUnitsOf("flak")] = 0
+    state: State
 
     @model_validator(mode="after")
     def _clamp_is_a_range(self) -> "RaceCombat":
@@ -53,3 +55,4 @@ class RaceRules(Record):
     combat: RaceCombat
     conditions: dict[Identifier, RaceCondition] = Field(default_factory=dict)
     rulings: RaceRulings = Field(default_factory=RaceRulings)
+    tables: Tables

@@ -174,7 +174,7 @@ def test_the_command_exits_1_and_saves_nothing_without_a_repair(hunt, workspace,
     ("words", "message"),
     [
         (["--lock", "infantary.*"], "lock: no path"),
-        (["--vary", "combat.share"], "not a whole number"),
+        (["--vary", "combat.share"], "not a number"),
         (["--factor", "1"], "factor: 1.0 is out of range"),
         (["--time-limit", "0"], "time limit"),
     ],

@@ -7,7 +7,6 @@ import pytest
 
 import balance
 from balance.analysis.matchups.trades import trade
-from balance.analysis.sensitivity.doubts import stated_range
 from balance.claims.verdict import judge
 from balance.combat.trials import Trials
 from project import PROJECT
@@ -94,7 +93,7 @@ def test_a_card_has_role_provenance_and_both_lists(game):
 )
 def test_doubts_match_trying_every_value(game, name):
     for doubt in game.doubts(name)[name].doubts:
-        least, most = stated_range(game.design, doubt.path)
+        least, most = doubt.tried
         ways = (range(doubt.value - 1, least - 1, -1), range(doubt.value + 1, most + 1))
 
         def fails(value, path=doubt.path):

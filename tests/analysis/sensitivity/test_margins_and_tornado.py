@@ -112,7 +112,7 @@ def test_the_widget_follows_its_menu(small):
         (("tornado", "moot"), 1, "No map"),
         (("tornado", "wins", "--percent", "0"), 2, "percent"),
         (("margins", "armour.hitz"), 2, 'Did you mean "hits"?'),
-        (("margins", "combat.share"), 2, "not a whole number"),
+        (("margins", "combat.share"), 2, "not a number"),
         (("margins", "--factor", "nan"), 2, "factor"),
     ],
 )

@@ -1,6 +1,7 @@
 """What a change did, with what needs the designer's attention first."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import partial
 from typing import Any
 
@@ -10,10 +11,12 @@ from balance.claims.cards import margin
 from balance.claims.verdict import Verdict
 from balance.design.design import Design
 from balance.design.numbers import plain, plural
+from balance.design.stats import is_number
 from balance.render.blocks import (
     Block,
     Card,
     Cell,
+    Code,
     Figure,
     Fold,
     Table,
@@ -23,7 +26,7 @@ from balance.render.blocks import (
     chart,
     rows,
 )
-from balance.render.common import listing, marked, value_cell
+from balance.render.common import is_script, listing, marked, value_cell
 
 _MOST_OPEN = 12
 _LAW_BADGES = {"broken": "fails", "mended": "holds", "moved": "fails"}
@@ -81,6 +84,8 @@ def diff_blocks(diff: Diff, *, brief: bool = False) -> list[Block | None]:
             blocks.append(Fold(f"{title}: {len(table.rows)}", [table]))
         elif table.rows:
             blocks += [Text(title, "heading"), table]
+        if title == "Values changed":
+            blocks += _scripts(diff)
     shifts = shift_blocks(diff)
     blocks += [Fold("How every matchup moved", shifts)] if brief else shifts
     key = (
@@ -123,8 +128,22 @@ def _values(diff: Diff) -> Table:
         [Cell(one.path), _value(diff.before, one.path), _value(diff.after, one.path)]
         for one in diff.values
     ]
-    numbers = all(type(one.after) is int for one in diff.values)
+    numbers = all(is_number(one.after) for one in diff.values)
     return Table(["Value", *(">" * numbers + side for side in ("Before", "After"))], lines)
+
+
+def _scripts(diff: Diff) -> Iterator[Block]:
+    """The lines of each script that went and came, by number."""
+    for one in diff.values:
+        if not (is_script(one.before) or is_script(one.after)):
+            continue
+        old, new = (str(text or "").splitlines() for text in (one.before, one.after))
+        lines = []
+        for change, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+            if change != "equal":
+                lines += [f"-{n + 1:>3}  {old[n]}" for n in range(start, end)]
+                lines += [f"+{n + 1:>3}  {new[n]}" for n in range(new_start, new_end)]
+        yield from (Text(f"Lines changed in {one.path}", "heading"), Code(lines))
 
 
 def _named(verdict: Verdict) -> Cell:

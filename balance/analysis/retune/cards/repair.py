@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from balance.analysis.retune.cards.kept import kept_blocks, kept_method
 from balance.analysis.retune.repair import Edit, Need, Repair
 from balance.design.numbers import fixed, plural
+from balance.design.stats import as_typed
 from balance.render import palette
 from balance.render.blocks import Block, Card, Cell, Figure, Fold, Table, Text, card, chart, rows
 from balance.render.common import beside, listing, name_rows, rests_on, value_cell
@@ -90,7 +91,7 @@ def _edits(repair: Repair[Any]) -> Table:
         [
             Cell(edit.path),
             value_cell(repair.before, edit.path),
-            Cell(str(edit.after), "edited"),
+            Cell(as_typed(repair.before, edit.path, edit.after), "edited"),
             _why(edit),
         ]
         for edit in repair.edits
@@ -152,7 +153,8 @@ def _draw(repair: Repair[Any], ax: "Axes") -> None:
     colours = [palette.BLUE if change > 0 else palette.VERMILION for change in changes]
     ax.barh(range(len(changes)), changes, 0.6, color=colours)
     for row, (edit, change) in enumerate(zip(repair.edits, changes, strict=True)):
-        beside(ax, f"{edit.before} → {edit.after}", max(change, 0), row)
+        ends = (as_typed(repair.before, edit.path, end) for end in (edit.before, edit.after))
+        beside(ax, " → ".join(ends), max(change, 0), row)
     ax.axvline(0, color=palette.INK, linewidth=0.9)
     name_rows(ax, [edit.path for edit in repair.edits])
     ax.margins(x=0.2)

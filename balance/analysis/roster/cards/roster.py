@@ -8,12 +8,14 @@ from balance.analysis.matchups.table import spotlight
 from balance.analysis.roster.roster import Roster, Sources
 from balance.combat.units import tier_of
 from balance.design.design import Design
+from balance.design.stats import exact
 from balance.render.blocks import Card, Cell, Table, Text, card, rows
-from balance.render.common import bounds, part_of, price_cell, value_cell
+from balance.render.common import bounds, part_of, price_cell, spelled, value_cell
 
 _MOST_UNITS = 60
 _MOST_COLUMNS = 11
 _ROOM_FOR_FLAGS = 5
+_LONGEST_WORDS = 40
 _MOST_PATHS = 1_500
 
 
@@ -58,22 +60,43 @@ def _columns(design: Design) -> dict[str, Callable[[str], Cell]]:
         return field("flags")(unit) if design.values[f"{unit}.flags"] else Cell("")
 
     columns, units = {}, spotlight(design, _MOST_UNITS)
-    if len({tier_of(design, unit) for unit in units}) > 1:
+    if len({tier_of(design, unit) for unit in units}) > 1 and system.tier_stat not in design.stats:
         columns[">Tier"] = field(system.tier_stat)
-    if any(system.price(design, u) != design.get(f"{u}.{system.cost_stat}") for u in units):
+    costs = {unit: exact(design.get(f"{unit}.{system.cost_stat}") or 0) for unit in units}
+    if any(system.price(design, unit) != cost for unit, cost in costs.items()):
         columns[">Price of one"] = partial(price_cell, design)
-    columns |= {f">{stat.label.capitalize()}": field(name) for name, stat in design.stats.items()}
-    if len(design.stats) <= _ROOM_FOR_FLAGS and {"domain", "flags"} <= design.schema.fields.keys():
+    columns |= {f">{_heading(stat.label)}": field(name) for name, stat in design.stats.items()}
+    columns |= {
+        _heading(design.values[f"stats.{name}.says"]): field(name) for name in _words(design)
+    }
+    fixed = design.schema.fields.keys() - design.schema.own.keys()
+    if len(design.stats) <= _ROOM_FOR_FLAGS and {"domain", "flags"} <= fixed:
         columns |= {"Domain": field("domain"), "Special rules": flags}
     return columns
+
+
+def _heading(label: str) -> str:
+    return label[0].upper() + label[1:]
+
+
+def _words(design: Design) -> list[str]:
+    """The game's own stats that are not numbers, less any that hold prose."""
+    return [
+        name
+        for name in design.schema.own
+        if name not in design.stats
+        and all(len(spelled(design.values[f"{u}.{name}"])) <= _LONGEST_WORDS for u in design.units)
+    ]
 
 
 @rows.register
 def _(roster: Roster) -> list[dict[str, Any]]:
     design = roster.design
+    has_tiers = design.system.tier_stat in design.schema.fields
     return [
-        {"id": unit, "name": design.name(unit), "tier": tier_of(design, unit)}
-        | {stat: design[f"{unit}.{stat}"] for stat in design.stats}
+        {"id": unit, "name": design.name(unit)}
+        | ({"tier": tier_of(design, unit)} if has_tiers else {})
+        | {stat: design[f"{unit}.{stat}"] for stat in (*design.stats, *design.schema.own)}
         | {"assumed": [s for s in design.stats if design.basis([f"{unit}.{s}"]).assumed]}
         for unit in design.units
     ]

@@ -8,7 +8,7 @@ from balance.combat.units import tier_of
 from balance.design.design import Design
 from balance.design.numbers import percent
 from balance.render.blocks import Block, Card, Cell, Chips, Deck, Fold, Text, card
-from balance.render.common import listing, marked, part_of, value_cell
+from balance.render.common import listing, marked, part_of, spelled, value_cell
 
 _MOST_FOUND = 3
 _SHOWN_OPEN = 6
@@ -23,11 +23,13 @@ def _(cards: UnitCards) -> Card:
     for tier in tiers:
         units = [unit for unit in shown if tier_of(design, unit) == tier]
         deck = Deck([_card(cards, unit) for unit in units])
-        title = f"Tier {tier}: {listing(map(design.name, units))}"
+        title = listing(map(design.name, units))
+        if design.system.tier_stat in design.schema.fields:
+            title = f"Tier {tier}: {title}"
         blocks.append(Fold(title, [deck]) if len(shown) > _SHOWN_OPEN else deck)
     blocks.append(part_of(len(cards.web.units), design, "and looks for counters among those"))
     key = (
-        "† assumed, * edited. Stats that are 0, empty or false by the documents are left out. A "
+        "† assumed, * edited. Stats that are stated to be 0, empty or false are left out. A "
         f"chance is the counter's, attacking alone; stated counters come first. {BY_THE_ODDS}"
     )
     unit_set = f"Unit set {design.set_id}, content hash {design.content_hash()}."
@@ -36,6 +38,8 @@ def _(cards: UnitCards) -> Card:
 
 def _worth_showing(design: Design, path: str) -> bool:
     value, default = design.values[path], design.schema.defaults.get(path.partition(".")[2])
+    if path.partition(".")[2] in design.schema.own:
+        default = None  # The rule's default is no more usual than any other value.
     return bool((value and value != default) or design.basis([path]).mark)
 
 
@@ -52,7 +56,7 @@ def _card(cards: UnitCards, unit: str) -> Card:
     return Card(
         design.name(unit),
         [
-            Text(says)
+            Text(spelled(says))
             if (says := design.values.get(role)) and _worth_showing(design, role)
             else None,
             Chips("", main, strong=True),

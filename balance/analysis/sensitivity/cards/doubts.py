@@ -6,6 +6,7 @@ from typing import Any
 
 from balance.analysis.sensitivity.doubts import OPEN_AT_LEAST, OPEN_FACTOR, Doubt, Doubted, Doubts
 from balance.design.numbers import plural
+from balance.design.stats import is_number
 from balance.render.blocks import Card, Cell, Fold, Table, Text, Tiles, card, rows
 from balance.render.common import listing, spelled
 
@@ -52,9 +53,9 @@ def _(doubts: Doubts) -> list[dict[str, Any]]:
 
 
 def _distance(doubt: Doubt) -> float:
-    if type(doubt.value) is not int:
+    if not is_number(doubt.value):
         return 1
-    return float(min(abs(flip - doubt.value) for flip in doubt.flips) / max(1, doubt.value))
+    return float(min(abs(flip - doubt.value) for flip in doubt.flips) / (abs(doubt.value) or 1))
 
 
 def _nearest(doubted: Doubted) -> float:

@@ -1,12 +1,13 @@
 """Each stat's safe range, and what stops it at each end."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from balance.analysis.sensitivity.margins import STRIDES, End, Margin, Margins
 from balance.design.design import Design
 from balance.design.numbers import number, plural
+from balance.design.stats import as_typed
 from balance.render import palette
 from balance.render.blocks import SIGNS, Block, Card, Cell, Figure, Fold, Table, Text, card
 from balance.render.common import dot, legend_above, listing, name_rows, rests_on, short, value_cell
@@ -25,7 +26,7 @@ def _(margins: Margins) -> Card:
         "The range of each value, against what it is now",
         partial(_draw, margins, drawn),
         1.2 + 0.27 * len(drawn),
-        text="" if few else "".join(f"  {m.path} {m.low.value}–{m.high.value}\n" for m in drawn),
+        text="" if few else "".join(f"  {m.path} {_range(margins.design, m)}\n" for m in drawn),
     )
     blocks: list[Block | None] = [
         _headline(margins),
@@ -50,11 +51,21 @@ def _headline(margins: Margins) -> Text:
     tight = sum(
         any(end.stops and end.value == one.value for end in (one.low, one.high)) for one in every
     )
+    step = "1" if _are_whole(margins) else "one step"
     return Text(
-        f"Every relationship and law holds. A change of 1 would break one for {tight} of "
+        f"Every relationship and law holds. A change of {step} would break one for {tight} of "
         f"{plural(len(every), 'value')}.",
         "good",
     )
+
+
+def _are_whole(margins: Margins) -> bool:
+    return all(type(one.value) is type(one.low.value) is int for one in margins.margins)
+
+
+def _range(design: Design, margin: Margin) -> str:
+    low, high = (as_typed(design, margin.path, end.value) for end in (margin.low, margin.high))
+    return f"{low} to {high}" if margin.low.value < 0 else f"{low}–{high}"
 
 
 def _method(margins: Margins) -> str:
@@ -64,39 +75,39 @@ def _method(margins: Margins) -> str:
         "narrowed down, which could miss a narrow failure; --every-value (every_value=True) "
         "tries each number."
     )
+    each = "whole number" if _are_whole(margins) else "step"
     return (
         "Each value was moved outwards until something broke, or by a factor of "
-        f"{number(margins.factor)}.{strode if long else ' Every whole number was tried.'} "
+        f"{number(margins.factor)}.{strode if long else f' Every {each} was tried.'} "
         "Both ends of a range are safe; two values moved together may not be. Quoted figures stop "
         "nothing, and a stat of 0 is left out unless you name it. † on a claim: it rests on an "
         "assumed value or threshold."
     )
 
 
-def _stopped_by(end: End, step: int) -> Cell:
-    if not end.stops:
-        return Cell("", detail=f"nothing, as far as {end.value}")
+def _stopped_by(end: End, typed: Callable[[float], str]) -> Cell:
+    if end.beyond is None:
+        return Cell("", detail=f"nothing, as far as {typed(end.value)}")
     first, others = end.stops[0], [stop.id for stop in end.stops[1:]]
-    detail = f"{first.id} at {end.value + step}" + f"; also {listing(others, 2)}" * bool(others)
-    return Cell(first.says + SIGNS["assumed"] * first.assumed, detail=detail)
+    detail = f"{first.id} at {typed(end.beyond)}"
+    if others:
+        detail += f"; also {listing(others, 2)}"
+    return Cell(first.says + (SIGNS["assumed"] if first.assumed else ""), detail=detail)
 
 
 def _table(margins: Margins) -> Table:
-    lines = [
-        [
-            Cell(one.path, detail="; ".join(f"{to} mends {stop.id}" for stop, to in one.mends)),
-            value_cell(margins.design, one.path),
-            Cell(f"{one.low.value}–{one.high.value}"),
-            _stopped_by(one.low, -1),
-            _stopped_by(one.high, 1),
-        ]
-        for one in margins.margins
-    ]
+    design, lines = margins.design, []
+    for one in margins.margins:
+        typed = partial(as_typed, design, one.path)
+        mends = "; ".join(f"{typed(to)} mends {stop.id}" for stop, to in one.mends)
+        now = [Cell(one.path, detail=mends), value_cell(design, one.path)]
+        ends = [_stopped_by(end, typed) for end in (one.low, one.high)]
+        lines.append([*now, Cell(_range(design, one)), *ends])
     return Table(["Value", ">Now", ">Range", "Any lower breaks", "Any higher breaks"], lines)
 
 
-def _change(margin: Margin, value: int) -> float:
-    return value / (margin.value or 1) - bool(margin.value)
+def _change(margin: Margin, value: float) -> float:
+    return (value - margin.value) / (abs(margin.value) or 1)
 
 
 def _draw(margins: Margins, drawn: Sequence[Margin], ax: "Axes") -> None:
@@ -104,7 +115,7 @@ def _draw(margins: Margins, drawn: Sequence[Margin], ax: "Axes") -> None:
         ends = [_change(one, end.value) for end in (one.low, one.high)]
         ax.plot(ends, [row, row], color=palette.SKY, linewidth=6, solid_capstyle="butt")
         for end, x, side in zip((one.low, one.high), ends, (-1, 1), strict=True):
-            _draw_end(ax, end, x, row, side)
+            _draw_end(ax, end, as_typed(margins.design, one.path, end.value), x, row, side)
         ax.plot(0, row, **dot(margins.design.basis([one.path]).mark), zorder=4)
     ax.plot([], [], "|", color=palette.VERMILION, mew=2, ms=10, label="last value before a break")
     ax.plot([], [], ">", color=palette.GREY, ms=5, label="looked no further")
@@ -129,8 +140,8 @@ def name_values(ax: "Axes", design: Design, paths: Sequence[str]) -> None:
     ax.set_yticklabels(names, parse_math=False)
 
 
-def _draw_end(ax: "Axes", end: End, x: float, row: int, side: int) -> None:
-    words = [str(end.value)]
+def _draw_end(ax: "Axes", end: End, value: str, x: float, row: int, side: int) -> None:
+    words = [value]
     if end.stops:
         ax.plot(x, row, "|", color=palette.VERMILION, mew=2, ms=12, zorder=3)
         words.append(short(end.stops[0].id, 34) + SIGNS["assumed"] * end.stops[0].assumed)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from balance.analysis.sensitivity.cards.margins import name_values
 from balance.analysis.sensitivity.tornado import Lever, Nudge, Tornado
 from balance.design.numbers import number, plain
+from balance.design.stats import as_typed
 from balance.render import palette
 from balance.render.blocks import SIGNS, Block, Card, Cell, Figure, Fold, Table, Text, card, rows
 from balance.render.common import legend_above, listing, percent_axis, rests_on, short, value_cell
@@ -32,8 +33,8 @@ def _(tornado: Tornado) -> Card:
     word = "is an erratum" if verdict.verdict == "erratum" else verdict.verdict
     now = f"{verdict.id} {word}: {verdict.shown or 'no value'} (stated: {stated}). {flipping}"
     method = (
-        f"Each whole number that the claim reads, but for zeros, was moved alone, down and up by "
-        f"{number(tornado.percent)}% and at least by 1."
+        f"Each number that the claim reads, but for zeros, was moved alone, down and up by "
+        f"{number(tornado.percent)}% and by one step at least."
     )
     method += " Its limit moves too, so the bars show the margin." * tornado.by_margin
     method += " The claim is not a number, so there are no bars." * (tornado.amount is None)
@@ -62,17 +63,19 @@ def _(tornado: Tornado) -> list[dict[str, Any]]:
     ]
 
 
-def _cells(nudge: Nudge | None) -> list[Cell]:
+def _cells(tornado: Tornado, path: str, nudge: Nudge | None) -> list[Cell]:
     if nudge is None:
         return [Cell("–"), Cell(""), Cell("")]
     verdict = nudge.verdict
     shown = Cell(verdict.shown or "no value", verdict.basis.mark, tip=verdict.note)
-    return [Cell(str(nudge.to)), shown, Cell(verdict.verdict, badge=verdict.verdict)]
+    to = as_typed(tornado.design, path, nudge.to)
+    return [Cell(to), shown, Cell(verdict.verdict, badge=verdict.verdict)]
 
 
 def _table(tornado: Tornado) -> Table:
     lines = [
-        [Cell(one.path), value_cell(tornado.design, one.path), *_cells(one.down), *_cells(one.up)]
+        [Cell(one.path), value_cell(tornado.design, one.path)]
+        + [cell for nudge in (one.down, one.up) for cell in _cells(tornado, one.path, nudge)]
         for one in tornado.levers
     ]
     return Table(["Value", ">Now", ">Down to", ">Gives", "", ">Up to", ">Gives", ""], lines)
@@ -90,7 +93,7 @@ def _draw(tornado: Tornado, drawn: Sequence[Lever], ax: "Axes") -> None:
             y, side = row + offset * apart, 1 if amount >= now else -1
             ax.barh(y, amount - now, 0.36 if apart else 0.6, now, color=colour, zorder=2)
             ax.annotate(
-                f"at {to}",
+                f"at {as_typed(tornado.design, lever.path, to)}",
                 (amount, y),
                 (4 * side, 0),
                 textcoords="offset points",

@@ -12,6 +12,7 @@ from balance.analysis.sweep.grid import Axis
 from balance.analysis.sweep.measures import Reading
 from balance.analysis.sweep.result import Series, Sweep
 from balance.design.numbers import Number
+from balance.design.stats import is_number
 from balance.render import palette
 from balance.render.blocks import SIGNS
 from balance.render.common import short, spelled
@@ -63,7 +64,7 @@ def places_of(axis: Axis) -> Grid:
 def place_today(axis: Axis) -> float | None:
     if not axis.numeric:
         return axis.values.index(axis.today) if axis.today in axis.values else None
-    inside = type(axis.today) is int and min(axis.values) <= axis.today <= max(axis.values)
+    inside = is_number(axis.today) and min(axis.values) <= axis.today <= max(axis.values)
     return axis.today if inside else None
 
 
@@ -95,7 +96,8 @@ def label_axis(side: Any, axis: Axis, wrap: int) -> None:
     elif len(axis.values) <= 13 and not np.diff(places_of(axis), 2).any():
         side.set_ticks(places_of(axis))
     else:
-        side.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        are_whole = all(type(value) is int for value in axis.values)
+        side.set_major_locator(MaxNLocator(integer=are_whole, steps=[1, 2, 5, 10]))
 
 
 def tick_format(series: Series) -> Callable[..., str]:

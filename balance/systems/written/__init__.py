@@ -1,0 +1,131 @@
+"""Written rules: the designer's own script says what a round does."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from balance.combat import scripted
+from balance.combat.conditions import conditions
+from balance.combat.fight import Fight
+from balance.combat.outcome import Method, Outcome, Stage, Step
+from balance.combat.symbolic import Form, WinFormula
+from balance.combat.system import Quantity, Sheet, Terms
+from balance.design.design import Design
+from balance.design.errors import bad_input
+from balance.design.numbers import Chance, Number
+from balance.design.own_stats import MOST, NUMBERS
+from balance.design.ranges import dials
+from balance.design.schema import Record, UnitRule
+from balance.design.stats import Stat, exact
+from balance.systems.written import reads
+from balance.systems.written.rules import WrittenRules, WrittenUnit
+
+COST = "cost"
+
+# The first header of each list that a sheet has is the one meant.
+SHEET = Sheet(
+    blank={},
+    required=("hits",),
+    spellings={
+        "hits": ("hp", "hit points", "health", "max hp", "max health", "life", "wounds"),
+        COST: ("price", "points", "pts", "gold"),
+    },
+    groups={},
+    implied=lambda fields: {},
+    placeholders=lambda fields: {},
+    notable=(),
+    rules="",
+    variants={},
+)
+
+
+class Written:
+    unit: type[Record] = WrittenUnit
+    rules: type[Record] = WrittenRules
+    unit_rules: tuple[UnitRule, ...] = ()
+    stats: Mapping[str, Stat] = MappingProxyType({"hits": Stat("hits", 1, MOST)})
+    figures: Mapping[str, Quantity] = MappingProxyType({})
+    unit_words: Mapping[str, Quantity] = MappingProxyType({})
+    functions: Mapping[str, Quantity] = MappingProxyType({})
+    sheet = SHEET
+    terms = Terms(
+        says=(
+            "A fight follows the game's written rule: any opening, and then round after round "
+            "until a side has no living unit, the rule stops it, or the rounds run out."
+        ),
+        hits="hits",
+        turn="round",
+        working="The working",
+        no_win="no run of luck lets it destroy that unit",
+    )
+    cost_stat: str | None = COST
+    hits_stat = "hits"
+    tier_stat = "tier"
+    free_repair = False
+
+    def vet(self, design: Design) -> None:
+        if COST in design.schema.own and design.schema.own[COST].kind not in NUMBERS:
+            raise bad_input(f"stats.{COST}.kind", "a cost is a number", 'Write "number".')
+        scripted.vet(design)
+
+    def dials(self, design: Design) -> tuple[str, ...]:
+        return dials(design, *WrittenRules.model_fields)
+
+    def price(self, design: Design, unit: str) -> Number:
+        cost = design.get(f"{unit}.{COST}") or 0
+        return cost if isinstance(cost, int) else exact(cost)
+
+    def conditions(self, design: Design) -> Mapping[str, str]:
+        return conditions(design)
+
+    def effects(self, design: Design) -> tuple[Stage, ...]:
+        steps = []
+        for name, says in conditions(design).items():
+            start = f"conditions.{name}."
+            paths = [p for p in design.rule_paths if p.startswith(start) and p != f"{start}says"]
+            values = "".join(f"; {p.removeprefix(start)} {design.values[p]}" for p in paths)
+            steps.append(Step(f"{name}: {says}{values}", None, tuple(paths)))
+        return (Stage("Conditions", tuple(steps)),)
+
+    def supporters(self, design: Design) -> tuple[str, ...]:
+        return ()
+
+    def attack_path(
+        self, design: Design, attacker: str, defender: str, when: tuple[str, ...] = ()
+    ) -> str:
+        return f"{attacker}.{reads.attack_stat(design, attacker, defender)}"
+
+    def idle_stats(self, design: Design) -> frozenset[str]:
+        return frozenset(design.stats) - {"hits", COST, *reads.stats_read(design)}
+
+    def tables_read(self, design: Design) -> tuple[str, ...]:
+        found = reads.mentioned(design.values, design.rule_paths)
+        return tuple(table for one in found for table in one.tables)
+
+    def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
+        _refuse_support(fight)
+        return scripted.solve(design, fight), scripted.working(design, fight)
+
+    def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
+        _refuse_support(fight)
+        return scripted.results(design, fight)
+
+    def round_robin(
+        self, design: Design, units: Sequence[str], terms: Fight
+    ) -> list[list[float | None]]:
+        return [list(row) for row in scripted.round_robin(design, units, terms)]
+
+    def formula(self, design: Design, fight: Fight, form: Form) -> WinFormula:
+        _refuse_support(fight)
+        if form != "shares":
+            cause = "a written rule has one formula, in the chances that it draws on"
+            raise bad_input("form", cause, "Leave the form out.")
+        return scripted.formula(design, fight)
+
+
+def _refuse_support(fight: Fight) -> None:
+    if fight.support:
+        hint = "Name those units among the attackers, or add a condition for the script to read."
+        raise bad_input("support", "a written rule has no supporting fire", hint)
+
+
+SYSTEM = Written()
