@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -84,24 +85,30 @@ class Refresh:
             design = self._loaded(self.fresh).design
             return {self.claims: starter_claims(design), **self.fresh}, design
         files, design = self._with_old_rules() or self._with_new_rules()
-        spare = self._set_aside(self.roster, "was edited by hand") if self._roster_edited() else {}
-        return spare | self._claims_for(files, design) | files, design
+        if self._overrules_roster(files[self.roster]):
+            files = self._set_aside(self.roster, "differs from the last import's") | files
+        return self._claims_for(files, design) | files, design
 
     def _with_old_rules(self) -> tuple[dict[str, str], Design] | None:
         if not (before := self.before):
             return None
         stats = self._stats_without_columns()
         old = self.old[self.rules]
+        rules = self.carried(old) if self.carried else self._rules_with(stats)
+        outdated = self._outdated_sources(rules) if self.carried else []
         files = {
             self.roster: self._roster_with(stats, before.design),
-            self.sources: self._sources(stats, before.design),
-            self.rules: self.carried(old) if self.carried else self._rules_with(stats),
+            self.sources: self._sources(stats, before.design, outdated),
+            self.rules: rules,
         }
         try:
             design = self._loaded(files).design
         except BalanceError:
             return None
-        if stats and not self.carried:
+        if outdated:
+            why = f"vouched for rules that have changed ({', '.join(outdated)})"
+            files = self._set_aside(self.sources, why) | files
+        if stats:
             self.warn(
                 f"The table has no column for {', '.join(stats)}, so units keep the values they "
                 f'had, and new units have 0. If it was renamed, add --column "HEADER={stats[0]}".'
@@ -177,10 +184,21 @@ class Refresh:
             kept_sources.entries_in(self.old.get(self.sources, "")), self.record
         )
 
-    def _sources(self, stats: list[str], before: Design) -> str:
+    def _outdated_sources(self, rules: str) -> list[str]:
+        """The entries written by hand about rules that the new ones replace."""
+        old, new = (flatten(parse_toml(text, "")) for text in (self.old[self.rules], rules))
+        changed = [path for path in old | new if old.get(path) != new.get(path)]
+        return [
+            entry
+            for entry in self._sources_by_hand
+            if any(fnmatchcase(path, entry) for path in changed) and not entry.startswith("*")
+        ]
+
+    def _sources(self, stats: list[str], before: Design, outdated: list[str]) -> str:
         unvouched = {f"*.{stat}": {"assumed": EARLIER} for stat in stats}
-        kept = unvouched | self._gone(before) | self._sources_by_hand
-        kept |= {p: one for p, one in self._gone(before).items() if kept[p] is None}
+        by_hand = {p: entry for p, entry in self._sources_by_hand.items() if p not in outdated}
+        gone = {p: entry for p, entry in self._gone(before).items() if not by_hand.get(p)}
+        kept = unvouched | by_hand | gone
         old = self.old.get(self.sources, "")
         return kept_sources.sources_text(self.fresh[self.sources], old, kept)
 
@@ -190,18 +208,16 @@ class Refresh:
         gone = (unit for unit in (*before.units, *sorted(before.absent)) if unit not in present)
         return {f"{unit}.*": {"stated": EARLIER} for unit in gone}
 
-    def _roster_edited(self) -> bool:
+    def _overrules_roster(self, roster: str) -> bool:
         """Whether the table overrules a value or a unit that was typed into roster.json."""
         if not self.before:
             return self.roster in self.old
         if not self.record:
             return False
-        fresh, design = unit_fields(self.fresh[self.roster]), self.before.design
-        own = {path.split(".")[1] for path in design.rule_paths if path.startswith("stats.")}
+        new = unit_fields(roster)
         return any(
             value != self.record.units.get(unit, {}).get(field)
-            and value != fresh.get(unit, {}).get(field)
-            and (field in fresh.get(unit, {}) or field not in own)
+            and value != new.get(unit, {}).get(field)
             for unit, fields in unit_fields(self.old[self.roster]).items()
             for field, value in fields.items()
         )

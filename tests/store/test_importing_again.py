@@ -91,6 +91,15 @@ def test_an_unused_column_goes_and_a_number_typed_into_the_roster_is_kept_aside(
     assert [file.read_text() for file in Path().rglob("*.bak")] == [edited]
 
 
+def test_a_new_rule_does_not_inherit_the_old_ones_source(workspace):
+    balance.import_game(None, "civ", rule="strikes")
+    workspace.replace(SOURCES, 'combat."*" = { assumed', 'combat."*" = { stated')
+    assert balance.load("civ").design.source("combat.round").provenance == "stated"
+    game = balance.import_game(None, "civ", rule="strength-gap", force=True).game
+    assert game.design.source("combat.round").provenance == "assumed"
+    assert Path(f"{SOURCES}.1.bak").exists()
+
+
 @pytest.mark.parametrize(
     "text", ['if a == "b":\n  stop\n', 'x\n"""', 'a\\\n"', '\n""""""', "a\r\nb", "\x7f\x1b", "é\n"]
 )
