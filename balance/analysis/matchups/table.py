@@ -20,6 +20,7 @@ from balance.result import Result
 MOST_SHOWN = 46
 MOST_UNITS = 1_000
 # Past this many units, a system that can do so works out the whole table at once, in floats.
+# One whose duels are slow sets a lower `most_exact_matchups`.
 MOST_EXACT = 60
 MOST_ONE_BY_ONE = 400
 
@@ -153,7 +154,8 @@ def matchups(
     cells = Cells(reading, chosen, template)
     chances: Sequence[Sequence[Chance | None]]
     methods: list[Method]
-    if len(chosen) > MOST_EXACT and isinstance(system, RoundRobin):
+    most_exact = getattr(system, "most_exact_matchups", MOST_EXACT)
+    if len(chosen) > most_exact and isinstance(system, RoundRobin):
         chances, methods = system.round_robin(reading, chosen, template), ["float"]
     else:
         with cells.trials.showing_progress():

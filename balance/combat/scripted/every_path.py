@@ -104,7 +104,7 @@ class EveryPath:
                 branches = known.get(answer)
                 if branches is None:
                     branches = known[answer] = self._branches(fork, answer, state)
-                budget.charge(1 + price * len(branches))
+                budget.charge(step.work + price * len(branches))
                 for weight, changes, following in branches:
                     after = self._changed(state, changes) if changes else state
                     share = mass if weight is one else mass * weight
@@ -131,15 +131,16 @@ class EveryPath:
 
     def _changed(self, state: State, changes: tuple[Change, ...]) -> State:
         values: Any = list(state)
+        work = 0.0
         for change in changes:
             step = change.step
             try:
                 unit, amount = change.value or step.value(change.registers or [], values)
+                work += 1 if change.value else 1 + step.work
                 self._arena.change(values, step, unit, amount)
             except BadInput as error:
                 raise self._fault(error, step, values) from None
-        if len(changes) > 1:
-            self._budget.charge(len(changes))
+        self._budget.charge(work)
         return tuple(values)
 
     def _fault(self, error: BadInput, step: Instruction, state: State) -> BadInput:
@@ -226,13 +227,13 @@ class EveryPath:
 
         Gives the place, the changes on the way, whether it is a question, and a draw's arguments.
         """
-        code, work, asks, arguments = self._code, 3 + len(registers) // 50, False, None
+        code, work, asks, arguments = self._code, 3 + len(registers) / 50, False, None
         changes: list[Change] = []
         try:
             while True:
                 step = code[place]
                 kind = step.kind
-                work += 1
+                work += step.work
                 if kind <= TEST or kind == DRAW:
                     if value is _UNASKED:
                         value = step.value(registers, NO_STATE)

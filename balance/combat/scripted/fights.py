@@ -1,16 +1,18 @@
 """A whole fight under a written rule: the opening, then rounds until it is judged over."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from random import Random
 from typing import Any
 
+from balance.combat.casualties import shares_lost
 from balance.combat.fight import Fight, starting_hits
-from balance.combat.outcome import Ending, Method, Outcome
+from balance.combat.outcome import SIDES, Ending, Method, Outcome
 from balance.combat.scripted.arena import OPENING, ROUND, ROUNDS, Arena, read_script, stat_names
 from balance.combat.scripted.players import Player, player
+from balance.combat.system import Estimate
 from balance.design.design import Design
 from balance.design.errors import Faults, TooLarge, at, bad_input
 from balance.design.numbers import Chance, public, total
@@ -19,8 +21,8 @@ from balance.design.script.source import line_fault
 from balance.design.script.values import Read, State
 from balance.engine import policy
 from balance.engine.budget import Budget
-from balance.engine.chain import Transition
-from balance.engine.luck import Luck
+from balance.engine.chain import Transition, absorb
+from balance.engine.luck import Luck, in_floats
 from balance.engine.policy import Allowance, Solution
 from balance.engine.sampling import SEED, sample
 
@@ -28,9 +30,11 @@ from balance.engine.sampling import SEED, sample
 Position = tuple[int, State]
 AT_OPENING, OVER = 0, -1
 
-WORK = Allowance(exact=600_000, floats=3_000_000, sampled=4_000_000)
+WORK = Allowance(exact=500_000, floats=2_500_000, sampled=4_000_000)
 # Up to this much work, arrays are not worth setting up. With many units their rows are too long.
 _SMALL, _MOST_UNITS_IN_ARRAYS = 40_000, 8
+# What one unit of work takes, and the work of starting a fight.
+_NANOSECONDS, _SETTING_UP = 1_000, 100
 TOO_LONG = (
     "This fight is too large or too long to solve, even by sampling. If a state variable grows for"
     " ever, hold it down with min. Otherwise try fewer units or hits, or a cap on the rounds."
@@ -64,6 +68,7 @@ class ScriptedFight:
                     raise line_fault(script.names["turn"], "turn needs a cap on the rounds", advice)
         if not (rounds := scripts[ROUND]):
             raise bad_input(ROUND, "the rule is blank", "Write what happens in one round.")
+        self.work = 0.0
         self.reads_turn = "turn" in rounds.names
         hits = [starting_hits(design, one) for one in (*fight.attackers, *fight.defenders)]
         self.start: Position = AT_OPENING if scripts[OPENING] else 1, self.arena.start(hits)
@@ -112,10 +117,13 @@ class ScriptedFight:
     def ending(self, position: Position) -> Ending:
         return Ending(*self.arena.hits(position[1]))
 
+    def outcome(self, solution: Solution[Position]) -> Outcome:
+        return Outcome.of(self.ending(self.start), _merged(solution, self.ending))
+
     def solved(self, *, quick: bool = False) -> Solution[Position]:
         try:
             return policy.best_method(
-                exact=None if quick else self._exact, floats=self._in_floats, sampled=self._sampled
+                exact=None if quick else self._exact, floats=self.in_floats, sampled=self._sampled
             )
         except TooLarge:
             raise TooLarge(TOO_LONG) from None
@@ -123,27 +131,38 @@ class ScriptedFight:
     def _exact(self) -> Solution[Position]:
         return policy.solve(self.start, self.rule, Allowance(WORK.exact, 0, 0))
 
-    def _in_floats(self) -> Solution[Position]:
+    @contextmanager
+    def _spending(self, work: float) -> Iterator[Budget]:
+        budget = Budget(work)
+        try:
+            yield budget
+        finally:
+            self.work += work - max(0, budget.left)
+
+    def in_floats(self, most: float = WORK.floats) -> Solution[Position]:
         def state_by_state(work: float) -> Solution[Position]:
-            return policy.solve(self.start, self.rule, Allowance(0, work, 0))
+            with self._spending(work) as budget:
+                step = self.rule(in_floats(budget), budget)
+                return Solution(absorb(self.start, step, 1.0, budget), "float")
 
         if len(self.arena.units) > _MOST_UNITS_IN_ARRAYS:
-            return state_by_state(WORK.floats)
+            return state_by_state(most)
         with suppress(TooLarge):
-            return state_by_state(_SMALL)
+            return state_by_state(min(most, _SMALL))
         from balance.combat.scripted.arrays.rows import Unsuited
 
         try:
-            return self.in_arrays()
+            return self.in_arrays(most)
         except Unsuited:
-            return state_by_state(WORK.floats)
+            return state_by_state(most)
 
-    def in_arrays(self) -> Solution[Position]:
+    def in_arrays(self, most: float = WORK.floats) -> Solution[Position]:
         from balance.combat.scripted.arrays.fights import ArrayFights
 
         sides = self.arena.attackers, self.arena.defenders
-        fights = ArrayFights(self.arena, [sides], Budget(WORK.floats))
-        cells, weights = fights.endings([self.start[1]], self.cap)
+        with self._spending(most) as budget:
+            fights = ArrayFights(self.arena, [sides], budget)
+            cells, weights = fights.endings([self.start[1]], self.cap)
         ends: dict[Position, float] = defaultdict(float)
         for (_, *state), weight in zip(cells.tolist(), weights.tolist(), strict=True):
             ends[OVER, tuple(state)] += weight
@@ -166,8 +185,19 @@ def _merged(solution: Solution[Position], key: Callable[[Position], Any]) -> Sol
 def solve(design: Design, fight: Fight, *, quick: bool = False) -> Outcome:
     """Exact, else in floats, else sampled. `quick` is for searches, and leaves out exact."""
     played = ScriptedFight(design, fight)
-    endings = _merged(played.solved(quick=quick), played.ending)
-    return Outcome.of(played.ending(played.start), endings)
+    return played.outcome(played.solved(quick=quick))
+
+
+def estimate(design: Design, fight: Fight, allowance: float, *, losses: bool) -> Estimate | None:
+    """For searches: in floats, or None if it would have to be sampled."""
+    played = ScriptedFight(design, fight)
+    try:
+        outcome = played.outcome(played.in_floats(min(WORK.floats, allowance / _NANOSECONDS)))
+    except TooLarge:
+        return None
+    lost = {side: shares_lost(design, fight, outcome, side) for side in SIDES if losses}
+    win, loss = (float(outcome.results[result]) for result in ("win", "loss"))
+    return Estimate(win, loss, (played.work + _SETTING_UP) * _NANOSECONDS, lost)
 
 
 def results(

@@ -19,15 +19,13 @@ from balance.design.design import Design
 from balance.design.errors import BadInput, TooLarge
 from balance.design.numbers import number, public
 from balance.design.script import parse
-from balance.design.script.expressions import UNSET, Local, Registers
+from balance.design.script.expressions import Local, Registers
 from balance.design.script.operations import NUMBERS
 from balance.design.script.program import (
     CHANGE,
-    CLEAR,
     DRAW,
     END,
-    JUMP,
-    NEXT,
+    NOTE,
     SET,
     STOP,
     TEST,
@@ -78,8 +76,8 @@ class _Lines:
         waiting: dict[tuple[int, ...], dict[tuple[Locals, State], float]] = {}
 
         def send(place: int, registers: Registers, state: State, weight: float) -> None:
-            budget.charge(1 + (len(state) + len(registers)) / 50)
             step = program.code[place]
+            budget.charge(step.work + (len(state) + len(registers)) / 50)
             paths = waiting.setdefault(step.moment(place, registers), defaultdict(float))
             paths[step.keep(registers), state] += weight
 
@@ -110,18 +108,15 @@ class _Lines:
         self, place: int, registers: Registers, state: State, result: Any
     ) -> tuple[int, State]:
         step = self._program.code[place]
-        if step.kind in (SET, DRAW):
+        if step.kind == DRAW:
             registers[step.target] = result
-        elif step.kind == CLEAR:
-            for register in step.clears:
-                registers[register] = UNSET
         elif step.kind == CHANGE:
             values = list(state)
             self._arena.change(values, step, *result)
             state = tuple(values)
-        done = step.kind == NEXT and not step.advance(registers)
-        jumps = done or step.kind == JUMP or (step.kind == TEST and not result)
-        return step.jump if jumps else place + 1, state
+        elif step.kind != NOTE:
+            return step.carry_out(registers, state, place), state
+        return place + 1, state
 
     def _some_paths(self, starts: dict[State, float]) -> dict[Exit, float]:
         budget, random, exits = Budget(_SAMPLED_WORK), Random(SEED), Counter[Exit]()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 from balance.combat.fight import Fight, Fighter, starting_hits
-from balance.combat.scripted.fights import WORK, ScriptedFight, results
+from balance.combat.scripted.fights import WORK, ScriptedFight
 from balance.design.design import Design
 from balance.design.errors import BadInput, TooLarge
 from balance.design.script.values import Army
@@ -40,8 +40,16 @@ def _some_wins(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight) -
             return [win for part in parts for win in _some_wins(design, part, terms)]
         except (Unsuited, BadInput):
             pass  # One at a time, a fault names its own two units.
-    duels = (_duel(terms, *pair) for pair in pairs)
-    return [float(results(design, duel, quick=True)[0]["win"]) for duel in duels]
+    return [_win(design, _duel(terms, *pair)) for pair in pairs]
+
+
+def _win(design: Design, duel: Fight) -> float:
+    played = ScriptedFight(design, duel)
+    try:
+        return float(played.outcome(played.in_floats()).results["win"])
+    except TooLarge:
+        cause = f"{duel.title(design)} can only be sampled, which is too slow for so many duels"
+        raise TooLarge(f"{cause}. Name a few units with --units, or cap the rounds.") from None
 
 
 def _duel(terms: Fight, attacker: str, defender: str) -> Fight:
@@ -56,7 +64,7 @@ def _at_once(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight) -> 
     hits = {unit: starting_hits(design, Fighter(unit)) for unit in units}
     attackers, defenders = ({u: Army([arena.unit(u, side)]) for u in units} for side in (0, 1))
     sides = [(attackers[attacker], defenders[defender]) for attacker, defender in pairs]
-    fights = ArrayFights(arena, sides, Budget(5 * WORK.floats))
+    fights = ArrayFights(arena, sides, Budget(4 * WORK.floats))
     starts = [arena.start((hits[attacker], hits[defender])) for attacker, defender in pairs]
     wins: list[float] = fights.wins(fights.endings(starts, played.cap)).tolist()
     return wins

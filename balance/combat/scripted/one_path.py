@@ -45,10 +45,10 @@ class OnePath:
         given = tuple([arena.given(name, start, names) for name in program.given])
         registers = program.registers(tuple(program.given.values()), given, self._budget)
         state: Any = list(start)
-        code, place, work = program.code, 0, 5 + len(start) // 20
+        code, place, work = program.code, 0, 5 + (len(start) + len(registers)) / 100
         try:
             while (kind := (step := code[place]).kind) < END:
-                place, work = place + 1, work + 1
+                place, work = place + 1, work + step.work
                 if kind == JUMP:
                     place = step.jump
                     if work > 10_000:

@@ -15,8 +15,9 @@ Evaluate = Callable[[Registers, State], Any]
 
 BUDGET = 0
 UNSET: Any = None
-# How many items of a list cost one unit of work.
-_ITEMS_PER_WORK = 4
+# One unit of work pays for this many items of a list, or parts of an expression.
+_PER_WORK = 4
+_SLOW_FUNCTIONS, _SLOW_WORK = ("sqrt", "isqrt", "exp", "log"), 100
 
 
 class Local(ast.expr):
@@ -61,6 +62,22 @@ def registers_read(node: ast.AST) -> tuple[int, ...]:
     return tuple(sorted(found - own))
 
 
+def work_of(*nodes: ast.AST) -> float:
+    """What working out some expressions costs, the items of their lists aside."""
+    work = 0.0
+    for part in (part for node in nodes for part in ast.walk(node)):
+        match part:
+            case ast.Name(name) if name in _SLOW_FUNCTIONS:
+                work += _SLOW_WORK
+            case ast.BinOp(_, ast.Pow(), ast.Constant(int())):
+                work += _SLOW_WORK / 10
+            case ast.BinOp(_, ast.Pow()):
+                work += _SLOW_WORK
+            case ast.expr():
+                work += 1 / _PER_WORK
+    return work
+
+
 class Closures:
     """`live` names hp and the state variables. With `snaps`, rounding allows for roots."""
 
@@ -93,11 +110,13 @@ class Closures:
                 return lambda registers, state: holds(
                     item(registers, state), items(registers, state)
                 )
-            case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]):
+            case ast.Compare(left, [sign], [right]) if not _may_compare_lists(node):
                 return self._binary(SIGNS[type(sign)], left, right)
+            case ast.BinOp(left, operator, right):
+                return self._binary(SIGNS[type(operator)], left, right)
             case ast.Compare(first, signs, rest):
                 tests = [SIGNS[type(sign)] for sign in signs]
-                return self._applied(lambda *sides: _all_hold(tests, sides), [first, *rest])
+                return _chained(tests, [_charged(self.of(side)) for side in (first, *rest)])
             case ast.UnaryOp(ast.Not(), operand):
                 inner = self.of(operand)
                 return lambda registers, state: not inner(registers, state)
@@ -199,7 +218,7 @@ class Closures:
         return subscript
 
     def _comprehension(self, element: ast.expr, loops: list[ast.comprehension]) -> Evaluate:
-        item_of = self.of(element)
+        item_of, work = self.of(element), work_of(element, *loops)
         levels = [
             (registers_read(loop.target)[0], self.of(Items(loop.iter)), [*map(self.of, loop.ifs)])
             for loop in loops
@@ -208,7 +227,7 @@ class Closures:
         def items(level: int, registers: Registers, state: State) -> Iterator[Any]:
             target, source, tests = levels[level]
             values = source(registers, state)
-            registers[BUDGET].charge(len(values) * (1 + len(tests)) / _ITEMS_PER_WORK)
+            registers[BUDGET].charge(len(values) * work)
             for registers[target] in values:
                 if tests and not all(test(registers, state) for test in tests):
                     continue
@@ -232,7 +251,12 @@ def _local(register: int, name: str) -> Evaluate:
 
 
 def _living(register: int) -> Evaluate:
-    return _charged(lambda registers, state: registers[register].living(state))
+    def living(registers: Registers, state: State) -> Any:
+        army = registers[register]
+        registers[BUDGET].charge(len(army.units) / 25)
+        return army.living(state)
+
+    return living
 
 
 def _no_value(function: str) -> Evaluate:
@@ -249,8 +273,18 @@ def _loop_items(value: Any) -> tuple[Any, ...]:
     return as_list(value)
 
 
-def _all_hold(tests: list[Callable[[Any, Any], Any]], sides: tuple[Any, ...]) -> bool:
-    return all(test(a, b) for test, a, b in zip(tests, sides, sides[1:], strict=False))
+def _may_compare_lists(node: ast.Compare) -> bool:
+    sides = node.left, *node.comparators
+    is_equality = isinstance(node.ops[0], ast.Eq | ast.NotEq)
+    return is_equality and not any(isinstance(side, ast.Constant) for side in sides)
+
+
+def _chained(tests: list[Callable[[Any, Any], Any]], parts: list[Evaluate]) -> Evaluate:
+    def chained(registers: Registers, state: State) -> bool:
+        sides = [part(registers, state) for part in parts]
+        return all(test(a, b) for test, a, b in zip(tests, sides, sides[1:], strict=False))
+
+    return chained
 
 
 def _joined(parts: list[Evaluate], decides: bool) -> Evaluate:
@@ -267,7 +301,7 @@ def _charged(inner: Evaluate) -> Evaluate:
     def charged(registers: Registers, state: State) -> Any:
         value = inner(registers, state)
         if type(value) is tuple and len(value) > 16:
-            registers[BUDGET].charge(len(value) / _ITEMS_PER_WORK**2)
+            registers[BUDGET].charge(len(value) / _PER_WORK)
         return value
 
     return charged

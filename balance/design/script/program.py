@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from balance.design.script.expressions import BUDGET, UNSET, Closures, Evaluate, Registers
+from balance.design.script.expressions import BUDGET, UNSET, Closures, Evaluate, Registers, work_of
 
 # What an instruction does with its value. Plain numbers, as the solver's inner loop compares them.
 SET, TEST, NEXT, JUMP, CLEAR, CHANGE, DRAW, NOTE, END, STOP = range(10)
@@ -42,6 +42,7 @@ class Instruction:
     sign: int = 0
     clears: tuple[int, ...] = ()
     needed: tuple[int, ...] = ()
+    work: float = 0.3
     value: Evaluate = field(init=False)
     keep: Callable[[Registers], Locals] = field(init=False)
     inputs: Callable[[Registers], Locals] = field(init=False)
@@ -101,7 +102,7 @@ class Program:
             step.needed = tuple(n for n in range(needed.bit_length()) if needed >> n & 1)
             step.keep, step.inputs = _picker(step.needed), _picker(step.reads)
             if step.node is not None:
-                step.value = self.closures.of(step.node)
+                step.value, step.work = self.closures.of(step.node), 0.3 + work_of(step.node)
 
     def registers(self, which: Sequence[int], values: Locals, budget: Any) -> Registers:
         registers = [UNSET] * self.size

@@ -166,7 +166,7 @@ class ArrayScript:
         registers, values = self._registers, self._values
 
         def for_row(codes: tuple[int, ...], row: int) -> Sequence[int]:
-            self._budget.charge(5)
+            self._budget.charge(4 + step.work)
             for register, code in zip(reads, codes, strict=True):
                 registers[register] = values[code]
             try:
@@ -181,15 +181,10 @@ class ArrayScript:
 
     def _called(self, place: int, call: PureCall, registers: Registers) -> list[int]:
         """A function that neither draws nor touches the state is run whole, as one instruction."""
-        code, work = self._program.code, 0
         while place != call.end:
-            step = self._faulty = code[place]
+            step = self._faulty = self._program.code[place]
             place = step.carry_out(registers, NO_STATE, place)
-            work += 1
-            if work == 1000:
-                self._budget.charge(work)
-                work = 0
-        self._budget.charge(work)
+            self._budget.charge(step.work)
         self._faulty = None
         return [self._code(registers[call.target])]
 
