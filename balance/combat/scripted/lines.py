@@ -33,6 +33,7 @@ from balance.design.script.program import (
     Locals,
     Program,
 )
+from balance.design.script.syntax import DRAWS
 from balance.design.script.values import State
 from balance.engine.budget import Budget
 from balance.engine.luck import RealDice, in_floats
@@ -161,38 +162,44 @@ class _Lines:
 
     def _step(self, step: Instruction) -> Step:
         seen, typed = self._seen[step], self._source.written(step.written)
-        forms, only = list(seen.forms), next(iter(seen.values))
-        says = "; or ".join(forms)
-        if len(forms) > _MOST_FORMS:
-            says = f"{chances(seen.values)}; as in {forms[0]}"
-        if step.kind == DRAW:
-            drawn = " or ".join(forms[:_MOST_FORMS]) + (
-                " and others" if forms[_MOST_FORMS:] else ""
-            )
-            says = (
-                f"{drawn} gives {chances(seen.values)}" if drawn != typed else chances(seen.values)
-            )
-        elif step.kind == TEST and len(forms) > 1:
-            held = seen.values.get(True, 0.0) / sum(seen.values.values())
-            says = {0.0: "never true", 1.0: "always true"}.get(
-                held, f"true {share(held)} of the time"
-            )
-        if isinstance(step.written, ast.Assign) and isinstance(step.written.value, ast.Tuple):
-            says = f"{step.name} is {says}" if step.kind == SET else says
+        says, only = _summary(step, seen, typed), next(iter(seen.values))
+        if step.kind == SET and isinstance(getattr(step.written, "value", None), ast.Tuple):
+            says = f"{step.name} is {says}"
         is_figure = step.kind != TEST and len(seen.values) == 1 and type(only) in NUMBERS - {bool}
         line = f"Line {step.written.lineno}: {typed} → {says}{_how_often(step, seen)}"
         return Step(line, public(only) if is_figure else None, tuple(seen.paths))
 
 
+def _summary(step: Instruction, seen: _Seen, typed: str) -> str:
+    forms = list(seen.forms)
+    are_many = len(forms) > _MOST_FORMS
+    if step.kind == DRAW:
+        drawn = f"{forms[0]} and the like" if are_many else " or ".join(forms)
+        return chances(seen.values) if drawn == typed else f"{drawn} gives {chances(seen.values)}"
+    if step.kind == TEST and len(forms) > 1:
+        if len(seen.values) == 1:
+            return "always true" if True in seen.values else "never true"
+        return f"true {share(seen.values[True] / sum(seen.values.values()))} of the time"
+    if not are_many:
+        return "; or ".join(forms)
+    if step.kind == NOTE or len(seen.values) == 1:
+        return f"{forms[0]}, and the like"
+    return chances(seen.values) + ("" if _passes_on(step) else f"; as in {forms[0]}")
+
+
+def _passes_on(step: Instruction) -> bool:
+    """Whether its value is only what a draw or a call has just given."""
+    return isinstance(step.node, Local) and not step.node.name
+
+
 def _is_worth_a_line(step: Instruction) -> bool:
-    """Not the compiler's own steps, nor one that only passes on what was just drawn."""
-    passes_on = isinstance(step.node, Local) and not step.node.name
+    if step.kind == SET and step.name:
+        value = step.written.value
+        parts = value.elts if isinstance(value, ast.Tuple) else [value]
+        return not all(getattr(getattr(part, "func", 0), "id", "") in DRAWS for part in parts)
     if step.kind == SET:
-        in_a_pair = isinstance(getattr(step.written, "value", None), ast.Tuple)
-        return bool(step.name or isinstance(step.written, ast.Return)) and (
-            in_a_pair or not passes_on
-        )
-    return not (step.kind == TEST and passes_on)
+        return isinstance(step.written, ast.Return) and not _passes_on(step)
+    return not (step.kind == TEST and _passes_on(step))
 
 
 def _how_often(step: Instruction, seen: _Seen) -> str:

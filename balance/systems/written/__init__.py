@@ -8,7 +8,7 @@ from balance.combat.conditions import conditions
 from balance.combat.fight import Fight
 from balance.combat.outcome import Method, Outcome, Stage, Step
 from balance.combat.symbolic import Form, WinFormula
-from balance.combat.system import Quantity, Sheet, Terms
+from balance.combat.system import Estimate, Quantity, Sheet, Terms
 from balance.design.design import Design
 from balance.design.errors import bad_input
 from balance.design.numbers import Chance, Number
@@ -61,6 +61,7 @@ class Written:
     hits_stat = "hits"
     tier_stat = "tier"
     free_repair = False
+    most_exact_matchups = 12
 
     def vet(self, design: Design) -> None:
         if COST in design.schema.own and design.schema.own[COST].kind not in NUMBERS:
@@ -108,6 +109,12 @@ class Written:
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
         _refuse_support(fight)
         return scripted.results(design, fight)
+
+    def estimate(
+        self, design: Design, fight: Fight, allowance: float, *, losses: bool
+    ) -> Estimate | None:
+        _refuse_support(fight)
+        return scripted.estimate(design, fight, allowance, losses=losses)
 
     def round_robin(
         self, design: Design, units: Sequence[str], terms: Fight
