@@ -39,7 +39,7 @@ class Check(Result):
     @property
     def circular(self) -> int:
         """How many of the claims that hold do so on values that were fitted to them."""
-        return sum(bool(claim.circular) for claim in self.claims if claim.verdict == "holds")
+        return sum(1 for claim in self.claims if claim.circular and claim.verdict == "holds")
 
     def __getitem__(self, name: str) -> Verdict:
         for claim in self.claims:

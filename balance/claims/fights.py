@@ -57,7 +57,7 @@ def _of(says: str, ask: Callable[..., Chance], *arguments: str) -> Quantity:
 def _hits_left_if_won(outcome: Outcome) -> Chance:
     if not outcome.results["win"]:
         raise NoAnswer("The attackers never win this fight.")
-    left = outcome.mean(lambda end: end.hits_left("attacker") * (end.result == "win"))
+    left = outcome.mean(lambda end: end.hits_left("attacker") if end.result == "win" else 0)
     return left / outcome.results["win"]
 
 

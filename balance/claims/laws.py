@@ -8,7 +8,7 @@ from balance.claims.words import words_of
 from balance.design.design import Design
 from balance.design.errors import NoAnswer
 from balance.design.numbers import Number
-from balance.design.provenance import Basis
+from balance.design.provenance import Basis, cite_rules
 
 
 class Miss(NamedTuple):
@@ -36,7 +36,9 @@ class Law:
             miss = Miss(str(error).rstrip("."))
         if miss is None:
             return None
-        return Breach(self.id, self.rule, f"{miss.says} ({self.rule}).", reading.basis())
+        rule = cited(design, self.rule)
+        says = f"{miss.says} ({rule})." if rule else f"{miss.says}."
+        return Breach(self.id, rule, says, reading.basis())
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,11 @@ class Breach:
     rule: str
     message: str
     basis: Basis
+
+
+def cited(design: Design, rule: str) -> str:
+    """A rule's number, unless it is another game's."""
+    return rule if cite_rules(design.sources.values()) or not rule.startswith("US-") else ""
 
 
 def laws(design: Design) -> Iterator[Law]:

@@ -19,6 +19,7 @@ from balance.progress import slow_status
 SECOND = 10**9
 # A fight with no estimate is counted by its size, the product of its sides' hits.
 _WORK_BY_SIZE, _LEAST_SIZE = 30_000, 200
+_WORK_OF_A_SAMPLE = SECOND // 10
 _TOO_MUCH = "This takes too many large fights. Use smaller armies, or fewer units."
 
 
@@ -97,6 +98,8 @@ class Trials:
             )
         if trial.method == "sampled" and self.if_sampled:
             raise TooLarge(f"{fight.title(design)} would be sampled, {self.if_sampled}.")
+        if trial.method == "sampled":
+            self.work += _WORK_OF_A_SAMPLE
         self.methods.add(trial.method)
         return replace(trial, reads=tuple(reading.read()))
 

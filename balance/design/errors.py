@@ -73,12 +73,11 @@ def quote(value: object) -> str:
 
 def whole(place: str, value: object, least: int, most: int) -> int:
     """A count that a user gave, once it is known to be one."""
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not least <= int(value) <= most
-    ):
-        raise _out_of_range(place, value, f"a whole number from {least:,} to {most:,}")
+    wanted = f"a whole number from {least:,} to {most:,}"
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise bad_input(place, f"{quote(value)} is not a whole number", f"Use {wanted}.")
+    if not least <= int(value) <= most:
+        raise _out_of_range(place, value, wanted)
     return int(value)
 
 

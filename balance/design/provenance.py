@@ -24,6 +24,14 @@ class Source:
     others: tuple[int | str, ...] = ()
 
 
+def cite_rules(sources: Iterable[Source]) -> bool:
+    """Whether a game's documents number their rules as Every Last City's do.
+
+    The built-in checks know those numbers, which would mean nothing to the owner of another game.
+    """
+    return any(source.reference.startswith("US-") for source in sources)
+
+
 UNRECORDED = Source("assumed", "no source recorded")
 
 

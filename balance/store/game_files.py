@@ -9,10 +9,10 @@ from balance.claims.book import Book
 from balance.design.design import Design
 from balance.design.errors import Faults, at, unknown
 from balance.design.features import Features
-from balance.design.provenance import Source
+from balance.design.provenance import Source, cite_rules
 from balance.design.schema import Line, Record, validated
 from balance.design.validation import Schema, schema_of
-from balance.store.sources import read_sources
+from balance.store.sources import Vouched, read_sources
 from balance.store.text import display, read_toml
 from balance.store.unit_set import UnitSet, read_unit_set
 
@@ -49,14 +49,17 @@ def read_game(
         rules = schema.flat_rules(tables)
         schema = schema.declaring(rules)
     roster_file = roster or data / "roster.json"
-    unit_set = read_unit_set(roster_file, schema, rules)
+    notes = data / "sources.toml"
+    vouched = read_sources(read_toml(notes), display(notes)) if notes.exists() else {}
+    cite = cite_rules(entry.source for entry in vouched.values())
+    unit_set = read_unit_set(roster_file, schema, rules, cite=cite)
     stats = {
         f"{unit}.{field}": value
         for unit, fields in unit_set.units.items()
         for field, value in fields.items()
     }
     files = ((rules, rules_file.name), (stats, roster_file.name))
-    sources, absent = _sources(data / "sources.toml", files, schema, unit_set)
+    sources, absent = _sources(notes, vouched, files, schema, unit_set)
     if roster:
         # A unit that the game has never heard of is the word of the file that brought it.
         sources = dict.fromkeys(stats, Source("stated", roster.name)) | sources
@@ -76,10 +79,13 @@ def read_game(
 
 
 def _sources(
-    file: Path, files: tuple[tuple[Mapping[str, Any], str], ...], schema: Schema, unit_set: UnitSet
+    file: Path,
+    vouched: Mapping[str, Vouched],
+    files: tuple[tuple[Mapping[str, Any], str], ...],
+    schema: Schema,
+    unit_set: UnitSet,
 ) -> tuple[dict[str, Source], frozenset[str]]:
     """Each value's source, and the units that have sources but are not in this roster."""
-    vouched = read_sources(read_toml(file), display(file)) if file.exists() else {}
     sources = {}
     for values, name in files:
         for path, value in values.items():

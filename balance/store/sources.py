@@ -28,7 +28,7 @@ class Entry(Record):
     @model_validator(mode="after")
     def _has_one_provenance(self) -> "Entry":
         if sum(getattr(self, kind) is not None for kind in KINDS) != 1:
-            raise bad_value("it needs one provenance", 'Add one, as in stated = "US-1820".')
+            raise bad_value("it needs one provenance", 'Add one, as in stated = "Manual, p. 4".')
         return self
 
 
@@ -61,7 +61,7 @@ def read_sources(tables: Mapping[str, Any], place: str) -> dict[str, Vouched]:
     for path, table in entries(tables):
         with faults.at(f"{place}, {path}"):
             if not isinstance(table, Mapping):
-                raise bad_input("", "it is not an entry", 'Write { stated = "US-1820" }.')
+                raise bad_input("", "it is not an entry", 'Write { stated = "Manual, p. 4" }.')
             entry = validated(Entry, table)
             kind = next(kind for kind in KINDS if getattr(entry, kind))
             bounds = entry.least, entry.most, tuple(entry.others)

@@ -34,7 +34,8 @@ class UnitSet:
     units: Mapping[str, Mapping[str, Any]]
 
 
-def read_unit_set(path: Path, schema: Schema, rules: Mapping[str, Any]) -> UnitSet:
+def read_unit_set(path: Path, schema: Schema, rules: Mapping[str, Any], *, cite: bool) -> UnitSet:
+    """With `cite`, a fault names the rule of Every Last City that it breaks."""
     file = read_json(path)
     document = file.value if isinstance(file.value, dict) else {}
     if type(version := document.get("schemaVersion")) is int and version > 0:
@@ -45,7 +46,12 @@ def read_unit_set(path: Path, schema: Schema, rules: Mapping[str, Any]) -> UnitS
     found += [(line, location, twice, "US-720") for location, line in file.repeats()]
     if found:
         found.sort(key=lambda entry: entry[0])
-        raise BadInput(*(_placed(file, records, *entry) for entry in found))
+        raise BadInput(
+            *(
+                _placed(file, records, line, location, fault, rule if cite else "")
+                for line, location, fault, rule in found
+            )
+        )
     return UnitSet(document["setId"], {unit["id"]: schema.flat_unit(unit) for unit in records})
 
 
@@ -82,7 +88,8 @@ def _placed(
         unit, field = named or f"unit {index + 1}", dotted(location[2:])
     what = quote(".".join(filter(None, (unit, field))) or "the file")[1:-1]
     about = {"unit": unit, "field": field, "line": line, "rule": rule}
-    return replace(fault, about=about).within(f"{file.place}, line {line}, {what} ({rule})")
+    place = f"{file.place}, line {line}, {what}"
+    return replace(fault, about=about).within(f"{place} ({rule})" if rule else place)
 
 
 def _schema_rules(found: UnitFault) -> str:

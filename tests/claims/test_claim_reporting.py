@@ -145,3 +145,14 @@ def test_a_mistyped_claim_is_bad_input(workspace, cli, body, hint):
     workspace.only_claims(f"[claim.it]\n{body}")
     result = cli("check")
     assert (result.exit_code, hint in result.stderr, "claim.it" in result.stderr) == (2, True, True)
+
+
+def test_another_game_is_not_told_of_every_last_citys_rules(workspace, cli):
+    sheet = workspace / "units.csv"
+    sheet.write_text("Name,Cost,Attack,Defence,HP\nGood,50,4,5,6\nPoor,60,3,4,5\n")
+    game = balance.import_game(sheet, "mine").game
+    assert "dominated" in (said := repr(game.check()) + json.dumps(game.check().as_json()))
+    workspace.replace(workspace / "data/mine/roster.json", '"hits": 6', '"hits": 0')
+    result = cli("check", "--game", "mine")
+    assert result.exit_code == 2
+    assert "US-" not in said + result.stderr

@@ -70,8 +70,8 @@ class ClaimChange:
             for side in (self.before, self.after)
         )
         latest = self.latest
-        told = {"id": self.id, "says": latest.claim.says or "", "kind": latest.kind}
-        return told | {
+        fields = {"id": self.id, "says": latest.claim.says or "", "kind": latest.kind}
+        return fields | {
             "change": self.change,
             "restated": self.restated,
             "from": before,
@@ -99,8 +99,8 @@ class LawChange:
 
     def as_json(self) -> dict[str, Any]:
         latest = self.latest
-        told = {"id": latest.id, "change": self.change, "message": latest.message}
-        return told | {"assumes": list(latest.basis.assumed)}
+        fields = {"id": latest.id, "change": self.change, "message": latest.message}
+        return fields | {"assumes": list(latest.basis.assumed)}
 
 
 @dataclass(frozen=True)
@@ -139,9 +139,9 @@ class MatchupChange:
 
     def as_json(self) -> dict[str, Any]:
         was, now = (None if win is None else float(win) for win in self.wins)
-        told = {"attacker": self.attacker, "defender": self.defender, "when": list(self.when)}
-        told_change = {"change": self.change, "from": was, "to": now, "shift": plain(self.shift)}
-        return told | told_change | {"assumes": list(self.assumes)}
+        fields = {"attacker": self.attacker, "defender": self.defender, "when": list(self.when)}
+        change = {"change": self.change, "from": was, "to": now, "shift": plain(self.shift)}
+        return fields | change | {"assumes": list(self.assumes)}
 
 
 Grid = Mapping[tuple[str, str], MatchupChange]

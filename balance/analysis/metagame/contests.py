@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, product
-from math import ceil
 from operator import itemgetter
-from statistics import median_low
 from typing import NamedTuple
 
 from balance.analysis.matchups.table import shortlist
@@ -19,7 +17,7 @@ from balance.analysis.metagame.equilibria import (
     Pick,
     Standing,
 )
-from balance.analysis.metagame.mixed import MixedArmies, settle
+from balance.analysis.metagame.mixed import MOST_IN_ARMY, MixedArmies, default_budget, settle
 from balance.analysis.metagame.mixed_prices import fair_price
 from balance.analysis.metagame.zero_sum import ZeroSum
 from balance.analysis.purchases.armies import Army, counts
@@ -32,7 +30,6 @@ from balance.design.errors import BadInput, NoAnswer, TooLarge, bad_input, whole
 from balance.design.numbers import Number
 
 MOST_UNITS, MOST_MIXED = 80, 30
-MOST_IN_ARMY = 100
 _MIXED_WORK = 15 * SECOND
 MOST_SIZE = 30
 
@@ -144,12 +141,12 @@ def _mixed(
     arena: EqualBudgets, armed: Sequence[str], budget: int | None, bombard: int | None
 ) -> _Solved:
     priced = dict(sorted(((unit, arena.price(unit)) for unit in armed), key=itemgetter(1)))
-    funds = budget or mixed_budget(list(priced.values()), arena.size)
+    trials = replace(arena.trials, design=arena.design, exact_size=0, work=0, methods=set())
+    funds = budget or default_budget(list(priced.values()), arena.size)
     if not (afforded := {unit: price for unit, price in priced.items() if price <= funds}):
         return _Solved({}, {})
     if funds // min(afforded.values()) > MOST_IN_ARMY:
         raise TooLarge(f"This budget buys over {MOST_IN_ARMY} units. Use a smaller one.")
-    trials = replace(arena.trials, design=arena.design, exact_size=0, work=0, methods=set())
     armies = MixedArmies(trials, afforded, funds, arena.when, bombard, arena.can_attack)
     settled = settle(armies, _MIXED_WORK)
     mix = dict(sorted(settled.game.mix.items(), key=itemgetter(1), reverse=True))
@@ -160,16 +157,6 @@ def _mixed(
     built = tuple(BuiltArmy(army, armies.price_of(army), rate) for army, rate in mix.items())
     too_dear = tuple(unit for unit in armed if unit not in afforded)
     return _Solved(picks, payoffs, Mixture(funds, built, settled.status, settled.tried, too_dear))
-
-
-def mixed_budget(prices: Sequence[Number], size: int) -> int:
-    """Twice `size` of the middle unit, or the dearest and `size` of the cheapest, within reason.
-
-    >>> mixed_budget([3, 4, 5, 10, 12], size=3), mixed_budget([1, 1, 500], size=3)
-    (30, 30)
-    """
-    wanted = max(2 * size * median_low(prices), max(prices) + size * min(prices))
-    return ceil(min(wanted, min(10 * size, MOST_IN_ARMY) * min(prices)))
 
 
 def _mixed_pick(

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from math import fsum
+from math import ceil, fsum
+from statistics import median_low
 from typing import NamedTuple
 
 from balance.analysis.metagame.zero_sum import ZeroSum
@@ -16,8 +17,9 @@ from balance.combat.trials import Trial, Trials
 from balance.design.errors import TooLarge
 from balance.design.numbers import Number
 
-# A reply must gain this share of the budget to count.
-LEAST_GAIN = 0.001
+# A reply must gain this share of the budget to count, or more where it could be noise.
+LEAST_GAIN, LEAST_SAMPLED_GAIN = 0.001, 0.01
+MOST_IN_ARMY = 100
 _REPLIES_A_ROUND = 2
 
 
@@ -101,6 +103,18 @@ def _mean(first: Mapping[str, float], second: Mapping[str, float]) -> dict[str, 
     return {unit: (first.get(unit, 0) + second.get(unit, 0)) / 2 for unit in (*first, *second)}
 
 
+def default_budget(prices: Sequence[Number], size: int) -> int:
+    """Twice `size` of the middle unit, or the dearest with `size` of the cheapest if that is more.
+
+    It is at most ten times `size` of the cheapest, since large armies are slow to fight.
+
+    >>> default_budget([3, 4, 5, 10, 12], size=3), default_budget([1, 1, 500], size=3)
+    (30, 30)
+    """
+    wanted = max(2 * size * median_low(prices), max(prices) + size * min(prices))
+    return ceil(min(wanted, min(10 * size, MOST_IN_ARMY) * min(prices)))
+
+
 class Settled(NamedTuple):
     """`status` is "proven" if every army was tried as a reply, and "stopped" if work ran out."""
 
@@ -124,7 +138,7 @@ def settle(armies: MixedArmies, most_work: float) -> Settled:
         armies.trials.most_work = most_work
         search = shop(partial(armies.against, ZeroSum(payoffs).mix))
         try:
-            replies, status = _best_replies(search, plain, list(payoffs))
+            replies, status = _best_replies(search, plain, list(payoffs), armies.trials)
         except TooLarge:
             if armies.trials.work <= most_work:
                 raise
@@ -136,16 +150,17 @@ def settle(armies: MixedArmies, most_work: float) -> Settled:
 
 
 def _best_replies(
-    shop: Shop, plain: Sequence[Army], known: Sequence[Army]
+    shop: Shop, plain: Sequence[Army], known: Sequence[Army], trials: Trials
 ) -> tuple[list[Army], str]:
     """The search widens only while it finds no gain."""
 
     def gaining() -> list[Army]:
         best = (army for army in shop.leaders(_REPLIES_A_ROUND) if army not in known)
-        return [army for army in best if shop.tried[army] > LEAST_GAIN]
+        least = LEAST_SAMPLED_GAIN if trials.method == "sampled" else LEAST_GAIN
+        return [army for army in best if shop.tried[army] > least]
 
     shop.best([*known, *plain])
     if not gaining():
         shop.climb(leaders=1)
-    proven = not gaining() and shop.search()
+    proven = not gaining() and shop.search() and trials.method != "sampled"
     return gaining(), "proven" if proven else "best_found"

@@ -13,7 +13,7 @@ def descend(limits: Limits, demands: Sequence[Demand], start: Point) -> Iterator
     """Ever better points: mend one demand at a time, then take back what is not needed."""
 
     def badness(point: Point) -> tuple[int, int]:
-        return sum(bool(demand.at(point)) for demand in demands), limits.total(point)
+        return sum(1 for demand in demands if demand.at(point)), limits.total(point)
 
     point = best = start
     seen = [start]

@@ -91,7 +91,10 @@ def cheapest(limits: Limits, clauses: Sequence[Clause], seconds: float) -> Point
             before, paid = None, 0
             for value in way:
                 reached = model.new_bool_var("")
-                at_or_above[path, value + (value < start)] = reached if value > start else ~reached
+                if value > start:
+                    at_or_above[path, value] = reached
+                else:
+                    at_or_above[path, value + 1] = ~reached
                 if before is None:
                     first_steps.append(reached)
                 else:

@@ -16,7 +16,7 @@ NO_PLOT = (
 
 
 @dataclass(frozen=True)
-class Layout:
+class PlotLayout:
     """`across` runs along the bottom. Either `up` runs up the side, or `lines` have one each."""
 
     across: Axis
@@ -24,12 +24,12 @@ class Layout:
     lines: tuple[Axis, ...] = ()
 
 
-def layout_of(axes: Sequence[Axis]) -> Layout | None:
+def layout_of(axes: Sequence[Axis]) -> PlotLayout | None:
     moving = [axis for axis in axes if len(axis.values) > 1] or [axes[0]]
     if len(moving) == 2 and all(axis.numeric and len(axis.values) > _FEW for axis in moving):
-        return Layout(moving[0], up=moving[1])
+        return PlotLayout(moving[0], up=moving[1])
     for across in sorted(moving, key=lambda axis: (not axis.numeric, -len(axis.values))):
         others = tuple(axis for axis in moving if axis is not across)
         if size(others) <= MOST_LINES:
-            return Layout(across, lines=others)
-    return Layout(moving[0], up=moving[1]) if len(moving) == 2 else None
+            return PlotLayout(across, lines=others)
+    return PlotLayout(moving[0], up=moving[1]) if len(moving) == 2 else None

@@ -91,8 +91,8 @@ class Sweep(Result):
             readings = list(zip(self.measures, point, strict=True))
             row |= {measure.name: plain(one.value) for measure, one in readings}
             for measure, one in readings:
-                told = _told(measure, one) | {"assumes": " ".join(one.basis.assumed)}
-                row |= {f"{measure.name} {k}": told[k] for k in _QUALIFIERS if k in told}
+                fields = _as_json(measure, one) | {"assumes": " ".join(one.basis.assumed)}
+                row |= {f"{measure.name} {k}": fields[k] for k in _QUALIFIERS if k in fields}
             found.append(row)
         return found
 
@@ -119,7 +119,7 @@ class Sweep(Result):
                 {
                     "at": values,
                     "results": {
-                        measure.name: _told(measure, one)
+                        measure.name: _as_json(measure, one)
                         for measure, one in zip(self.measures, point, strict=True)
                     },
                 }
@@ -142,12 +142,12 @@ def _method(readings: Iterable[Reading]) -> str | None:
     return next((method for method in ("float", "exact") if method in used), None)
 
 
-def _told(measure: Measure, one: Reading) -> dict[str, Any]:
-    told = {"value": plain(one.value), "method": one.method, "reason": one.reason}
+def _as_json(measure: Measure, one: Reading) -> dict[str, Any]:
+    fields = {"value": plain(one.value), "method": one.method, "reason": one.reason}
     if measure.claim:
         limits = list(map(plain, one.limits))
-        told |= {"verdict": one.verdict, "margin": plain(one.margin), "limits": limits}
-    return told
+        fields |= {"verdict": one.verdict, "margin": plain(one.margin), "limits": limits}
+    return fields
 
 
 def _described(series: Series) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from balance.claims.laws import Breach, Law, Miss
+from balance.claims.laws import Breach, Law, Miss, cited
 from balance.design.design import Design
 from balance.design.errors import at
 from balance.design.names import title_of
@@ -41,7 +41,7 @@ def unchecked_laws(design: Design) -> tuple[Breach, ...]:
     if not domination.has_law(design) or len(design.units) <= domination.MOST_UNITS:
         return ()
     message = f"Domination is not checked, as there are over {domination.MOST_UNITS} units."
-    return (Breach("dominated", "US-1660", message, Basis()),)
+    return (Breach("dominated", cited(design, "US-1660"), message, Basis()),)
 
 
 def _outside(turns: int, least: int, most: int, says: str) -> Miss | None:

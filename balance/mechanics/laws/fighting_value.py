@@ -67,8 +67,8 @@ def fighting_value(design: Design) -> FightingValue:
     armed = dict.fromkeys(pair[0] for pair, duel in duels.items() if duel.destroyed)
     units = []
     for unit in chosen:
-        attacks = [duels[unit, other] for other in armed if (unit, other) in duels]
-        attacks *= unit in armed
+        targets = armed if unit in armed else ()
+        attacks = [duels[unit, other] for other in targets if (unit, other) in duels]
         defences = [duels[other, unit] for other in armed if (other, unit) in duels]
         own = design.recording()
         index = power.power_index(own, unit) if power.INDEX in design else None

@@ -75,7 +75,7 @@ def _(result: PointWorth) -> Card:
             )
             if len(result.units) > 1
             else None,
-            Text(note + f" These fights do not use {unread}." * bool(unread), "note"),
+            Text(note + (f" These fights do not use {unread}." if unread else ""), "note"),
             rests_on(basis),
         ],
     )
@@ -118,8 +118,8 @@ def _wall(result: PointWorth, one: StatWorth, wall: Immunity) -> str:
     who = (
         "no opponent can" if wall.foiled == count else f"{wall.foiled} of {count} opponents cannot"
     )
-    cost = f", for {amount(wall.value * one.price)} points" * (one.price != 1)
-    later = f", and at {wall.complete} none can" * (wall.complete not in (None, wall.value))
+    cost = f", for {amount(wall.value * one.price)} points" if one.price != 1 else ""
+    later = f", and at {wall.complete} none can" if wall.complete not in (None, wall.value) else ""
     return f"• {name} {wall.value}{cost}: {who} beat it in {' or '.join(wall.seats)}{later}."
 
 
@@ -136,7 +136,7 @@ def _gains(result: PointWorth, ax: "Axes") -> None:
     fair = [float(one.price) * result.rate * 100 for one in result.stats]
     ax.plot(fair, places, "|", color=palette.GREEN, markersize=17, mew=2, label="fair at its price")
     name_rows(ax, [_label(result.design, one.stat).capitalize() for one in result.stats])
-    ax.set_xlabel("Percentage points of win chance" + "†" * bool(result.basis.assumed))
+    ax.set_xlabel("Percentage points of win chance" + ("†" if result.basis.assumed else ""))
     legend_above(ax)
 
 
@@ -174,9 +174,8 @@ def _(result: Strongest) -> Card:
         for unit, both in result.wins.items()
     ]
     skipped = f" {plural(result.passed_over, 'design')} had fights too large to solve."
-    note = (
-        f"{_measure(design, tuple(result.wins))} Other stats, such as moves, are not bought."
-        + skipped * bool(result.passed_over)
+    note = f"{_measure(design, tuple(result.wins))} Other stats, such as moves, are not bought." + (
+        skipped if result.passed_over else ""
     )
     return Card(
         f"The strongest unit for {amount(result.budget)} points{where(result.when)}",
@@ -215,9 +214,9 @@ def _(result: Repricing[Any]) -> Card:
     raised = listing(_label(design, one.stat) for one in result.prices if one.raised)
     warning = (
         f"These are priced above their worth, as enough of them makes a unit immune: {raised}. "
-        * bool(raised)
-        + f"A large enough budget still buys that, so also keep {listing(capped)}."
-    )
+        if raised
+        else ""
+    ) + f"A large enough budget still buys that, so also keep {listing(capped)}."
     verdict = (
         f"Spend {purse} on one stat. The best and worst choice differ by {fixed(before * 100, 1)} "
         f"points of win chance today, and by {fixed(after * 100, 1)} at the proposed prices."
@@ -251,5 +250,5 @@ def _evened(result: Repricing[Any], ax: "Axes") -> None:
     name_rows(ax, [_label(result.worth.design, one.stat).capitalize() for one in result.prices])
     ax.set_xlim(left=min(0, *old, *new))
     bought = f"Percentage points of win chance that {plural(result.purse, 'point')} buy"
-    ax.set_xlabel(bought + "†" * bool(result.basis.assumed))
+    ax.set_xlabel(bought + ("†" if result.basis.assumed else ""))
     legend_above(ax)

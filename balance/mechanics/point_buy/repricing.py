@@ -109,7 +109,7 @@ def reprice(
     def bought(stat: str, price: Fraction) -> float:
         """What is left over buys that chance of one more point."""
         whole, part = divmod(purse / max(price, STEP), 1)
-        shares = [(int(whole), 1 - part), *[(int(whole) + 1, part)] * bool(part)]
+        shares = [(int(whole), 1 - part), *([(int(whole) + 1, part)] if part else [])]
         return fmean(
             sum(float(share) * gain(field, build, stat, points) for points, share in shares)
             for build in builds

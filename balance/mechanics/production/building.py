@@ -74,7 +74,7 @@ def prices(design: Design, site: Site, item: Item, held: Iterable[str]) -> tuple
 
 
 @dataclass(frozen=True)
-class Offer:
+class BuildOption:
     """`turns` is None if the city may not build it, or produces nothing."""
 
     item: Item
@@ -88,7 +88,7 @@ class Offer:
 class Buildable(Result):
     design: Design
     site: Site
-    offers: tuple[Offer, ...]
+    offers: tuple[BuildOption, ...]
     basis: Basis
 
     def as_json(self) -> dict[str, Any]:
@@ -109,5 +109,5 @@ def buildable(design: Design, table: SiteTable) -> Buildable:
         why, price = refusal(own, site, item, site.industry), prices(own, site, item, site.owned)[0]
         works = 0 if why else site.output(own, site.industry)
         turns = max(1, ceil_div(price, works)) if works else None
-        offers.append(Offer(item, price, turns, why, own.basis()))
+        offers.append(BuildOption(item, price, turns, why, own.basis()))
     return Buildable(design, site, tuple(offers), reading.basis())

@@ -15,7 +15,7 @@ def moves(design: Design, unit: str) -> int:
     need(design, "flight.landing", "rules for endurance")
     need_stat(design, "endurance", "rules for endurance")
     turns = int(design[f"{unit}.endurance"])
-    return turns + (design["flight.landing"] == "turn-after") if turns else 0
+    return turns + 1 if turns and design["flight.landing"] == "turn-after" else turns
 
 
 def one_way(design: Design, unit: str) -> int | None:

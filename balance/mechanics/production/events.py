@@ -102,7 +102,7 @@ def _remove(city: City, event: Event) -> str:
     if not (order := _find(city, event.item)):
         return f"{name} is not in the queue, so nothing is removed."
     city.queue.remove(order)
-    unrefunded = f" The {order.works} already paid is not refunded." * order.paid
+    unrefunded = f" The {order.works} already paid is not refunded." if order.paid else ""
     return f"{name} is removed, and the Yard keeps its {city.yard}.{unrefunded}"
 
 
@@ -128,16 +128,16 @@ def _capture(city: City, _: Event) -> str:
 
 def _strike(city: City, event: Event) -> str:
     design = city.design
-    told = f"{event.item.name(design)} scores {plural(event.number, 'works hit')}"
+    says = f"{event.item.name(design)} scores {plural(event.number, 'works hit')}"
     if not (effect := strike_effect(design, event.item.id, event.number)):
-        return f"{told}, to no effect."
-    told += f", and the Yard loses {city.wreck(design[f'strikeEffects.{effect}.yardLost'])}."
+        return f"{says}, to no effect."
+    says += f", and the Yard loses {city.wreck(design[f'strikeEffects.{effect}.yardLost'])}."
     if not design[f"strikeEffects.{effect}.dropsIndustry"]:
-        return told
+        return says
     if city.plant.bomb(city.turn):
-        return f"{told} Industry falls to {city.plant.industry}."
+        return f"{says} Industry falls to {city.plant.industry}."
     why = "is already at the bottom" if city.plant.industry == 1 else "fell too lately to fall now"
-    return f"{told} Industry {why}."
+    return f"{says} Industry {why}."
 
 
 def _levy(city: City, event: Event) -> str:

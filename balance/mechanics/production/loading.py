@@ -73,8 +73,8 @@ class Loading(Result):
         return not any(one.refusal for one in self.cargo)
 
     def as_json(self) -> dict[str, Any]:
-        told = {"cargo": [one._asdict() for one in self.cargo], "fits": self.fits}
-        return told | {"capacity": self.capacity, "assumes": list(self.basis.assumed)}
+        fields = {"cargo": [one._asdict() for one in self.cargo], "fits": self.fits}
+        return fields | {"capacity": self.capacity, "assumes": list(self.basis.assumed)}
 
 
 def loading(design: Design, carrier: str, cargo: Words, *, emplaced: bool = False) -> Loading:

@@ -12,8 +12,8 @@ from balance.design.provenance import Basis
 from balance.mechanics.production.schedule import (
     Completion,
     PlanTable,
+    ResolvedPlan,
     Schedule,
-    Script,
     Turn,
     Waiting,
     read_script,
@@ -28,7 +28,7 @@ class Plan(Result):
     """Totals are at the last turn played. `refusals` tell what no number of turns would build."""
 
     design: Design
-    script: Script
+    script: ResolvedPlan
     turns: tuple[Turn, ...]
     completed: tuple[Completion, ...]
     waiting: tuple[Waiting, ...]
@@ -114,7 +114,7 @@ def compare(design: Design, tables: Sequence[PlanTable], names: Sequence[str] = 
     return Comparison(names, tuple(plans), whole.basis())
 
 
-def _played(design: Design, reading: Design, script: Script) -> Plan:
+def _played(design: Design, reading: Design, script: ResolvedPlan) -> Plan:
     played = Schedule(reading, script)
     city, waiting, break_even = played.city, played.waiting(), played.break_even()
     basis, left = reading.basis(), waiting

@@ -12,14 +12,14 @@ from balance.mechanics.production.schedule import (
     LONGEST,
     Completion,
     PlanTable,
+    ResolvedPlan,
     Schedule,
-    Script,
     read_script,
 )
 
 
 def _of(says: str, ask: Callable[..., Any], *arguments: str) -> Quantity:
-    def compute(design: Design, script: Script, *given: Any) -> Any:
+    def compute(design: Design, script: ResolvedPlan, *given: Any) -> Any:
         return ask(Schedule(design, script), *given)
 
     return Quantity(says, compute, arguments)

@@ -24,7 +24,7 @@ class PlanTable(SiteTable):
 
 
 @dataclass(frozen=True)
-class Script:
+class ResolvedPlan:
     """A plan with every name resolved. Without `turns` it runs until nothing more can happen."""
 
     site: Site
@@ -67,7 +67,7 @@ class Waiting(NamedTuple):
     reason: str | None
 
 
-def read_script(design: Design, table: PlanTable) -> Script:
+def read_script(design: Design, table: PlanTable) -> ResolvedPlan:
     site = read_site(design, table)
     with at("orders"):
         items = read_items(design, table.orders)
@@ -76,13 +76,13 @@ def read_script(design: Design, table: PlanTable) -> Script:
     if not items and not events:
         raise bad_input("orders", "nothing is ordered", f"Name a unit, as in {design.units[0]}.")
     turns = None if table.turns is None else whole("turns", table.turns, 1, MAX_TURNS)
-    return Script(site, items, events, turns)
+    return ResolvedPlan(site, items, events, turns)
 
 
 class Schedule:
     """Each item is enqueued when the one before it completes, or stalls (US-1050)."""
 
-    def __init__(self, design: Design, script: Script) -> None:
+    def __init__(self, design: Design, script: ResolvedPlan) -> None:
         self.design, self.script, self.city = design, script, City(design, script.site)
         self.turns: list[Turn] = []
         self.completed: list[Completion] = []

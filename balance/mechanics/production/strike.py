@@ -55,7 +55,7 @@ class StrikeTable(Record):
 
 
 @dataclass(frozen=True)
-class Raid:
+class WorksRaid:
     """A strike with every name resolved."""
 
     striker: str
@@ -63,16 +63,16 @@ class Raid:
     fort: bool
 
 
-def read_raid(design: Design, table: StrikeTable) -> Raid:
+def read_raid(design: Design, table: StrikeTable) -> WorksRaid:
     need(design, "strikes.defence", "works strikes")
     need_stat(design, "cityStrike", "works strikes")
     with at("striker"):
         striker = read_unit(design, table.striker)
     with at("garrison"):
-        return Raid(striker, read_units(design, table.garrison), table.fort)
+        return WorksRaid(striker, read_units(design, table.garrison), table.fort)
 
 
-def works_defence(design: Design, raid: Raid) -> tuple[int, tuple[Step, ...]]:
+def works_defence(design: Design, raid: WorksRaid) -> tuple[int, tuple[Step, ...]]:
     """The strength that the rounds are fought against (US-1100), and its working."""
     defence = design["strikes.defence"]
     steps = [Step("the works' defence", defence, ("strikes.defence",))]
@@ -85,7 +85,7 @@ def works_defence(design: Design, raid: Raid) -> tuple[int, tuple[Step, ...]]:
     return defence, tuple(steps)
 
 
-def fly(design: Design, raid: Raid) -> Sortie:
+def fly(design: Design, raid: WorksRaid) -> Sortie:
     if not isinstance(system := design.system, StrikesWorks):
         raise Lacking("This game's combat system has no strikes on a city's works.")
     if not design[f"{raid.striker}.cityStrike"]:
@@ -125,7 +125,7 @@ class Strike(Result):
     """`hits` and `effects` are by number of works hits. `hits_basis` leaves out the effects."""
 
     design: Design
-    raid: Raid
+    raid: WorksRaid
     hits: Mapping[int, Fraction]
     effects: Mapping[int, str | None]
     shot_down: Fraction

@@ -30,18 +30,18 @@ _OF_A_CAPTURE = {
 }
 
 
-def _hits(design: Design, raid: strike.Raid) -> dict[int, Any]:
+def _hits(design: Design, raid: strike.WorksRaid) -> dict[int, Any]:
     sortie = strike.fly(design, raid)
     # A float tells the verdict that the share was rounded.
     return {n: p if sortie.exact else float(p) for n, p in strike.works_hits(sortie).items()}
 
 
-def _at_least(design: Design, raid: strike.Raid, hits: Any) -> Any:
+def _at_least(design: Design, raid: strike.WorksRaid, hits: Any) -> Any:
     least = whole("hits", hits, 0, 1_000)
     return sum((p for n, p in _hits(design, raid).items() if n >= least), Fraction(0))
 
 
-def _harm(part: int, design: Design, raid: strike.Raid) -> Fraction:
+def _harm(part: int, design: Design, raid: strike.WorksRaid) -> Fraction:
     return strike.harm(design, raid.striker, _hits(design, raid))[part]
 
 
@@ -120,7 +120,7 @@ OF_A_UNIT: dict[str, Quantity] = {
         "the same, once that unit is emplaced", partial(loading.fits, emplaced=True), "cargo"
     ),
     "has_room_for": _of_another(
-        "whether a unit passes the four tests of US-310, other rules aside",
+        "whether its hold could take a unit, other rules aside",
         lambda design, carrier, cargo: not loading.slot_refusal(design, carrier, cargo),
         "cargo",
     ),

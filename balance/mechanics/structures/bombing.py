@@ -49,7 +49,7 @@ def read_target(design: Design, text: object) -> BombingTarget:
         most = design[f"structures.{structure}.maxDamage"]
         limit = design.get(f"structures.{structure}.operationalDamage")
         if limit is not None:
-            limit = min(most, limit + (design["bombing.disabled"] == "above"))
+            limit = min(most, (limit + 1 if design["bombing.disabled"] == "above" else limit))
         return BombingTarget(structure, levels.name(design, structure), most, limit, fires=True)
     for hull, (ship, stage) in shipyard.hulls(design).items():
         if as_id(hull) == wanted:

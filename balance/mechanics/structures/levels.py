@@ -115,7 +115,7 @@ def population_worths(design: Design) -> dict[str, Number]:
 
 
 @dataclass(frozen=True)
-class Level:
+class StructureLevel:
     """The totals are from bare ground, and `payback` is in turns, by `Structures.worths`."""
 
     id: str
@@ -141,11 +141,11 @@ class Level:
 @dataclass(frozen=True, eq=False, repr=False)
 class Structures(Result):
     design: Design
-    levels: tuple[Level, ...]
+    levels: tuple[StructureLevel, ...]
     worths: dict[str, Number]
     basis: Basis
 
-    def __getitem__(self, structure: str) -> Level:
+    def __getitem__(self, structure: str) -> StructureLevel:
         wanted = read_structure(self.design, structure)
         if wanted in self.design.absent:
             self.design.unit(wanted)
@@ -171,8 +171,8 @@ def structures(design: Design) -> Structures:
     return Structures(design, levels, worths, reading.basis())
 
 
-def _level(design: Design, one: str, worths: dict[str, Number]) -> Level:
-    return Level(
+def _level(design: Design, one: str, worths: dict[str, Number]) -> StructureLevel:
+    return StructureLevel(
         id=one,
         name=name(design, one),
         cost=cost(design, one),

@@ -47,7 +47,7 @@ def payback(design: Design, nation: str) -> int | None:
 
 
 @dataclass(frozen=True)
-class Trade:
+class MerchantTrade:
     nation: str
     income: int
     payback: int | None
@@ -60,7 +60,7 @@ class MerchantIncome(Result):
     design: Design
     price: Number
     lists: tuple[str, ...]
-    nations: tuple[Trade, ...]
+    nations: tuple[MerchantTrade, ...]
     basis: Basis
 
     @property
@@ -84,6 +84,6 @@ def merchants(design: Design) -> MerchantIncome:
     for nation in reading["merchants.nations"]:
         own = reading.recording()
         figures = income(own, nation), payback(own, nation), _listed_in(own, nation)
-        trades.append(Trade(nation, *figures, own.basis()))
+        trades.append(MerchantTrade(nation, *figures, own.basis()))
     price = _price(reading)
     return MerchantIncome(design, price, tuple(_lists(design)), tuple(trades), reading.basis())

@@ -10,7 +10,7 @@ DESTROYED_PERCENT = 100
 
 
 @dataclass(frozen=True)
-class Halt:
+class TurnEnd:
     """The end of a turn: `tiles` from the start, after `isolated_turns` of them in a row."""
 
     tiles: int
@@ -22,7 +22,7 @@ class Halt:
 class Walk:
     """The whole way to the goal, with the turns that a destroyed unit would not live to make."""
 
-    halts: tuple[Halt, ...]
+    halts: tuple[TurnEnd, ...]
     isolated_tiles: int
 
     @property
@@ -50,7 +50,7 @@ def lost_after(schedule: Sequence[int], isolated_turns: int) -> int:
 @lru_cache(maxsize=256)
 def walk(costs: tuple[int, ...], zones: bytes, pace_cost: int, schedule: tuple[int, ...]) -> Walk:
     """March over tiles with these entry costs and zones. The start is not among them."""
-    halts: list[Halt] = []
+    halts: list[TurnEnd] = []
     tiles = spell = loss = 0
     while tiles < len(costs):
         furthest = _furthest(costs, tiles, pace_cost)
@@ -63,7 +63,7 @@ def walk(costs: tuple[int, ...], zones: bytes, pace_cost: int, schedule: tuple[i
             loss += lost_after(schedule, spell) - lost_after(schedule, spell - 1)
         else:
             spell = 0
-        halts.append(Halt(tiles, spell, min(loss, DESTROYED_PERCENT)))
+        halts.append(TurnEnd(tiles, spell, min(loss, DESTROYED_PERCENT)))
     return Walk(tuple(halts), zones.count(Zone.ISOLATED))
 
 

@@ -15,7 +15,7 @@ from balance.result import Result
 
 
 @dataclass(frozen=True)
-class Turn:
+class MarchTurn:
     """Where a turn ends. `tiles` and `loss_percent` are totals since the start."""
 
     turn: int
@@ -35,7 +35,7 @@ class March(Result):
     unit: str
     name: str
     route: tuple[tuple[int, int], ...]
-    turns: tuple[Turn, ...]
+    turns: tuple[MarchTurn, ...]
     turns_needed: int
     isolated_tiles: int
     isolated_turns: int
@@ -54,9 +54,9 @@ class March(Result):
 
     def as_json(self) -> dict[str, Any]:
         keys = ("unit", "route_tiles", "turns_needed", "isolated_tiles", "isolated_turns")
-        told = {key: getattr(self, key) for key in (*keys, "loss_percent", "survives", "route")}
+        fields = {key: getattr(self, key) for key in (*keys, "loss_percent", "survives", "route")}
         return self.map.as_json() | {
-            "march": told | {"turns": [asdict(turn) for turn in self.turns]},
+            "march": fields | {"turns": [asdict(turn) for turn in self.turns]},
             "model": list(self.model),
             "assumes": list(self.assumes),
         }
@@ -80,7 +80,9 @@ def march(
     for number, halt in enumerate(walked.halts, 1):
         place = places[halt.tiles]
         zone = zones.zone(*place)
-        turns.append(Turn(number, *place, halt.tiles, zone, halt.isolated_turns, halt.loss_percent))
+        turns.append(
+            MarchTurn(number, *place, halt.tiles, zone, halt.isolated_turns, halt.loss_percent)
+        )
         if halt.loss_percent == DESTROYED_PERCENT:
             break
     pace = assumptions.of_pace(design, unit)

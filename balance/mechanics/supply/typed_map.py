@@ -122,12 +122,12 @@ def _refuse(faults: Iterator[Fault]) -> None:
 
 
 def _unknown_letters(rows: list[_Row], legend: Legend) -> Iterator[Fault]:
-    meanings, told = legend.meanings, set()
+    meanings, reported = legend.meanings, set()
     for row in rows:
         for column, letter in enumerate(row.letters, 1):
-            if letter in meanings or letter in told:
+            if letter in meanings or letter in reported:
                 continue
-            told.add(letter)
+            reported.add(letter)
             if (other := letter.swapcase()) in meanings:
                 advice = f"Did you mean {quote(other)}, for {meanings[other]}?"
             elif letter in ",;|":

@@ -1,6 +1,7 @@
 """A battle's chances and mean losses in floats, without the joint distribution of its endings."""
 
 from collections import defaultdict
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +15,11 @@ from balance.engine.budget import Budget
 from balance.systems.race import lattice
 from balance.systems.race.battle import Duel, RaceBattle
 from balance.systems.race.build import build_battle
-from balance.systems.race.sequence import GUNS, NOBODY, Moment, State, Steps, with_hits
+from balance.systems.race.duel import Hits
+from balance.systems.race.sequence import GUNS, NOBODY, Moment, State, Steps
 
 # In nanoseconds, roughly.
-_A_BATTLE, _A_CELL, _A_ROUND, _A_TRANSITION = 300_000, 20, 100, 1_000
+_A_BATTLE, _A_CELL, _A_ROUND, _A_TRANSITION = 800_000, 20, 100, 1_000
 _MOST_WORK = 5 * 10**9
 
 
@@ -73,8 +75,8 @@ def _on_lattice(steps: Steps, budget: Budget) -> Means | None:
     dealt = {tuple(duel.race.dealt for duel in row) for row in fights.values()}
     if len(dealt) > 1 or any(len(amounts) > 1 for amounts in taken.values()):
         return None
-    attackers = lattice.Line(battle.attackers, tuple(min(taken[id(row)]) for row in battle.duels))
-    defenders, first = lattice.Line(battle.defenders, dealt.pop()), battle.defenders[0]
+    attackers = lattice.Ranks(battle.attackers, tuple(min(taken[id(row)]) for row in battle.duels))
+    defenders, first = lattice.Ranks(battle.defenders, dealt.pop()), battle.defenders[0]
     starts = {False: np.ones(1)}
     if any(battle.salvos):
         if (
@@ -117,12 +119,9 @@ def _shares(row: list[Duel], suppressed: bool) -> tuple[float, ...]:
     return tuple(shares)
 
 
-class _Front(NamedTuple):
-    """What the next attacker meets, and whether any before it has survived."""
-
-    defenders: tuple[int, ...]
-    suppressed: int
-    anyone_left: bool
+# What the next attacker meets: the defenders' hits, which of them is suppressed, and whether any
+# attacker before it has survived. A plain tuple, since millions are made.
+_Front = tuple[tuple[int, ...], int, bool]
 
 
 def _one_by_one(steps: Steps, budget: Budget) -> Means:
@@ -132,9 +131,9 @@ def _one_by_one(steps: Steps, budget: Budget) -> Means:
     for actor in range(len(battle.attackers)):
         fronts, lost = _acts(steps, actor, fronts, budget)
         attackers.append(lost)
-    standing = np.array([front.defenders for front in fronts])
+    standing = np.array([hits for hits, _, _ in fronts])
     chances, held = np.array(list(fronts.values())), standing.any(axis=1)
-    wiped_out = np.array([not front.anyone_left for front in fronts])
+    wiped_out = np.array([not anyone_left for _, _, anyone_left in fronts])
     defenders = chances @ (np.array(battle.defenders) - standing)
     win, loss = (min(1.0, float(chances[ends].sum())) for ends in (~held, held & wiped_out))
     return Means(win, loss, attackers, defenders.tolist())
@@ -148,7 +147,7 @@ def _shelled(steps: Steps) -> dict[_Front, float]:
         for moment, chance in moments.items():
             assert isinstance(moment, Moment)
             if moment.waiting[0] != GUNS:
-                fronts[_Front(moment.standing.defenders, moment.suppressed, False)] += chance
+                fronts[moment.standing.defenders, moment.suppressed, False] += chance
                 continue
             for after, weight in steps.step(moment):
                 later[after] += chance * weight
@@ -161,33 +160,36 @@ def _acts(
 ) -> tuple[dict[_Front, float], float]:
     """The fronts once an attacker has had its turn, and its mean hits lost."""
     battle = steps.battle
-    full, duels = battle.attackers[actor], battle.duels[actor]
-    targets = [index for index, duel in enumerate(duels) if duel]
+    full, used_up = battle.attackers[actor], actor in battle.expendable
     after: dict[_Front, float] = defaultdict(float)
     # By front, its own hits, and whether it has fought yet.
-    acting = {(front, full, False): chance for front, chance in fronts.items()}
+    acting = defaultdict(float, {(front, full, False): p for front, p in fronts.items()})
     lost = 0.0
-
-    def stop(front: _Front, own: int, fought: bool, chance: float) -> None:
-        nonlocal lost
-        lost += chance * (full if fought and actor in battle.expendable else full - own)
-        after[_Front(front.defenders, front.suppressed, front.anyone_left or own > 0)] += chance
-
-    for target in targets:
-        meeting = [state for state in acting if state[0].defenders[target]]
-        for state in meeting:
-            (front, own, fought), chance, duel = state, acting.pop(state), duels[target]
-            assert duel
-            met = steps.as_met(duel, front.suppressed == target, fought and battle.ambush_once)
-            ends = steps.duel(met, (own, front.defenders[target]))
+    for target, duel in enumerate(battle.duels[actor]):
+        if not duel:
+            continue
+        ends_from = cache(partial(_ends, steps, duel))
+        for state in [state for state in acting if state[0][0][target]]:
+            ((defenders, suppressed, anyone_left), own, fought), chance = state, acting.pop(state)
+            revealed = fought and battle.ambush_once
+            ends = ends_from(suppressed == target, revealed, own, defenders[target])
             budget.charge(len(ends) * _A_TRANSITION)
+            ahead, behind = defenders[:target], defenders[target + 1 :]
             for (left, other), weight in ends.items():
-                pinned = NOBODY if not other and front.suppressed == target else front.suppressed
-                now = _Front(with_hits(front.defenders, target, other), pinned, front.anyone_left)
+                standing = (*ahead, other, *behind)
+                pinned = NOBODY if not other and suppressed == target else suppressed
                 if other or duel.limit:
-                    stop(now, left, True, chance * weight)
+                    lost += chance * weight * (full if used_up else full - left)
+                    after[standing, pinned, anyone_left or left > 0] += chance * weight
                 else:
-                    acting[now, left, True] = acting.get((now, left, True), 0) + chance * weight
-    for state, chance in acting.items():
-        stop(*state, chance)
+                    acting[(standing, pinned, anyone_left), left, True] += chance * weight
+    for ((defenders, suppressed, _), own, fought), chance in acting.items():
+        lost += chance * (full if used_up and fought else full - own)
+        after[defenders, suppressed, True] += chance
     return after, lost
+
+
+def _ends(
+    steps: Steps, duel: Duel, suppressed: bool, revealed: bool, own: int, other: int
+) -> dict[Hits, float]:
+    return steps.duel(steps.as_met(duel, suppressed, revealed), (own, other))

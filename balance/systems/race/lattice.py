@@ -18,7 +18,7 @@ from balance.systems.race.battle import Round
 _LONGEST = 1_000
 
 
-class Line(NamedTuple):
+class Ranks(NamedTuple):
     """One side: each unit's hits, and the hits that a lost round costs it."""
 
     hits: tuple[int, ...]

@@ -56,7 +56,7 @@ def endings(
     return {end.ending(): chance for end, chance in finals.items() if isinstance(end, Survivors)}
 
 
-def with_hits(hits: tuple[int, ...], index: int, left: int) -> tuple[int, ...]:
+def _with(hits: tuple[int, ...], index: int, left: int) -> tuple[int, ...]:
     changed = list(hits)
     changed[index] = left
     return tuple(changed)
@@ -126,7 +126,7 @@ class Steps:
 
         def after(event: tuple[int, bool]) -> State:
             left, hit = event
-            shelled = standing._replace(defenders=with_hits(standing.defenders, target, left))
+            shelled = standing._replace(defenders=_with(standing.defenders, target, left))
             suppressed = target if hit else NOBODY
             return self.settle(Moment(moment.turn, moment.waiting[1:], shelled, suppressed))
 
@@ -146,9 +146,7 @@ class Steps:
 
         def after(hits: Hits) -> State:
             own, other = hits
-            left = Survivors(
-                with_hits(attackers, actor, own), with_hits(defenders, target, other), spent
-            )
+            left = Survivors(_with(attackers, actor, own), _with(defenders, target, other), spent)
             if other and last:
                 return left
             if other:

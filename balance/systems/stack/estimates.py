@@ -12,7 +12,7 @@ from balance.systems.stack.outcomes import Endings
 from balance.systems.stack.solve import FLOAT_SIZE, in_floats
 
 # In nanoseconds, roughly.
-_A_BATTLE, _A_PAIR_OF_HITS = 2_000_000, 20_000
+_A_BATTLE, _A_PAIR_OF_HITS = 5_000_000, 20_000
 
 
 def estimate(design: Design, fight: Fight, *, losses: bool) -> Estimate | None:

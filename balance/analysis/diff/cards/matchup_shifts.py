@@ -37,7 +37,7 @@ def shift_blocks(diff: Diff) -> list[Block | None]:
         key = (
             "A blank is an attack that the rules forbid, and a bare + or − is under half a point.",
             *words,
-            f"{sum(bool(one.assumes) for one in moved)} of the {len(moved)} that moved rest on "
+            f"{sum(1 for one in moved if one.assumes)} of the {len(moved)} that moved rest on "
             "assumed values. Cells that do not are underlined, or in a terminal have no †.",
             f"Method: {' and '.join(sorted(methods))}.",
         )

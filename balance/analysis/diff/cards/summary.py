@@ -19,8 +19,8 @@ def _(summary: Summary) -> Card:
 def _blocks(summary: Summary) -> list[Block | None]:
     if summary.diff is None:
         return _standing(summary, summary.edits, _MOST_ROWS)
-    told = {one.path for one in summary.diff.values}
-    edits = Sources(summary.edits.design, tuple(p for p in summary.edits.paths if p not in told))
+    shown = {one.path for one in summary.diff.values}
+    edits = Sources(summary.edits.design, tuple(p for p in summary.edits.paths if p not in shown))
     return [
         Text("What the change does", "heading"),
         *diff_blocks(summary.diff, brief=True),
@@ -32,7 +32,7 @@ def _blocks(summary: Summary) -> list[Block | None]:
 def _standing(summary: Summary, edits: Sources, most: int) -> list[Block | None]:
     check, stats = summary.check, summary.roster.counts
     counts, broken = check.counts, len(check.problems)
-    leaning = sum(bool(claim.assumes) for claim in check.claims if claim.verdict == "holds")
+    leaning = sum(1 for claim in check.claims if claim.assumes and claim.verdict == "holds")
     fitted = f"; {check.circular} hold because we fitted those" if check.circular else ""
     doubtful = f"{leaning} rest on assumed values{fitted}"
     tiles = [
@@ -45,7 +45,10 @@ def _standing(summary: Summary, edits: Sources, most: int) -> list[Block | None]
     blocks: list[Block | None] = [
         Text(summary.notice, "assumed") if summary.notice else None,
         Tiles(
-            [(label, Cell(str(n), badge=tone * bool(n), detail=of)) for label, n, tone, of in tiles]
+            [
+                (label, Cell(str(n), badge=tone if n else "", detail=of))
+                for label, n, tone, of in tiles
+            ]
         ),
         Text("No claim fails and no law is broken.", "good") if check.passed else None,
     ]

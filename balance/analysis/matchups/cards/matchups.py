@@ -29,7 +29,7 @@ def _(matchups: Matchups) -> Card:
     units = _shown(matchups)
     shown = [matchups.cells[a, d] for a in units for d in units]
     fought = [cell for cell in shown if cell.win is not None]
-    assumed = sum(bool(cell.basis.assumed) for cell in fought)
+    assumed = sum(1 for cell in fought if cell.basis.assumed)
     notes = (
         "A blank is an attack that the rules forbid. An uncoloured 0 cannot win at all, as when "
         f"{terms.no_win}. Method: {' and '.join(matchups.methods)}."

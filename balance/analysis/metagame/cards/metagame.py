@@ -63,7 +63,7 @@ def _(result: Equilibria) -> Card:
     method = f"Method: {' and '.join(result.methods)} odds, then a {SOLVER}."
     sampled = (
         "Some fights were too large to solve and were sampled, so close calls and prices may "
-        "be wrong. Use a smaller size, or ban the cheapest aircraft."
+        "be wrong." + ("" if result.mixed else " Use a smaller size, or ban the cheapest aircraft.")
     )
     return Card(
         title,

@@ -2,7 +2,7 @@
 
 from balance.analysis.metagame.cards.parts import names, not_judged, price_text, rate
 from balance.analysis.metagame.equilibria import Contest, Equilibria, Mixture, Pick
-from balance.analysis.metagame.mixed import LEAST_GAIN
+from balance.analysis.metagame.mixed import LEAST_GAIN, LEAST_SAMPLED_GAIN
 from balance.analysis.metagame.prices import REACH
 from balance.combat.fight import side_name
 from balance.design.design import Design
@@ -44,7 +44,8 @@ def model(result: Equilibria) -> list[str]:
         "price lost, as a share of the budget, averaged over the two seats. "
         f"{damage_rule(result.design)}{guns}",
         "The best replies to the armies found so far are added until none gains "
-        f"{percent(LEAST_GAIN, 1)} of the budget. A unit may be built only to use up the change, "
+        f"{percent(LEAST_GAIN, 1)} of the budget, or {percent(LEAST_SAMPLED_GAIN, 0)} if fights "
+        "are sampled. A unit may be built only to use up the change, "
         "so try another budget before you act on a small share.",
         "A unit's worth is the price at which one more of it gains as much as that price spent on "
         "more of the armies that are built. So it is relative to them: if they are too cheap, "
@@ -97,4 +98,4 @@ def _advice(pick: Pick) -> Cell:
         return Cell("too cheap", badge="fails")
     if not pick.high and _value(pick) < 1 - NEAR:
         return Cell("too dear for its fighting", badge="erratum")
-    return Cell("earns its price", badge="holds") if pick.high else Cell("a near miss")
+    return Cell("earns its price", badge="holds") if pick.high else Cell("close to being built")

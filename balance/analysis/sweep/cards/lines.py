@@ -25,7 +25,7 @@ from balance.analysis.sweep.cards.scales import (
     value_label,
 )
 from balance.analysis.sweep.grid import Axis
-from balance.analysis.sweep.layout import Layout
+from balance.analysis.sweep.layout import PlotLayout
 from balance.analysis.sweep.result import Series, Sweep
 from balance.render import palette
 
@@ -34,7 +34,7 @@ _MARKERS = "os^Dvp"
 _MOST_ON_A_LINE = 40
 
 
-def draw_lines(sweep: Sweep, layout: Layout, panel: Sequence[Series], ax: Axes) -> None:
+def draw_lines(sweep: Sweep, layout: PlotLayout, panel: Sequence[Series], ax: Axes) -> None:
     across, places = layout.across, places_of(layout.across)
     ordered = (sorted(axis.values) if axis.numeric else axis.values for axis in layout.lines)
     names = [", ".join(map(value_label, values)) for values in product(*ordered)]
@@ -55,7 +55,7 @@ def draw_lines(sweep: Sweep, layout: Layout, panel: Sequence[Series], ax: Axes) 
             marker=_MARKERS[index],
             # Hollow marks let lines that coincide show through each other.
             markerfacecolor="none" if index else None,
-            markersize=(4.5 if across.numeric else 7) + 2.5 * bool(index),
+            markersize=(4.5 if across.numeric else 7) + 2.5 if index else 0,
             markevery=list(alone | (len(places) <= _MOST_ON_A_LINE) | (not across.numeric)),
             # A key leaves out any label that starts with an underscore.
             label=" " * name.startswith("_") + fill(name, 36),
@@ -75,7 +75,7 @@ def draw_lines(sweep: Sweep, layout: Layout, panel: Sequence[Series], ax: Axes) 
     ax.yaxis.set_major_formatter(tick_format(panel[0]))
     if not panel[0].measure.in_percent and all(np.nansum(row % 1) == 0 for _, row in lines):
         ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
-    chances = "Chance" * panel[0].measure.in_percent
+    chances = "Chance" if panel[0].measure.in_percent else ""
     ax.set_ylabel(scale_label(panel[0]) if len(panel) == 1 else chances)
     ax.grid()
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from balance.analysis.sweep.cards.contours import draw_contours
 from balance.analysis.sweep.cards.lines import draw_lines
 from balance.analysis.sweep.cards.scales import value_label
-from balance.analysis.sweep.layout import Layout
+from balance.analysis.sweep.layout import PlotLayout
 from balance.analysis.sweep.result import Series, Sweep
 from balance.design.provenance import merged
 from balance.render import palette
@@ -16,7 +16,7 @@ from balance.render.blocks import SIGNS
 from balance.render.common import listing
 
 
-def draw(sweep: Sweep, layout: Layout, panels: Sequence[Sequence[Series]], ax: Axes) -> None:
+def draw(sweep: Sweep, layout: PlotLayout, panels: Sequence[Sequence[Series]], ax: Axes) -> None:
     """Panels share the room of `ax`, which becomes the first of them."""
     axes, room = [ax], ax.get_subplotspec()
     if room and len(panels) > 1:
@@ -39,10 +39,10 @@ def draw(sweep: Sweep, layout: Layout, panels: Sequence[Sequence[Series]], ax: A
             one.legend(loc="upper left", bbox_to_anchor=(1.01, 1), title=heading, alignment="left")
 
 
-def _caption(sweep: Sweep, layout: Layout, panel: Sequence[Series]) -> str:
+def _caption(sweep: Sweep, layout: PlotLayout, panel: Sequence[Series]) -> str:
     """A plot may travel without its card, so it says what it rests on."""
     basis, drawn = merged(one.basis for one in panel), (layout.across, layout.up, *layout.lines)
-    parts = [f"Variant {' + '.join(sweep.variants)}."] * bool(sweep.variants)
+    parts = [f"Variant {' + '.join(sweep.variants)}."] if sweep.variants else []
     parts += [
         f"{axis.path} = {value_label(axis.values[0])}." for axis in sweep.axes if axis not in drawn
     ]
@@ -51,5 +51,5 @@ def _caption(sweep: Sweep, layout: Layout, panel: Sequence[Series]) -> str:
         for kind, paths in (("assumed", basis.assumed), ("edited", basis.edited))
         if paths
     ]
-    parts += ["Not exact."] * any(one.method == "float" for one in panel)
+    parts += ["Not exact."] if any(one.method == "float" for one in panel) else []
     return fill(" ".join(parts), 100)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from balance.analysis.sweep.layout import MOST_LINES, NO_PLOT, Layout, layout_of
+from balance.analysis.sweep.layout import MOST_LINES, NO_PLOT, PlotLayout, layout_of
 from balance.analysis.sweep.measures import Measure, Reading
 from balance.analysis.sweep.result import Series, Sweep
 from balance.design.errors import NoAnswer
@@ -23,7 +23,7 @@ _MOST_REASONS = 5
 @card.register
 def _(sweep: Sweep) -> Card:
     names = listing((measure.name for measure in sweep.measures), 3)
-    variants = f" ({' + '.join(sweep.variants)})" * bool(sweep.variants)
+    variants = f" ({' + '.join(sweep.variants)})" if sweep.variants else ""
     layout = layout_of(sweep.axes)
     return Card(
         f"{names} over {' and '.join(axis.path for axis in sweep.axes)}{variants}",
@@ -49,7 +49,7 @@ def figure_of(sweep: Sweep) -> Figure:
     raise NoAnswer(NO_PLOT)
 
 
-def _figure(sweep: Sweep, layout: Layout) -> Figure:
+def _figure(sweep: Sweep, layout: PlotLayout) -> Figure:
     panels = _panels(sweep, layout)
 
     def draw(ax: "Axes") -> None:
@@ -62,7 +62,7 @@ def _figure(sweep: Sweep, layout: Layout) -> Figure:
     return Figure(says + (f" and {layout.up.path}" if layout.up else ""), draw, each * len(panels))
 
 
-def _panels(sweep: Sweep, layout: Layout) -> list[list[Series]]:
+def _panels(sweep: Sweep, layout: PlotLayout) -> list[list[Series]]:
     """Chances share a panel, where each is one line. Anything else has its own scale or limits."""
     panels: list[list[Series]] = []
     shared: list[Series] = []
@@ -104,8 +104,13 @@ def _summary(sweep: Sweep) -> Table:
                 Cell(claim.stated, claim.threshold),
                 marked(f"{holds:,} of {len(series.readings):,}", series.basis),
             ]
-        lines.append(line + [Cell("")] * (2 * (claims and not claim)))
-    return Table(["Quantity", ">Today", ">Least", ">Most", *["Claim", ">Holds at"] * claims], lines)
+        elif claims:
+            line += [Cell(""), Cell("")]
+        lines.append(line)
+    return Table(
+        ["Quantity", ">Today", ">Least", ">Most", *(["Claim", ">Holds at"] if claims else [])],
+        lines,
+    )
 
 
 def _values(sweep: Sweep) -> list[Table | Text]:
@@ -122,7 +127,7 @@ def _values(sweep: Sweep) -> list[Table | Text]:
             for row, value in enumerate(axes[0].values[:_MOST_ROWS])
         ]
     else:
-        columns = [">" * axis.numeric + axis.path for axis in axes]
+        columns = [(">" if axis.numeric else "") + axis.path for axis in axes]
         columns += [f">{measure.name}" for measure in measures]
         total = len(sweep.points)
         lines = [
@@ -130,7 +135,7 @@ def _values(sweep: Sweep) -> list[Table | Text]:
             for _, (values, point) in zip(range(_MOST_ROWS), sweep.located(), strict=False)
         ]
     rest = f"The first {_MOST_ROWS} of {total:,} rows. The CSV and .table() have them all."
-    return [Table(columns, lines), *[Text(rest, "note")] * (total > _MOST_ROWS)]
+    return [Table(columns, lines), *([Text(rest, "note")] if total > _MOST_ROWS else [])]
 
 
 def _notes(sweep: Sweep) -> Iterator[Text]:

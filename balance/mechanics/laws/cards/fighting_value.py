@@ -36,7 +36,7 @@ def _(value: FightingValue) -> Card:
     figure = Figure("Fighting value by unit", partial(_draw, armed), 1.1 + 0.22 * len(armed))
     indexed = any(unit.index is not None for unit in ranked)
     return Card(
-        "Fighting value for the price" + ", in order of power index" * indexed,
+        "Fighting value for the price" + (", in order of power index" if indexed else ""),
         [
             figure if armed else None,
             Fold(

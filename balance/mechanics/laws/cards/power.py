@@ -39,7 +39,7 @@ def _(power: Power) -> Card:
     method = f"Exact: index = {power.design.values['power.index']}."
     method += f" Not plotted, as their index is 0: {listing(unarmed)}." if unarmed else ""
     return Card(
-        "Power index" + " against the tier ceilings" * capped,
+        "Power index" + (" against the tier ceilings" if capped else ""),
         [
             verdict if capped else _NO_CEILINGS,
             power_figure(power),
@@ -90,7 +90,7 @@ def _headroom(power: Power) -> Table:
                     unit.name,
                     marked(number(unit.index), unit.basis),
                     marked("" if unit.ceiling is None else str(unit.ceiling), unit.ceiling_basis),
-                    Cell(headroom, both.mark, "fails" * unit.over),
+                    Cell(headroom, both.mark, "fails" if unit.over else ""),
                     price_cell(power.design, unit.id),
                     marked(str(unit.lowest_price or ""), both),
                 ]
@@ -120,7 +120,11 @@ def _draw(tiers: list[tuple[str, list[UnitPower]]], ax: "Axes") -> None:
             ax.plot([0, float(unit.index)], [row, row], color=colour, linewidth=1)
             ax.plot(float(unit.index), row, **dot(unit.basis.mark))
             # Values stand in a column of their own, clear of the dots and the ceilings.
-            text = number(unit.index, 1) + SIGNS.get(unit.basis.mark, "") + " over" * unit.over
+            text = (
+                number(unit.index, 1)
+                + SIGNS.get(unit.basis.mark, "")
+                + (" over" if unit.over else "")
+            )
             ink = palette.VERMILION if unit.over else palette.INK
             ax.text(edge * 1.05, row, text, va="center", size=8.5, color=ink)
     key_to_dots(ax, (unit.basis.mark for unit in units))

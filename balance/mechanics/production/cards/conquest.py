@@ -32,7 +32,9 @@ def _(result: Capture) -> Card:
         "Memory is the highest Industry at which the holder had kept the city to the end of a "
         "round. Every change of hands also empties the Yard and the queue."
     )
-    title = f"A {title_of(result.city)} changes hands" + " within one turn" * result.same_turn
+    title = f"A {title_of(result.city)} changes hands" + (
+        " within one turn" if result.same_turn else ""
+    )
     return Card(
         title + (f", with conquerors capped at {result.cap}" if result.cap else ""),
         [Table(columns, lines), Text(method + currency(design), "note"), rests_on(result.basis)],
@@ -60,7 +62,8 @@ def _(result: Strike) -> Card:
         ]
     counts = Counter(map(design.name, raid.garrison))
     guards = listing(f"{many} × {name}" if many > 1 else name for name, many in counts.items())
-    target = f"a {'fortified ' * raid.fort}city" + f" held by {guards}" * bool(guards)
+    city = "a fortified city" if raid.fort else "a city"
+    target = f"{city} held by {guards}" if guards else city
     method = (
         "Solved in exact fractions."
         if result.exact
@@ -83,7 +86,7 @@ def _effect(result: Strike, hits: int) -> Cell:
         return Cell("None")
     paths = [f"strikeEffects.{name}.{key}" for key in ("says", "yardLost", "dropsIndustry")]
     says, yard, drops = (result.design.values[path] for path in paths)
-    loses = f"{number(100 * yard / PER_MILLE)}% of the Yard" + " and a level" * drops
+    loses = f"{number(100 * yard / PER_MILLE)}% of the Yard" + (" and a level" if drops else "")
     return marked(f"{says}: it costs {loses}", result.design.basis(paths[1:]))
 
 
@@ -95,7 +98,7 @@ def _(result: Strike) -> Figure:
 def _works_hits(result: Strike, ax: "Axes") -> None:
     colour = palette.MARKS[result.hits_basis.mark]
     ax.bar(list(result.hits), [float(chance) for chance in result.hits.values()], color=colour)
-    ax.set(xlabel="Works hits", ylabel="Chance" + "†" * bool(result.hits_basis.assumed))
+    ax.set(xlabel="Works hits", ylabel="Chance" + ("†" if result.hits_basis.assumed else ""))
     ax.locator_params(axis="x", integer=True)
     percent_axis(ax.yaxis)
     ax.grid(axis="y")

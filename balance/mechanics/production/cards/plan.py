@@ -38,10 +38,11 @@ def _site(design: Design, site: Site) -> str:
     pool = "unlimited" if site.manpower is None else f"{site.manpower}, plus {site.levy} a turn"
     preset = f"{title_of(site.preset)} setup, " if site.preset else ""
     cost = f", upgrades at × {number(site.upgrade_cost / PER_MILLE)}"
+    if site.upgrade_cost == PER_MILLE:
+        cost = ""
     return (
         f"{where} with {traits}, at Industry {site.industry} and Integration {site.integration}; "
-        f"{preset}cap {site.cap}{cost * (site.upgrade_cost != PER_MILLE)}; Manpower {pool}."
-        + currency(design)
+        f"{preset}cap {site.cap}{cost}; Manpower {pool}." + currency(design)
     )
 
 
@@ -147,7 +148,7 @@ def _(both: Comparison) -> list[dict[str, Any]]:
 def _(menu: Buildable) -> Card:
     design = menu.design
     offered = [
-        [one.item.name(design) + " upgrade" * bool(one.item.level)]
+        [one.item.name(design) + (" upgrade" if one.item.level else "")]
         + [marked(str(figure), one.basis) for figure in (one.price, one.turns or "never")]
         for one in menu.offers
         if not one.refusal

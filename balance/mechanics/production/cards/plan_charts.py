@@ -41,7 +41,9 @@ def _spans(plan: Plan) -> Iterator[list[Turn]]:
     """Runs of turns spent on one thing."""
     ends, span = {done.turn for done in plan.completed}, list[Turn]()
     for turn in plan.turns:
-        if span and (span[-1].turn in ends or (span[-1].doing, span[-1].item) != turn[1:3]):
+        if span and (
+            span[-1].turn in ends or (span[-1].doing, span[-1].item) != (turn.doing, turn.item)
+        ):
             yield span
             span = []
         span.append(turn)
@@ -66,7 +68,7 @@ def _timeline(plans: Plans, ax: "Axes") -> None:
     for row, plan in enumerate(plans.values()):
         for span in _spans(plan):
             last, look = span[-1], _look(plan, span[-1])
-            key, start = "_" * (look in keyed) + look, span[0].turn - 1
+            key, start = ("_" if look in keyed else "") + look, span[0].turn - 1
             ax.barh(row, len(span), 0.72, start, edgecolor="white", label=key, **_LOOKS[look])
             keyed.add(look)
             room = _LETTERS_ACROSS * len(span) // length - 1

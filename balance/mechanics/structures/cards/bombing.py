@@ -45,7 +45,7 @@ def _(raid: Raid) -> Card:
     says = "The chance of each amount of damage"
     return Card(
         f"{_bombers(raid.design, raid.bombers)} against {target.name}"
-        + f", already on {raid.start} damage" * bool(raid.start),
+        + (f", already on {raid.start} damage" if raid.start else ""),
         [
             Tiles(tiles),
             Figure(says, partial(_draw, raid), 2.3, text=f"{says}. {chances}"),
@@ -68,7 +68,7 @@ def _draw(raid: Raid, ax: "Axes") -> None:
     for label, low, high, colour in bands:
         if bars := {n: float(p) for n, p in raid.damage.items() if low <= n + raid.start < high}:
             ax.bar(list(bars), list(bars.values()), color=colour, label=label)
-    ax.set(xlabel="Damage done", ylabel="Chance" + "†" * bool(raid.basis.assumed))
+    ax.set(xlabel="Damage done", ylabel="Chance" + ("†" if raid.basis.assumed else ""))
     ax.xaxis.set_major_locator(MaxNLocator(20, integer=True, min_n_ticks=1))
     percent_axis(ax.yaxis)
     ax.grid(axis="y")

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from balance.design.numbers import amount, plural
 from balance.mechanics.structures import levels
-from balance.mechanics.structures.levels import Level, Structures
-from balance.mechanics.structures.merchants import MerchantIncome, Trade
+from balance.mechanics.structures.levels import StructureLevel, Structures
+from balance.mechanics.structures.merchants import MerchantIncome, MerchantTrade
 from balance.mechanics.structures.shipyard import Shipyard
 from balance.render.blocks import Card, Cell, Fold, Table, Text, card
 from balance.render.common import Row, marked, rests_on
@@ -18,13 +18,13 @@ def _both(cost: int, population: int) -> str:
     return f"{amount(cost)} + {amount(population)} pop" if population else amount(cost)
 
 
-def _cell(result: Structures, one: Level, text: str, *keys: str) -> Cell:
+def _cell(result: Structures, one: StructureLevel, text: str, *keys: str) -> Cell:
     paths = [f"structures.{one.id}.{key}" for key in keys]
     paths += [f"{one.id}.{key}" for key in keys]
     return marked(text, result.design.basis(path for path in paths if path in result.design))
 
 
-def _captured(result: Structures, one: Level) -> Cell:
+def _captured(result: Structures, one: StructureLevel) -> Cell:
     if one.after_capture == one.id:
         return _cell(result, one, "kept", "captured")
     left = levels.name(result.design, one.after_capture) if one.after_capture else "destroyed"
@@ -74,7 +74,7 @@ def _unlocks(result: Structures) -> Table:
     lines: list[Row] = []
     for one in result.levels:
         needs = [levels.name(result.design, n) for n in filter(None, (one.upgrades, *one.needs))]
-        needs += [f"land worth {one.territory_value}"] * bool(one.territory_value)
+        needs += [f"land worth {one.territory_value}"] if one.territory_value else []
         unlocks = _cell(result, one, names(one.unlocks), "unlocks")
         lines.append([one.name, ", ".join(needs), unlocks, names(one.repairs)])
     return Table(["Structure", "Needs", "Unlocks", "Repairs"], lines)
@@ -86,7 +86,7 @@ def _(result: Structures) -> Card:
     note = (
         "Pop is population. From bare ground counts every level below, and every structure "
         "needed beside it. Payback is the turns in which a level's added yield repays it."
-    ) + f" Population is ignored, or counted at its {valued} price." * bool(valued)
+    ) + (f" Population is ignored, or counted at its {valued} price." if valued else "")
     return Card(
         "Structures",
         [
@@ -129,7 +129,7 @@ def _(result: Shipyard) -> Card:
 
 @card.register
 def _(result: MerchantIncome) -> Card:
-    def kind(one: Trade) -> tuple[int, int, tuple[str, ...]]:
+    def kind(one: MerchantTrade) -> tuple[int, int, tuple[str, ...]]:
         return -one.income, -len(one.listed_in), one.listed_in
 
     lines: list[Row] = []

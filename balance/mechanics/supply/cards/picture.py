@@ -44,7 +44,7 @@ def map_text(zones: SupplyMap, march: March | None = None) -> str:
     if cut_off := {(depot.row, depot.column): "d" for depot in zones.depots if not depot.linked}:
         signs |= cut_off
         key.append("d depot cut off")
-    gap = " " * (typed.width <= _WIDEST_SPACED_TEXT)
+    gap = " " if typed.width <= _WIDEST_SPACED_TEXT else ""
     rows = (
         gap.join(signs[row, column] for column in range(1, typed.width + 1))
         for row in range(1, typed.height + 1)
@@ -71,9 +71,9 @@ def _draw(zones: SupplyMap, march: March | None, ax: "Axes") -> None:
 
     typed = zones.typed
     grid = np.frombuffer(zones.zones, np.uint8).reshape(-1, typed.width)
-    edges = (0.5, typed.width + 0.5, typed.height + 0.5, 0.5)
+    across, down = (0.5, typed.width + 0.5), (typed.height + 0.5, 0.5)
     colours = np.array([to_rgb(FILLS[zone]) for zone in Zone])
-    ax.imshow(colours[grid], extent=edges, interpolation="none")
+    ax.imshow(colours[grid], extent=(*across, *down), interpolation="none")
     for zone, fill in FILLS.items():
         if zone in zones.zones:
             dashes = OUTLINES.get(zone, "-")
@@ -87,7 +87,7 @@ def _draw(zones: SupplyMap, march: March | None, ax: "Axes") -> None:
     if march:
         _route(ax, march, points)
     _sources(ax, zones, points)
-    ax.set(xlim=edges[:2], ylim=edges[2:], anchor="NW")
+    ax.set(xlim=across, ylim=down, anchor="NW")
     for axis, tiles in ((ax.xaxis, typed.width), (ax.yaxis, typed.height)):
         bins = max(1, min(10, int(tiles * _tile_inches(zones) / 0.4)))
         ticks = MaxNLocator(bins, integer=True, steps=[1, 2, 5, 10]).tick_values(1, tiles + 1)

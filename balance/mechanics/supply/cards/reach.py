@@ -28,7 +28,7 @@ def _(reach: Reach) -> Card:
         note += f" {plural(reach.distance_tiles, 'tile')} out from the source."
     lines: list[list[Cell | str] | str] = []
     for reading, sources in _by_reading(reach):
-        lines += [reading + ", in force" * (sources[0].reading == reach.in_force)]
+        lines += [reading + (", in force" if sources[0].reading == reach.in_force else "")]
         lines += map(_row, sources)
     height = 1 + 0.22 * len(lines)
     return Card(
@@ -53,7 +53,7 @@ def _row(one: SourceReach) -> list[Cell | str]:
     if one.loss_percent is not None:
         basis, fatal = one.march_basis, one.loss_percent == DESTROYED_PERCENT
         cells += [marked(str(n), basis) for n in (one.isolated_tiles, one.isolated_turns)]
-        cells.append(Cell(f"{one.loss_percent}%", basis.mark, "fails" * fatal))
+        cells.append(Cell(f"{one.loss_percent}%", basis.mark, "fails" if fatal else ""))
     return [source_name(one.source, one.railhead), *cells]
 
 

@@ -20,7 +20,7 @@ _MOST_OPEN_NOTES = 4
 
 
 def source_name(kind: str, railhead: bool) -> str:
-    return title_of(kind) + " + railhead" * railhead
+    return title_of(kind) + (" + railhead" if railhead else "")
 
 
 def model_notes(model: Sequence[str], basis: Basis) -> list[Block]:
