@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from balance.design.numbers import Chance, Number
 from balance.design.schema import Record, UnitRule
@@ -139,6 +139,27 @@ class Estimate:
     loss: float
     work: float
     lost: "Mapping[Side, Sequence[Chance]]"
+
+
+class Clash(NamedTuple):
+    """A fight of one type against another. Losses are in units' worth, and count damage."""
+
+    win: float
+    loss: float
+    attackers_lost: float
+    defenders_lost: float
+
+
+# By attacker and defender, the fight between any numbers of each.
+Clashes = Mapping[tuple[str, str], Callable[[int, int], Clash]]
+
+
+@runtime_checkable
+class OneTypeArmies(Protocol):
+    """A system that can fight every pair of one-type armies far quicker together than apart."""
+
+    def clashes(self, design: "Design", units: Sequence[str], when: tuple[str, ...]) -> Clashes:
+        """In floats, and good at any price. Pairs may be left out, or all of them."""
 
 
 class Estimates(Protocol):

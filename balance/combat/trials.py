@@ -7,9 +7,9 @@ from fractions import Fraction
 from math import inf, prod
 
 from balance.combat.casualties import shares_lost
-from balance.combat.fight import MAX_SIDE, Fight
+from balance.combat.fight import MAX_SIDE, Fight, Fighter
 from balance.combat.outcome import SIDES, Method, Side
-from balance.combat.system import Estimate
+from balance.combat.system import Clashes, Estimate, OneTypeArmies
 from balance.design.design import Design
 from balance.design.errors import Lacking, NoAnswer, TooLarge
 from balance.design.numbers import Chance
@@ -38,6 +38,20 @@ class Trial:
     reads: tuple[str, ...] = ()
 
 
+class ReadsByUnit:
+    """What many fights read together, shared out: each has the rules, and its own units' stats."""
+
+    def __init__(self, reading: Design) -> None:
+        self._paths: dict[str, list[str]] = {}
+        for path in reading.read():
+            owner = path.partition(".")[0]
+            self._paths.setdefault(owner if f"{owner}.id" in reading else "", []).append(path)
+
+    def of(self, *units: str) -> tuple[str, ...]:
+        owners = dict.fromkeys(("", *units))
+        return tuple(path for owner in owners for path in self._paths.get(owner, ()))
+
+
 @dataclass
 class Trials:
     """Fights one question's trials, each once, and notes their methods and their work.
@@ -56,6 +70,7 @@ class Trials:
     fought: int = 0
     methods: set[Method] = field(default_factory=set)
     _known: dict[tuple[Fight, bool], Trial] = field(default_factory=dict)
+    _prepared: dict[tuple[str, ...], tuple[Clashes, ReadsByUnit]] = field(default_factory=dict)
 
     @property
     def method(self) -> Method:
@@ -70,6 +85,29 @@ class Trials:
                 yield self
         finally:
             self.show = None
+
+    def prepare(self, units: Sequence[str], when: tuple[str, ...] = ()) -> None:
+        """Say that one-type armies of these will all meet, with no change but of price."""
+        if isinstance(system := self.design.system, OneTypeArmies):
+            if self.show:
+                self.show(f"{self.doing}: {len(units) ** 2:,} pairs of units")
+            reading = self.design.recording()
+            clashes = system.clashes(reading, units, when)
+            self._prepared[when] = clashes, ReadsByUnit(reading)
+
+    def _prepared_trial(self, fight: Fight) -> Trial | None:
+        if fight.when not in self._prepared:
+            return None
+        clashes, reads = self._prepared[fight.when]
+        pair = fight.attackers[0].unit, fight.defenders[0].unit
+        sizes = len(fight.attackers), len(fight.defenders)
+        attackers, defenders = ((Fighter(u),) * n for u, n in zip(pair, sizes, strict=True))
+        if pair not in clashes or fight != Fight(attackers, defenders, fight.when):
+            return None
+        win, loss, *totals = clashes[pair](*sizes)
+        lost = {side: [total / n] * n for side, total, n in zip(SIDES, totals, sizes, strict=True)}
+        self.methods.add("float")
+        return Trial(win, loss, "float", lost, reads=reads.of(*pair))
 
     def run(self, fight: Fight, *, losses: bool = False) -> Trial:
         if (trial := self._known.get((fight, losses))) is None:
@@ -87,6 +125,8 @@ class Trials:
         self.fought += 1
         if self.show:
             self.show(f"{self.doing}: {self.fought:,} fights so far")
+        if prepared := self._prepared_trial(fight):
+            return prepared
         reading = design.recording()
         try:
             trial = self._fight(reading, fight, losses, min(most_work, self.most_work - self.work))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import isclose
 from typing import Any, Literal
 
 from balance.analysis.matchups.table import MOST_SHOWN, Matchup, matchups, spotlight
@@ -127,6 +128,9 @@ class MatchupChange:
     def change(self) -> Literal["", "moved", "allowed", "forbidden", "added", "removed"]:
         was, now = self.wins
         if was == now:
+            return ""
+        # Sums of floats taken in another order differ in their last places.
+        if isinstance(was, float) and isinstance(now, float) and isclose(was, now, rel_tol=1e-12):
             return ""
         if not (self.before and self.after):
             return "added" if self.after else "removed"

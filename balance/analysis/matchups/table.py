@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from balance.combat.fight import Fight, Fighter, Words, read_fight
 from balance.combat.outcome import Method
 from balance.combat.system import RoundRobin
-from balance.combat.trials import Trials
+from balance.combat.trials import ReadsByUnit, Trials
 from balance.design.design import Design
 from balance.design.errors import TooLarge
 from balance.design.numbers import Chance
@@ -42,8 +42,17 @@ class Cells(Mapping[tuple[str, str], Matchup]):
         self.trials, self._terms = Trials(design), terms
         self._sides = {unit: (Fighter(unit),) for unit in units}
         self._fought: dict[tuple[str, str], Matchup] = {}
+        self._table: tuple[dict[tuple[str, str], Chance | None], ReadsByUnit] | None = None
+
+    def take(self, chances: Sequence[Sequence[Chance | None]], reads: ReadsByUnit) -> None:
+        """Answer from a whole table of floats, where fighting each again would be slow."""
+        self._table = dict(zip(self, chain.from_iterable(chances), strict=True)), reads
 
     def __getitem__(self, pair: tuple[str, str]) -> Matchup:
+        if pair not in self._fought and self._table:
+            wins, reads = self._table
+            basis = self.trials.design.basis(reads.of(*pair))
+            self._fought[pair] = Matchup(wins[pair], basis, "float")
         if pair not in self._fought:
             attackers, defenders = (self._sides[unit] for unit in pair)
             fight = replace(self._terms, attackers=attackers, defenders=defenders)
@@ -157,6 +166,8 @@ def matchups(
     most_exact = getattr(system, "most_exact_matchups", MOST_EXACT)
     if len(chosen) > most_exact and isinstance(system, RoundRobin):
         chances, methods = system.round_robin(reading, chosen, template), ["float"]
+        if most_exact < MOST_EXACT:
+            cells.take(chances, ReadsByUnit(reading))
     else:
         with cells.trials.showing_progress():
             chances = [[cells[a, d].win for d in chosen] for a in chosen]

@@ -45,4 +45,5 @@ def trades(design: Design, units: Sequence[str]) -> dict[tuple[str, str], Trade]
     """Every allowed attack of one of these units on another."""
     pairs = ((a, d) for a in units for d in units)
     with Trials(design, _EXACT_SIZE).showing_progress() as trials:
+        trials.prepare(units)
         return {pair: found for pair in pairs if (found := trade(trials, *pair))}

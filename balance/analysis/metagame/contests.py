@@ -62,6 +62,7 @@ def metagame(
             arena = replace(shared, design=design.recording(), when=there, reads={}, methods=set())
             offered = [u for u in theatres.on_offer(arena.design, level, name) if u not in banned]
             offered, left_out = shortlist(design, offered, MOST_MIXED if mixed else MOST_UNITS)
+            trials.prepare(offered, there)
             armed, unarmed = theatres.line_up(arena, offered, name)
             if not armed:
                 continue

@@ -1,18 +1,22 @@
 """Every unit against every other under a written rule, in floats."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
 from balance.combat.fight import Fight, Fighter, starting_hits
+from balance.combat.scripted.arena import OPENING, ROUND, ROUNDS, read_script
 from balance.combat.scripted.fights import WORK, ScriptedFight
+from balance.combat.system import Clashes
 from balance.design.design import Design
 from balance.design.errors import BadInput, TooLarge
-from balance.design.script.values import Army
+from balance.design.script.values import Army, State
 from balance.engine.budget import Budget
 
 # Arrays take this many duels at a time, and are not worth setting up for fewer than the least.
 _MOST_AT_ONCE, _LEAST_AT_ONCE = 2_500, 30
+_QUEUES_AT_ONCE = 500
 
 
 def round_robin(design: Design, units: Sequence[str], terms: Fight) -> list[list[float | None]]:
@@ -59,12 +63,45 @@ def _duel(terms: Fight, attacker: str, defender: str) -> Fight:
 def _at_once(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight) -> list[float]:
     from balance.combat.scripted.arrays.fights import ArrayFights
 
+    played, sides, starts = _lined_up(design, pairs, terms)
+    fights = ArrayFights(played.arena, sides, Budget(4 * WORK.floats))
+    wins: list[float] = fights.wins(fights.endings(starts, played.cap)).tolist()
+    return wins
+
+
+def _lined_up(
+    design: Design, pairs: Sequence[tuple[str, str]], terms: Fight
+) -> tuple[ScriptedFight, list[tuple[Army, Army]], list[State]]:
     played = ScriptedFight(design, _duel(terms, *pairs[0]))
     arena, units = played.arena, dict.fromkeys(unit for pair in pairs for unit in pair)
     hits = {unit: starting_hits(design, Fighter(unit)) for unit in units}
     attackers, defenders = ({u: Army([arena.unit(u, side)]) for u in units} for side in (0, 1))
     sides = [(attackers[attacker], defenders[defender]) for attacker, defender in pairs]
-    fights = ArrayFights(arena, sides, Budget(4 * WORK.floats))
     starts = [arena.start((hits[attacker], hits[defender])) for attacker, defender in pairs]
-    wins: list[float] = fights.wins(fights.endings(starts, played.cap)).tolist()
-    return wins
+    return played, sides, starts
+
+
+def clashes(design: Design, units: Sequence[str], when: tuple[str, ...]) -> Clashes:
+    """Nothing, unless the rule sees only the two units in front and goes on to the end."""
+    script = read_script(design, ROUND)
+    if not script or read_script(design, OPENING) or design.get(ROUNDS):
+        return {}
+    if script.names.keys() & {"attackers", "defenders"} or re.search(r"\bstop\b", script.text):
+        return {}
+    return _some_clashes(design, list(product(units, units)), Fight((), (), when))
+
+
+def _some_clashes(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight) -> Clashes:
+    from balance.combat.scripted.arrays.queues import ArrayQueues
+    from balance.combat.scripted.arrays.rows import Unsuited
+
+    found = {}
+    for first in range(0, len(pairs), _QUEUES_AT_ONCE):
+        some = pairs[first : first + _QUEUES_AT_ONCE]
+        played, sides, starts = _lined_up(design, some, terms)
+        try:
+            queues = ArrayQueues(played.arena, sides, Budget(4 * WORK.floats)).queues(starts)
+        except (TooLarge, Unsuited, BadInput):
+            break  # Fought one at a time, each is answered or refused in its own words.
+        found |= {pair: queue.clash for pair, queue in zip(some, queues, strict=True)}
+    return found

@@ -8,7 +8,7 @@ from balance.combat.conditions import conditions
 from balance.combat.fight import Fight
 from balance.combat.outcome import Method, Outcome, Stage, Step
 from balance.combat.symbolic import Form, WinFormula
-from balance.combat.system import Estimate, Quantity, Sheet, Terms
+from balance.combat.system import Clashes, Estimate, Quantity, Sheet, Terms
 from balance.design.design import Design
 from balance.design.errors import bad_input
 from balance.design.numbers import Chance, Number
@@ -120,6 +120,11 @@ class Written:
         self, design: Design, units: Sequence[str], terms: Fight
     ) -> list[list[float | None]]:
         return [list(row) for row in scripted.round_robin(design, units, terms)]
+
+    def clashes(self, design: Design, units: Sequence[str], when: tuple[str, ...]) -> Clashes:
+        if COST in reads.stats_read(design):
+            return {}  # They would not hold at another price.
+        return scripted.clashes(design, units, when)
 
     def formula(self, design: Design, fight: Fight, form: Form) -> WinFormula:
         _refuse_support(fight)

@@ -98,25 +98,32 @@ class ArrayFights:
         states = np.column_stack([starts.cells, np.zeros(len(starts.cells), np.int32)])
         moves, fresh = [], np.arange(len(states))
         while len(fresh):
-            batches = np.array_split(fresh, -(-len(fresh) // _BATCH))
-            origins, reached, chances = map(
-                np.concatenate, zip(*(self._round(states, one) for one in batches), strict=True)
-            )
-            known, both = len(states), np.concatenate([states, reached])
-            self._budget.charge(100 + len(both) / 8)
-            first, group = distinct(both, range(both.shape[1]))
-            numbers = np.full(len(first), -1)
-            numbers[group[:known]] = np.arange(known)
-            new = np.flatnonzero(numbers < 0)
-            numbers[new] = np.arange(known, known + len(new))
-            states = np.concatenate([states, both[first[new]]])
-            moves.append((origins, numbers[group[known:]], chances))
+            origins, reached, chances = self._rounds(states, fresh)
+            known = len(states)
+            states, numbers = self._joined(states, reached)
+            moves.append((origins, numbers, chances))
             fresh = known + np.flatnonzero(states[known:, -1] == 0)
         mass = np.zeros(len(states))
         mass[: len(starts.weights)] = starts.weights
         before, onward, chances = map(np.concatenate, zip(*moves, strict=True))
         final = _settled(mass, before, onward, chances, self._budget)
         return Rows(states[final, :-1], mass[final])
+
+    def _joined(self, states: Array, reached: Array) -> tuple[Array, Array]:
+        """The states with any new ones after them, and the number of each that was reached."""
+        known, both = len(states), np.concatenate([states, reached])
+        self._budget.charge(100 + len(both) / 8)
+        first, group = distinct(both, range(both.shape[1]))
+        numbers = np.full(len(first), -1)
+        numbers[group[:known]] = np.arange(known)
+        new = np.flatnonzero(numbers < 0)
+        numbers[new] = np.arange(known, known + len(new))
+        return np.concatenate([states, both[first[new]]]), numbers[group[known:]]
+
+    def _rounds(self, states: Array, numbers: Array) -> tuple[Array, ...]:
+        batches = np.array_split(numbers, -(-len(numbers) // _BATCH))
+        played = (self._round(states, batch) for batch in batches)
+        return tuple(map(np.concatenate, zip(*played, strict=True)))
 
     def _round(self, states: Array, numbers: Array) -> tuple[Array, Array, Array]:
         """Each move from some states: the number of its state, where it leads, and its chance."""
