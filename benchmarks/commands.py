@@ -1,13 +1,14 @@
 """Commands as whole processes, from an empty folder."""
 
 import json
+import shlex
 import tempfile
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import command
-from benchmarks.rosters import write_roster, write_table
+from benchmarks.rosters import write_roster, write_sheet, write_table
 from benchmarks.table import Table, duration, memory, verdict
 
 ROWS = (1_000, 10_000)
@@ -33,6 +34,10 @@ def retune(variant, folder):
     return _cells(ran, 15, json.loads(ran.answers[0])["status"] == "minimal")
 
 
+def buys(folder):
+    return _cells(command(folder, "buys", "3 infantry", runs=3), 5)
+
+
 def matchups(folder):
     roster = write_roster(folder, 1000, 1)
     return _cells(command(folder, "matchups", "--json", "--roster", roster, runs=5), 2)
@@ -44,12 +49,42 @@ TABLE = Table(
     {
         "`balance odds`": partial(timed, "odds infantry infantry", runs=15, seconds=1),
         "`balance check`": partial(timed, "check", runs=3, seconds=3),
+        '`balance buys "3 infantry"`': buys,
         "`balance report`": partial(timed, "report", runs=3, seconds=30),
         "`balance matchups --json`, 1,000 units": matchups,
         **{
             f"`balance retune --variant {variant}`, proven minimal": partial(retune, variant)
             for variant in ("squared", "double-damage", "weaker-cities")
         },
+    },
+    _folder,
+)
+
+
+def on_sheet(words, rows, most_hits, seconds, folder):
+    name = f"sheet-{rows}-{most_hits}"
+    if not (file := folder / f"{name}.csv").exists():
+        write_sheet(file, rows, most_hits)
+        command(folder, "import", file.name, "--as", name, runs=1)
+    return _cells(command(folder, *words, "--game", name, runs=1), seconds)
+
+
+SHEETS = Table(
+    "Searches on ordinary sheets",
+    ("Time", "Target", "Met", "Peak memory"),
+    {
+        f"`{shlex.join(words)}`, {rows} units of up to {hits} hits": partial(
+            on_sheet, words, rows, hits, seconds
+        )
+        for words, rows, hits, seconds in (
+            (["metagame"], 30, 30, 5),
+            (["report"], 30, 30, 20),
+            (["metagame", "--mixed"], 30, 30, 30),
+            (["metagame"], 30, 300, 15),
+            (["buys", "3 u1"], 30, 300, 15),
+            (["metagame"], 300, 300, 60),
+            (["buys", "3 u1"], 300, 300, 60),
+        )
     },
     _folder,
 )

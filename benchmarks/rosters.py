@@ -22,6 +22,16 @@ def write_roster(folder, count, seed):
     return file
 
 
+def write_sheet(file, rows, most_hits):
+    """An ordinary sheet, whose prices have nothing to do with its stats."""
+    rng, lines = random.Random(rows), ["Name,Cost,Attack,Defence,HP"]
+    for number in range(rows):
+        strengths = rng.randint(1, 20), rng.randint(1, 20)
+        stats = rng.randint(50, 500), *strengths, rng.randint(most_hits // 10, most_hits)
+        lines.append(",".join(map(str, (f"U{number}", *stats))))
+    file.write_text("\n".join(lines), encoding="utf-8")
+
+
 def write_table(file, rows):
     """A designer's spreadsheet."""
     rng, lines = random.Random(rows), ["Name,Cost,Atk Land,Defence,HP"]

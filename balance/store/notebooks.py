@@ -12,7 +12,7 @@ from typing import Any
 
 from balance.store.workspace import bundled
 
-_ONLY, _NEEDS = "only:", "needs:"
+_ONLY, _NOT, _NEEDS = "only:", "not:", "needs:"
 # Where a widget's controls start; without it, they start on the game's first unit.
 _FIRST_UNIT = re.compile(r'drag="[^"]*"|(?<=controls\.cards\()"[^"]*"')
 
@@ -32,7 +32,8 @@ def _suits(cell: Mapping[str, Any], game: str, has: Collection[str]) -> bool:
     tags = cell.get("metadata", {}).get("tags", ())
     only = [tag for tag in tags if tag.startswith(_ONLY)]
     needs = (tag.removeprefix(_NEEDS) for tag in tags if tag.startswith(_NEEDS))
-    return (not only or _ONLY + game in only) and all(need in has for need in needs)
+    is_for_it = (not only or _ONLY + game in only) and _NOT + game not in tags
+    return is_for_it and all(need in has for need in needs)
 
 
 def features(rule_paths: Collection[str], variants: Collection[str], showcase: str) -> set[str]:

@@ -150,7 +150,10 @@ def test_a_mistyped_claim_is_bad_input(workspace, cli, body, hint):
 def test_another_game_is_not_told_of_every_last_citys_rules(workspace, cli):
     sheet = workspace / "units.csv"
     sheet.write_text("Name,Cost,Attack,Defence,HP\nGood,50,4,5,6\nPoor,60,3,4,5\n")
-    game = balance.import_game(sheet, "mine").game
+    balance.import_game(sheet, "mine")
+    with (workspace / "rules/mine/rules.toml").open("a") as rules:
+        rules.write('\n[domination]\nsame = []\nless = ["worksCost"]\nmore = ["def"]\n')
+    game = balance.load("mine")
     assert "dominated" in (said := repr(game.check()) + json.dumps(game.check().as_json()))
     workspace.replace(workspace / "data/mine/roster.json", '"hits": 6', '"hits": 0')
     result = cli("check", "--game", "mine")
