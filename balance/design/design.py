@@ -127,6 +127,14 @@ class Design:
         """The names of the tables under a section or table of the rules, in the rules' order."""
         return tuple(self._tables.get(section, ()))
 
+    def system_field(self, unit: str, name: str) -> Any:
+        """A field such as `domain`, or None. A game's own stat of that name is not it."""
+        return None if name in self.schema.own else self.get(f"{unit}.{name}")
+
+    @property
+    def has_prices(self) -> bool:
+        return self.system.cost_stat is None or self.system.cost_stat in self.schema.fields
+
     def find_unit(self, text: str) -> str | None:
         if f"{text}.id" in self.values:
             return text

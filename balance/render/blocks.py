@@ -54,6 +54,11 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell | str] | str]
 
+    def only(self, *columns: str) -> "Table":
+        places = [self.columns.index(column) for column in columns]
+        rows = [row if isinstance(row, str) else [row[n] for n in places] for row in self.rows]
+        return Table(columns, rows)
+
 
 @dataclass(frozen=True)
 class Figure:

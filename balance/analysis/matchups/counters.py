@@ -90,7 +90,7 @@ def counter_web(design: Design, book: Book, also: Sequence[str] = ()) -> Counter
             stated.setdefault((unit, target), []).append(judge(reading, book, name))
     shown = spotlight(design, among=buyable(design))
     units = tuple(dict.fromkeys((*shown, *also, *(u for pair in stated for u in pair))))
-    duels = trades(reading, units)
+    duels = trades(reading, units) if design.has_prices or stated else {}
     counters = [Counter(*pair, tuple(claims), duels.get(pair)) for pair, claims in stated.items()]
     others = sorted(
         (p for p in duels if p not in stated and p[0] != p[1]), key=lambda p: -duels[p].gain

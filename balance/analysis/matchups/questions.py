@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from balance.combat.fight import Words
+from balance.combat.units import need_costs
 from balance.store.game import StoredGame
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ def counters(game: StoredGame) -> CounterWeb:
     """The counters that the documents state, against those that the odds show."""
     from balance.analysis.matchups.counters import counter_web
 
+    need_costs(game.design)
     return counter_web(game.design, game.book)
 
 

@@ -25,6 +25,7 @@ from balance.combat.fight import Words, read_conditions, read_fight, side_name
 from balance.combat.guns import Bombards, read_bombard
 from balance.combat.system import MOST_PRICE
 from balance.combat.trials import SECOND
+from balance.combat.units import need_costs
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer, TooLarge, bad_input, whole
 from balance.design.numbers import Number
@@ -46,6 +47,7 @@ def metagame(
     budget: int | None = None,
     bombard: int | None = None,
 ) -> Equilibria:
+    need_costs(design)
     size, bombard = whole("size", size, 1, MOST_SIZE), _turns_of_shells(design, mixed, bombard)
     if budget is not None:
         budget = whole("budget", budget, 1, MOST_PRICE)

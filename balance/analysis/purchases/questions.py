@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from balance.combat.fight import Words
+from balance.combat.units import need_costs
 from balance.design.numbers import Number
 from balance.store.game import StoredGame
 
@@ -30,6 +31,7 @@ def worth(
     """
     from balance.analysis.purchases.worth import worth
 
+    need_costs(game.design)
     return worth(game.design, unit, armies, against=against, when=when, bombard=bombard)
 
 
@@ -49,6 +51,7 @@ def buys(
     """
     from balance.analysis.purchases.buys import buys
 
+    need_costs(game.design)
     return buys(
         game.design,
         army,
@@ -74,6 +77,7 @@ def best_buy(
     """The mixed army within a budget that is likeliest to beat an enemy, or to hold it off."""
     from balance.analysis.purchases.budget import best_buy
 
+    need_costs(game.design)
     return best_buy(
         game.design,
         budget,

@@ -8,6 +8,7 @@ from typing import Any
 
 from balance.analysis.matchups.table import spotlight
 from balance.analysis.matchups.trades import trades
+from balance.combat.units import need_costs
 from balance.design.design import Design
 from balance.design.numbers import Chance, Number, plain
 from balance.design.provenance import Basis
@@ -61,6 +62,7 @@ def _rate(exchanges: Sequence[tuple[Chance, Chance]]) -> float | None:
 
 def fighting_value(design: Design) -> FightingValue:
     reading = design.recording()
+    need_costs(design)
     priced = [unit for unit in design.units if design.system.price(reading, unit)]
     duels = trades(reading, chosen := spotlight(design, among=priced))
     # Running down unarmed transports says little about a unit's worth in a fight.

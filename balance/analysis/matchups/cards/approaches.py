@@ -25,10 +25,13 @@ def _(compared: Approaches) -> Card:
         f"Price lost is a mean over every ending. {damage_rule(compared.design)} "
         f"Support is paid for but takes no losses. Method: {methods}."
     )
+    table = Table(_COLUMNS, lines)
+    if not compared.design.has_prices:
+        table, note = table.only("Attack with", ">Wins"), f"Method: {methods}."
     return Card(
         f"Ways to attack {compared.target}",
         [
-            Table(_COLUMNS, lines),
+            table,
             *(Text(one, "assumed") for one in compared.warnings),
             Text(note, "note"),
             rests_on(compared.basis),

@@ -145,7 +145,7 @@ def _(result: Outclassed) -> Card:
     def table(units: list[str]) -> Table:
         lines: list[Row] = []
         for unit in units:
-            role = Cell(design.values.get(f"{unit}.role") or "", tip=listing(result.special[unit]))
+            role = Cell(design.system_field(unit, "role") or "", tip=listing(result.special[unit]))
             betters = [design.name(one) for one in result.by[unit]]
             lines.append([design.name(unit), Cell(betters[0], tip=listing(betters, 40)), role])
         return Table(["Unit", "Always a better buy", "What it is for"], lines)

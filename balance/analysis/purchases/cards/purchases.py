@@ -121,7 +121,8 @@ def _(result: BestBuy) -> Card:
 def _(result: LeastArmy) -> Card:
     design, lines, answers = result.design, list[Row | str](), []
     for (held, price), group in groupby(result.assaults, lambda a: (a.defenders, a.held_price)):
-        lines.append(f"Against {side_name(design, held)}, priced at {amount(price)}")
+        priced = f", priced at {amount(price)}" if design.has_prices else ""
+        lines.append(f"Against {side_name(design, held)}{priced}")
         assaults = list(group)
         cheapest = min((one.price for one in assaults if one.army), default=None)
         for one in [one for one in assaults if one.army and one.price == cheapest][:1]:
@@ -139,14 +140,17 @@ def _(result: LeastArmy) -> Card:
                 [side_name(design, one.army), Cell(amount(one.price), badge=badge), times, win]
             )
     note = "Each army grows in the proportions given, and one unit fewer falls short."
-    if len({one.mix for one in result.assaults}) > 1:
+    table = Table(["Attack with", ">Price", ">Times the defenders' price", ">Wins"], lines)
+    if not design.has_prices:
+        table, answers = table.only("Attack with", ">Wins"), []
+    elif len({one.mix for one in result.assaults}) > 1:
         note += " The cheapest is highlighted."
     return Card(
         f"The least army that wins {percent(result.wanted, 1).replace('.0%', '%')} of the time"
         + where(result.when),
         [
             Text("\n".join(answers), "good") if answers and len(result.assaults) > 1 else None,
-            Table(["Attack with", ">Price", ">Times the defenders' price", ">Wins"], lines),
+            table,
             about_guns(result.bombard, result.warnings),
             Text(f"{note} Method: {result.method}.", "note"),
             rests_on(result.basis),

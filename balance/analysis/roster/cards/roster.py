@@ -23,7 +23,7 @@ _MOST_PATHS = 1_500
 def _(roster: Roster) -> Card:
     design, counts = roster.design, roster.counts
     units, columns = spotlight(design, _MOST_UNITS), _columns(design)
-    names = [Cell(design.name(unit), tip=design.values.get(f"{unit}.role") or "") for unit in units]
+    names = [Cell(design.name(unit), tip=design.system_field(unit, "role") or "") for unit in units]
     table = Table(
         ["Unit", *columns],
         [

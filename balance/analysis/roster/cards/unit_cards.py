@@ -28,10 +28,11 @@ def _(cards: UnitCards) -> Card:
             title = f"Tier {tier}: {title}"
         blocks.append(Fold(title, [deck]) if len(shown) > _SHOWN_OPEN else deck)
     blocks.append(part_of(len(cards.web.units), design, "and looks for counters among those"))
-    key = (
-        "† assumed, * edited. Stats that are stated to be 0, empty or false are left out. A "
-        f"chance is the counter's, attacking alone; stated counters come first. {BY_THE_ODDS}"
-    )
+    key = "† assumed, * edited. Stats that are stated to be 0, empty or false are left out. "
+    if design.has_prices:
+        key += f"A chance is the counter's, attacking alone; stated ones come first. {BY_THE_ODDS}"
+    else:
+        key += "Counters are counted in price, and these units have no cost."
     unit_set = f"Unit set {design.set_id}, content hash {design.content_hash()}."
     return Card("Unit cards", [*blocks, Text(key, "note"), Text(unit_set, "note")])
 
@@ -72,6 +73,8 @@ def _counters(design: Design, title: str, counters: Sequence[tuple[str, Counter]
     found = [(design.name(unit), _odds(one)) for unit, one in counters if not one.stated]
     more = [("and", Cell(f"{len(found) - _MOST_FOUND} more"))] if len(found) > _MOST_FOUND else []
     groups = [Chips("stated", stated), Chips("by the odds", [*found[:_MOST_FOUND], *more])]
+    if not counters and not design.has_prices:
+        return []
     if not counters:
         return [Text(title, "heading"), Text("Nothing stated, and nothing by the odds.", "note")]
     return [Text(title, "heading"), *(group for group in groups if group.chips)]
