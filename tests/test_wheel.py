@@ -46,6 +46,11 @@ def test_init_from_the_wheel_gives_the_whole_workspace(installed, tmp_path):
     assert files(tmp_path / "mine") == files(PROJECT)
 
 
+def test_a_starter_rule_and_its_units_are_in_the_wheel(installed, tmp_path):
+    words = ("import", "--rule", "real-time", "--as", "trial")
+    assert "Read 4 units" in run(installed, tmp_path, "-m", "balance", *words)
+
+
 def test_a_report_from_the_wheel_leaves_the_bundled_files_alone(installed, tmp_path):
     bundled = installed / "balance/_bundled"
     before = files(bundled)

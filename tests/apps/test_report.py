@@ -158,7 +158,8 @@ def test_every_notebook_works_on_an_imported_game(tmp_path):
 def test_lab_only_cells_run_too(tmp_path):
     """As Run All would: the notebooks that have such code, and an imported game's own copies."""
     assert report(tmp_path, "init", ".").returncode == 0
-    names = ("your-own-game", "11-metagame", "example-game/10-retune", "example-game/11-metagame")
+    names = ("your-own-game", "your-combat-rule", "11-metagame")
+    names += ("example-game/10-retune", "example-game/11-metagame")
     for name in names:
         notebook = nbformat.read(tmp_path / f"notebooks/{name}.ipynb", 4)
         for cell in notebook.cells:
