@@ -25,6 +25,8 @@ from balance.design.provenance import Source
 _ALTERNATIVE_ROUNDS = 15
 # How long to go on proving that a repair already in hand is the least.
 _PROOF_ROUNDS = 100
+# A script is never taken to be steady, and with more values than this its cases are too many.
+_MOST_PROVEN_IN_A_SCRIPT = 8
 RETUNED = Source("edited", "re-tune")
 
 Progress = Callable[[str], None]
@@ -68,6 +70,10 @@ def patterns(given: str | Iterable[str]) -> list[str]:
 
 def _needs(found: Iterable[Demand]) -> tuple[Need, ...]:
     return tuple(Need(demand.id, demand.says) for demand in found)
+
+
+def _is_past_proof(demand: Demand) -> bool:
+    return "combat.round" in demand.all_reads and len(demand.reads) > _MOST_PROVEN_IN_A_SCRIPT
 
 
 class _Run(Generic[G]):
@@ -114,6 +120,8 @@ class _Run(Generic[G]):
         found = None
         with self.until_stopped():
             found = self.search.find(self.demands)
+            if found and any(map(_is_past_proof, self.broken)):
+                raise TooManyCases("There are too many cases to try.")
             self.progress("Checking the proof")
             found = self.search.prove(self.demands, inf if found is None else _PROOF_ROUNDS)
         self.search.on_round = lambda point: None

@@ -74,7 +74,8 @@ def _headline(repair: Repair[Any]) -> Text:
     if repair.status == "minimal":
         return Text(f"Minimal: {mends}.", "good")
     stopped = f" ({repair.stopped})" if repair.stopped else ""
-    return Text(f"Best found{stopped}: {mends}. None is below {fixed(repair.bound, 2)}.", "assumed")
+    floor = f" None is below {fixed(repair.bound, 2)}." if repair.bound else ""
+    return Text(f"Best found{stopped}: {mends}.{floor}", "assumed")
 
 
 def _says(needs: Iterable[Need]) -> str:
