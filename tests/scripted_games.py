@@ -1,31 +1,20 @@
-"""Small designs with a written rule, made without any combat system's files."""
-
-from types import SimpleNamespace
+"""Small designs with a script, and the scripts that several tests play."""
 
 from balance.combat import scripted
 from balance.combat.fight import read_fight
-from balance.design.design import Design
-from balance.design.schema import flatten
+from written_games import design_of
 
 
 def game(script, units, *, combat=None, **rules):
     """`units` maps each id to its stats. Other keywords are sections of the rules."""
-    flat = flatten({"combat": {"round": script, "rounds": 0, **(combat or {})}, **rules})
-    fields = {"id": (), "name": (), **{stat: () for stats in units.values() for stat in stats}}
-    values = {
-        f"{unit}.{stat}": value
-        for unit, stats in units.items()
-        for stat, value in (
-            dict.fromkeys(fields, 0) | {"id": unit, "name": unit.title()} | stats
-        ).items()
+    names = {f"{unit}.name": stats.get("name", unit.title()) for unit, stats in units.items()}
+    blanks = {stat: type(value)() for stats in units.values() for stat, value in stats.items()}
+    blanks.pop("name", None)
+    roster = {
+        u: {s: stats.get(s, blank) for s, blank in blanks.items()} for u, stats in units.items()
     }
-    system = SimpleNamespace(
-        hits_stat="hits",
-        terms=SimpleNamespace(turn="round", hits="hits"),
-        conditions=lambda design: {name: name for name in design.tables("conditions")},
-    )
-    schema = SimpleNamespace(fields=fields)
-    return Design(system, schema, "test", tuple(units), tuple(flat), flat | values, {})
+    rules["combat"] = {"round": script, **(combat or {})}
+    return design_of(rules, **roster).trying(names)
 
 
 def duel(script, hits=(10, 10), **options):
@@ -38,7 +27,6 @@ def fight(design, attackers="a", defenders="b", **terms):
 
 
 def solve(design, attackers="a", defenders="b", **terms):
-    scripted.vet(design)
     return scripted.solve(design, fight(design, attackers, defenders, **terms))
 
 

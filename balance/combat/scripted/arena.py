@@ -165,7 +165,7 @@ class Arena:
                 unit.label = f"{role} {label}" if unit.name in shared else label
 
     def describe(self, state: Sequence[Any]) -> str:
-        """As in "2 × Knight on 10 hp against Orc on 7 hp (slowed True)"."""
+        """As in "2 × Knight on 10 hp against Orc on 7 hp (slowed)"."""
         sides = []
         for army in (self.attackers, self.defenders):
             groups = groupby(self._condition(unit, state) for unit in army.units)
@@ -177,7 +177,7 @@ class Arena:
     def _condition(self, unit: Unit, state: Sequence[Any]) -> str:
         hp, *values = state[unit.place : unit.place + self.width]
         changed = [
-            f"{name} {shown(value)}"
+            name if fresh is False and value == 1 else f"{name} {shown(value)}"
             for name, value, fresh in zip(self.variables, values, self._fresh, strict=True)
             if value != fresh
         ]

@@ -30,9 +30,10 @@ from balance.engine.sampling import SEED, sample
 Position = tuple[int, State]
 AT_OPENING, OVER = 0, -1
 
-WORK = Allowance(exact=500_000, floats=2_500_000, sampled=4_000_000)
+WORK = Allowance(exact=400_000, floats=2_500_000, sampled=4_000_000)
+_EXACT_RESULTS = 80_000
 # Up to this much work, arrays are not worth setting up. With many units their rows are too long.
-_SMALL, _MOST_UNITS_IN_ARRAYS = 40_000, 8
+_SMALL, _MOST_UNITS_IN_ARRAYS = 30_000, 8
 # What one unit of work takes, and the work of starting a fight.
 _NANOSECONDS, _SETTING_UP = 1_000, 100
 TOO_LONG = (
@@ -120,16 +121,18 @@ class ScriptedFight:
     def outcome(self, solution: Solution[Position]) -> Outcome:
         return Outcome.of(self.ending(self.start), _merged(solution, self.ending))
 
-    def solved(self, *, quick: bool = False) -> Solution[Position]:
+    def solved(self, exact_work: float) -> Solution[Position]:
+        def exact() -> Solution[Position]:
+            return policy.solve(self.start, self.rule, Allowance(exact_work, 0, 0))
+
         try:
             return policy.best_method(
-                exact=None if quick else self._exact, floats=self.in_floats, sampled=self._sampled
+                exact=exact if exact_work else None,
+                floats=lambda: self.in_floats(WORK.floats, may_be_small=not exact_work),
+                sampled=self._sampled,
             )
         except TooLarge:
             raise TooLarge(TOO_LONG) from None
-
-    def _exact(self) -> Solution[Position]:
-        return policy.solve(self.start, self.rule, Allowance(WORK.exact, 0, 0))
 
     @contextmanager
     def _spending(self, work: float) -> Iterator[Budget]:
@@ -139,7 +142,7 @@ class ScriptedFight:
         finally:
             self.work += work - max(0, budget.left)
 
-    def in_floats(self, most: float = WORK.floats) -> Solution[Position]:
+    def in_floats(self, most: float, *, may_be_small: bool = True) -> Solution[Position]:
         def state_by_state(work: float) -> Solution[Position]:
             with self._spending(work) as budget:
                 step = self.rule(in_floats(budget), budget)
@@ -147,8 +150,9 @@ class ScriptedFight:
 
         if len(self.arena.units) > _MOST_UNITS_IN_ARRAYS:
             return state_by_state(most)
-        with suppress(TooLarge):
-            return state_by_state(min(most, _SMALL))
+        if may_be_small:
+            with suppress(TooLarge):
+                return state_by_state(min(most, _SMALL))
         from balance.combat.scripted.arrays.rows import Unsuited
 
         try:
@@ -156,7 +160,7 @@ class ScriptedFight:
         except Unsuited:
             return state_by_state(most)
 
-    def in_arrays(self, most: float = WORK.floats) -> Solution[Position]:
+    def in_arrays(self, most: float) -> Solution[Position]:
         from balance.combat.scripted.arrays.fights import ArrayFights
 
         sides = self.arena.attackers, self.arena.defenders
@@ -185,7 +189,7 @@ def _merged(solution: Solution[Position], key: Callable[[Position], Any]) -> Sol
 def solve(design: Design, fight: Fight, *, quick: bool = False) -> Outcome:
     """Exact, else in floats, else sampled. `quick` is for searches, and leaves out exact."""
     played = ScriptedFight(design, fight)
-    return played.outcome(played.solved(quick=quick))
+    return played.outcome(played.solved(0 if quick else WORK.exact))
 
 
 def estimate(design: Design, fight: Fight, allowance: float, *, losses: bool) -> Estimate | None:
@@ -203,14 +207,16 @@ def estimate(design: Design, fight: Fight, allowance: float, *, losses: bool) ->
 def results(
     design: Design, fight: Fight, *, quick: bool = False
 ) -> tuple[Mapping[str, Chance], Method]:
-    outcome = solve(design, fight, quick=quick)
+    """Tables and claims ask many of these, so it gives up on exact fractions sooner."""
+    played = ScriptedFight(design, fight)
+    outcome = played.outcome(played.solved(0 if quick else _EXACT_RESULTS))
     return outcome.results, outcome.method
 
 
 def final_states(design: Design, fight: Fight) -> list[tuple[list[dict[str, Any]], Chance]]:
     """Each way that the fight ends: every unit's hp and state variables, attackers first."""
     played = ScriptedFight(design, fight)
-    arena, states = played.arena, _merged(played.solved(), lambda position: position[1])
+    arena, states = played.arena, _merged(played.solved(WORK.exact), lambda position: position[1])
 
     def fields(state: State) -> list[dict[str, Any]]:
         return [

@@ -155,18 +155,22 @@ class _Lines:
         seen.values[shown] += weight
 
     def steps(self) -> tuple[Step, ...]:
-        steps = [self._step(step) for step in self._program.code if step in self._seen]
+        steps, before = [], 1.0
+        for step in (step for step in self._program.code if step in self._seen):
+            times = round(sum(self._seen[step].values.values()), 9)
+            steps.append(self._step(step, _how_often(step, times) if times != before else ""))
+            before = times
         if len(steps) > _MOST_LINES:
             steps[_MOST_LINES:] = [Step(f"and {len(steps) - _MOST_LINES:,} more steps")]
         return tuple(steps)
 
-    def _step(self, step: Instruction) -> Step:
+    def _step(self, step: Instruction, how_often: str) -> Step:
         seen, typed = self._seen[step], self._source.written(step.written)
         says, only = _summary(step, seen, typed), next(iter(seen.values))
         if step.kind == SET and isinstance(getattr(step.written, "value", None), ast.Tuple):
             says = f"{step.name} is {says}"
         is_figure = step.kind != TEST and len(seen.values) == 1 and type(only) in NUMBERS - {bool}
-        line = f"Line {step.written.lineno}: {typed} → {says}{_how_often(step, seen)}"
+        line = f"Line {step.written.lineno}: {typed} → {says}{how_often}"
         return Step(line, public(only) if is_figure else None, tuple(seen.paths))
 
 
@@ -202,11 +206,11 @@ def _is_worth_a_line(step: Instruction) -> bool:
     return not (step.kind == TEST and _passes_on(step))
 
 
-def _how_often(step: Instruction, seen: _Seen) -> str:
-    times = round(sum(seen.values.values()), 9)
-    if times == 1:
-        return ""
-    return f" ({number(times, 2)} times on average)" if step.loops else f" (reached {share(times)})"
+def _how_often(step: Instruction, times: float) -> str:
+    """It is said only where it changes."""
+    if not step.loops:
+        return f" (reached {share(times)} of the time)" if times != 1 else ""
+    return " (once)" if times == 1 else f" ({number(times, 2)} times on average)"
 
 
 def working(design: Design, fight: Fight) -> tuple[Stage, ...]:

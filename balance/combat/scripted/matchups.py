@@ -50,7 +50,7 @@ def _some_wins(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight) -
 def _win(design: Design, duel: Fight) -> float:
     played = ScriptedFight(design, duel)
     try:
-        return float(played.outcome(played.in_floats()).results["win"])
+        return float(played.outcome(played.in_floats(WORK.floats)).results["win"])
     except TooLarge:
         cause = f"{duel.title(design)} can only be sampled, which is too slow for so many duels"
         raise TooLarge(f"{cause}. Name a few units with --units, or cap the rounds.") from None

@@ -1,6 +1,7 @@
 """One instruction of a script in words, with its values worked out."""
 
 import ast
+from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from typing import Any
@@ -41,8 +42,9 @@ class Wording:
             node, (unit, value) = node.elts[1], value
         worked = ast.unparse(self._filled(node, program, registers, state, bare=True))
         if step.kind == TEST:
-            return f"{worked} is {str(bool(value)).lower()}" if worked != shown(value) else worked
-        result = worked if worked == shown(value) else f"{worked} = {shown(value)}"
+            return worked if worked in ("True", "False") else f"{worked} is {bool(value)}"
+        equals = "is" if isinstance(value, bool) else "="
+        result = worked if worked == shown(value) else f"{worked} {equals} {shown(value)}"
         if step.kind != CHANGE:
             return result
         if step.name == HP and step.sign:
@@ -70,6 +72,7 @@ class Wording:
         self, node: Any, program: Program, registers: Registers, state: Any, *, bare: bool
     ) -> Any:
         """A copy with values in place of names. One that has no value here is left as "?"."""
+        node = _deciding_part(node, lambda part: program.closures.of(part)(registers, state))
         if isinstance(node, _LEAVES):
             try:
                 text = shown(program.closures.of(node)(registers, state))
@@ -87,6 +90,17 @@ class Wording:
             ]
             setattr(filled, name, parts if isinstance(part, list) else parts[0])
         return filled
+
+
+def _deciding_part(node: Any, value_of: Callable[[ast.expr], Any]) -> Any:
+    """The branch that a choice takes, or the operand that settles an `and` or an `or`."""
+    with suppress(BadInput):
+        if isinstance(node, ast.IfExp):
+            return _deciding_part(node.body if value_of(node.test) else node.orelse, value_of)
+        if isinstance(node, ast.BoolOp):
+            settles = isinstance(node.op, ast.Or)
+            return next((part for part in node.values if bool(value_of(part)) is settles), node)
+    return node
 
 
 def chances(weights: dict[Any, float]) -> str:

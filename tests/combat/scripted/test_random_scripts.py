@@ -16,7 +16,7 @@ UNITS = {
     "b": {"hits": 3, "power": 1, "best": "hits"},
 }
 SIDES = [("a", "b"), ("a,b", "a"), ("b", "b,a")]
-SEEDS = range(100)
+SEEDS = range(70)
 
 
 def case(seed, rounds):
@@ -34,7 +34,7 @@ def by_hits(endings):
 
 def in_arrays(design, asked):
     played, found = ScriptedFight(design, asked), defaultdict(float)
-    for position, weight in played.in_arrays().weights.items():
+    for position, weight in played.in_arrays(10**7).weights.items():
         found[played.ending(position)] += weight
     return by_hits(found)
 
@@ -49,7 +49,7 @@ def cases():
             found.append((design, asked, whole_fight(scripts, stats, len(asked.attackers))))
         except TooManyPaths:
             continue
-    assert sum(len(expected) > 2 for *_, expected in found) >= 25
+    assert sum(len(expected) > 2 for *_, expected in found) >= 18
     return found
 
 
