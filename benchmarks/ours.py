@@ -3,13 +3,22 @@
 import random
 import sys
 import tempfile
+from contextlib import chdir
 from fractions import Fraction
 from functools import cache
 from math import sqrt
 from pathlib import Path
 
 import balance
-from benchmarks.inputs import STACK_ATTACKERS, STACK_DEFENDERS, race_strengths, stack_dice
+from benchmarks.inputs import (
+    STACK_ATTACKERS,
+    STACK_DEFENDERS,
+    STRIKERS,
+    least_damage,
+    race_strengths,
+    stack_dice,
+    strike_chances,
+)
 from benchmarks.rosters import write_roster
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
@@ -139,3 +148,72 @@ def largest(clock, run, name, edits, question):
             return "refused"
     trials = f", {odds.outcome.trials:,} trials" if odds.outcome.trials else ""
     return "a formula" if symbolic else odds.method + trials
+
+
+HIGHEST_DICE = """
+ours, theirs = dice(min(3, count(attackers)), 6), dice(min(2, count(defenders)), 6)
+for n in range(min(count(ours), count(theirs))):
+    if ours[n] > theirs[n]:
+        defenders[0].hp -= 1
+    else:
+        attackers[0].hp -= 1
+"""
+SCALED_BLOWS = """
+def blow(unit):
+    return round(between(unit.damage, unit.damage + 12) * (1 - (100 - unit.hp) / 300))
+
+dealt, taken = blow(attacker), blow(defender)
+defender.hp -= dealt
+attacker.hp -= taken
+"""
+EXCHANGE = """
+def strike(striker, target):
+    if striker.hp > 0 and target.hp > 0 and chance(striker.accuracy):
+        target.hp -= striker.damage
+
+for n in range(4):
+    strike(attacker, defender)
+    strike(defender, attacker)
+"""
+
+
+@cache
+def _written(script, hits):
+    """A game of two units, `a` and `b`. Nothing of a fight is kept from one run to the next."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        Path("rule.toml").write_text(f"[combat]\nround = '''{script}'''\n")
+        rows = (f"{unit},{hits},9,50%\n" for unit in "ab")
+        Path("units.csv").write_text("Name,Hits,Damage,Accuracy\n" + "".join(rows))
+        return balance.import_game("units.csv", "timed", rule="rule.toml").game
+
+
+def highest_dice(clock, run):
+    game = _written(HIGHEST_DICE, 1)
+    with clock():
+        odds = game.fight("30 a", "30 b")
+        assert odds.endings
+    assert odds.method == "exact", odds.method
+    return _hits_left(odds)
+
+
+def scaled_blows(clock, run):
+    """This includes the attempt in fractions that comes first."""
+    game = _written(SCALED_BLOWS, 100).edit(
+        dict.fromkeys(("a.damage", "b.damage"), least_damage(run))
+    )
+    with clock():
+        odds = game.fight("a", "b")
+        assert odds.endings
+    assert odds.method == "float", odds.method
+    return _hits_left(odds)
+
+
+def exchange(clock, run):
+    edits = {}
+    for unit, (hits, damage), chance in zip("ab", STRIKERS, strike_chances(run), strict=True):
+        edits |= {f"{unit}.hits": hits, f"{unit}.damage": damage, f"{unit}.accuracy": f"{chance}%"}
+    game = _written(EXCHANGE, 30).edit(edits)
+    with clock():
+        odds = game.fight("a", "b", turns=1)
+        assert odds.endings
+    return _hits_left(odds)

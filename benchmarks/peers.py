@@ -5,7 +5,15 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from benchmarks.inputs import STACK_ATTACKERS, STACK_DEFENDERS, race_strengths, stack_dice
+from benchmarks.inputs import (
+    STACK_ATTACKERS,
+    STACK_DEFENDERS,
+    STRIKERS,
+    least_damage,
+    race_strengths,
+    stack_dice,
+    strike_chances,
+)
 
 RACE_MODEL = """dtmc
 const double {p};
@@ -87,4 +95,68 @@ def stack(clock, run, repeat):
     with clock():
         start = sum(STACK_ATTACKERS.values()), sum(STACK_DEFENDERS.values())
         die = icepool.Die([start]).map(step, repeat=repeat, star=True)
+    return _chances(die)
+
+
+def highest_dice(clock, run):
+    """Pools are compared in sorted order, once for each pair of sizes, and the chain is solved."""
+    import icepool
+
+    @cache
+    def losses(ours, theirs):
+        def compared(own, other):
+            won = sum(a > b for a, b in zip(own[::-1], other[::-1], strict=False))
+            return min(ours, theirs) - won, won
+
+        return icepool.map(compared, icepool.d6.pool(ours), icepool.d6.pool(theirs), star=False)
+
+    def step(own, other):
+        if not (own and other):
+            return own, other
+        lost = losses(min(3, own), min(2, other))
+        return lost.map(lambda ours, theirs: (own - ours, other - theirs), star=True)
+
+    with clock():
+        die = icepool.Die([(30, 30)]).map(step, repeat="inf", star=True)
+    return _chances(die)
+
+
+def scaled_blows(clock, run):
+    """Six rounds always suffice, which is quicker here than `repeat="inf"`."""
+    import icepool
+
+    @cache
+    def blow(left):
+        return (icepool.d(13) + least_damage(run) - 1).map(
+            lambda n: (n * (200 + left) + 150) // 300
+        )
+
+    def step(own, other):
+        if not (own and other):
+            return own, other
+        return icepool.tupleize(
+            (own - blow(other)).clip(0, None), (other - blow(own)).clip(0, None)
+        )
+
+    with clock():
+        die = icepool.Die([(100, 100)]).map(step, repeat=6, star=True)
+    return {left: float(chance) for left, chance in _chances(die).items()}
+
+
+def exchange(clock, run):
+    import icepool
+
+    (own_hits, dealt), (other_hits, taken) = STRIKERS
+
+    def step(left, we_hit, they_hit):
+        own, other = left
+        if own and other and we_hit:
+            other = max(0, other - dealt)
+        if own and other and they_hit:
+            own = max(0, own - taken)
+        return own, other
+
+    with clock():
+        coins = [icepool.coin(chance, 100) for chance in strike_chances(run)]
+        die = icepool.Die([(own_hits, other_hits)]).map(step, *coins, repeat=4, star=False)
     return _chances(die)

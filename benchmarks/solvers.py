@@ -2,19 +2,27 @@
 
 from functools import partial
 from importlib.util import find_spec
+from operator import eq
 
 from benchmarks.measure import Failed, called
 from benchmarks.table import Table, duration, memory, verdict
 
 
-def beside(peer, case, *arguments, runs, times, peers=None):
-    """Ours must be `times` as fast, and give the very same fractions in every run."""
+def _close(ours, theirs):
+    return all(abs(ours.get(end, 0) - theirs.get(end, 0)) < 1e-12 for end in {*ours, *theirs})
+
+
+def beside(peer, case, *arguments, runs, times, peers=None, floats=False):
+    """Ours must be `times` as fast, and give the very same fractions in every run.
+
+    With `floats`, each of our chances must be within 1e-12 of the peer's.
+    """
     ours = called(f"ours.{case}", *arguments, runs=runs)
     mine, target = duration(ours.seconds), f"{times}×"
     if not find_spec(peer):
         return [mine, f"{peer} is not installed", "", target, "", memory(ours.megabytes)]
     theirs = called(f"peers.{case}", *(peers or arguments), runs=runs)
-    if ours.answers != theirs.answers:
+    if not all(map(_close if floats else eq, ours.answers, theirs.answers)):
         raise Failed(f"{peer} gives another answer")
     ratio = theirs.seconds / ours.seconds
     peaks = f"{memory(ours.megabytes)} ({memory(theirs.megabytes)})"
@@ -72,6 +80,15 @@ TABLE = Table(
         "Stack, `sea_20v20`": partial(battle, "sea_20v20", runs=11, seconds=0.5),
         "Stack, `sea_hard_40v40`": partial(
             battle, "sea_hard_40v40", runs=3, seconds=5, megabytes=1024
+        ),
+        "Written, highest dice, 30 against 30, in fractions": partial(
+            icepool, "highest_dice", runs=3, times=20
+        ),
+        "Written, 100 hits a side and 13 damage values, in floats": partial(
+            icepool, "scaled_blows", runs=3, times=10, floats=True
+        ),
+        "Written, one exchange of four strikes a side": partial(
+            icepool, "exchange", runs=41, times=1
         ),
         "d20, strength 10 and rate of fire 3 a side": partial(alone, "volleys", runs=3, seconds=1),
     },

@@ -1,9 +1,10 @@
 """A whole fight under a written rule: the opening, then rounds until it is judged over."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from math import inf
 from random import Random
 from typing import Any
 
@@ -34,6 +35,8 @@ WORK = Allowance(exact=400_000, floats=2_500_000, sampled=4_000_000)
 _EXACT_RESULTS = 80_000
 # Up to this much work, arrays are not worth setting up. With many units their rows are too long.
 _SMALL, _MOST_UNITS_IN_ARRAYS = 30_000, 8
+# A round with this many exits is wide, and this many such rounds tell what one costs.
+_WIDE, _LEAST_PLAYED = 50, 8
 # What one unit of work takes, and the work of starting a fight.
 _NANOSECONDS, _SETTING_UP = 1_000, 100
 TOO_LONG = (
@@ -51,6 +54,23 @@ def vet(design: Design, names: Sequence[str] = FIGHT_NAMES) -> None:
                 with at(path):
                     check(script, design.rule_paths, stats, names)
     faults.raise_any()
+
+
+class _Forecast:
+    """Gives up on a wide fight as soon as the states in sight would use up the budget."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._least_work = budget, inf
+        self._played: set[Position] = set()
+        self._in_sight: set[Position] = set()
+
+    def note(self, position: Position, following: Iterable[Position], work: float) -> None:
+        self._played.add(position)
+        self._in_sight.update(after for after in following if after[0] != OVER)
+        self._least_work = min(self._least_work, work)
+        waiting = len(self._in_sight) - len(self._played)
+        if len(self._played) >= _LEAST_PLAYED and waiting * self._least_work > self._budget.left:
+            self._budget.refuse()
 
 
 class ScriptedFight:
@@ -86,6 +106,8 @@ class ScriptedFight:
         remembers = remembers and self.cap > 1 and not self.reads_turn
         known: dict[State, list[tuple[bool, State, Any]]] = {}
 
+        forecast = _Forecast(budget)
+
         def judged(turn: int, state: State) -> list[tuple[bool, State, Any]]:
             script = opening if turn == AT_OPENING else each_round
             assert script
@@ -100,13 +122,17 @@ class ScriptedFight:
             turn, state = position
             if turn == OVER:
                 return []
+            before = budget.left
             if not remembers or turn == AT_OPENING:
                 exits = judged(turn, state)
             else:
                 exits = known.get(state) or known.setdefault(state, judged(turn, state))
             budget.charge(8 + len(exits) * (1 + len(state) / 20))
             onward = self.following(turn)
-            return [((OVER if over else onward, after), weight) for over, after, weight in exits]
+            moves = [((OVER if over else onward, after), weight) for over, after, weight in exits]
+            if len(moves) >= _WIDE:
+                forecast.note(position, (after for after, _ in moves), before - budget.left)
+            return moves
 
         return step
 

@@ -1,7 +1,9 @@
 """From a checked syntax tree to a `Program`. Each call is replaced by the function's body."""
 
 import ast
+from collections.abc import Iterator
 from copy import copy
+from itertools import groupby
 from typing import Any, Literal
 
 from balance.design.errors import quote
@@ -112,7 +114,7 @@ class Compiler(Emitter):
         """Go on if the test holds. Gives the jumps that are taken if it does not."""
         if isinstance(test, ast.BoolOp) and self._has_steps(test):
             if isinstance(test.op, ast.And):
-                return [jump for part in test.values for jump in self._unless(part, frame)]
+                return [jump for part in self._grouped(test) for jump in self._unless(part, frame)]
             passed = []
             for part in test.values[:-1]:
                 failures = self._unless(part, frame)
@@ -122,6 +124,15 @@ class Compiler(Emitter):
             self.land(passed)
             return failures
         return [self.emit(program.TEST, test, self._value(test, frame))]
+
+    def _grouped(self, test: ast.BoolOp) -> Iterator[ast.expr]:
+        """The operands, with neighbours that draw nothing kept together as one test."""
+        for has_steps, group in groupby(test.values, self._has_steps):
+            first, *rest = group
+            if has_steps or not rest or self._form == "noted":
+                yield from (first, *rest)
+            else:
+                yield ast.copy_location(ast.BoolOp(test.op, [first, *rest]), first)
 
     def _held(self, node: ast.expr, frame: Frame) -> Local:
         return self.hold(self._value(node, frame), node)

@@ -102,9 +102,9 @@ class Written:
         found = reads.mentioned(design.values, design.rule_paths)
         return tuple(table for one in found for table in one.tables)
 
-    def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
+    def solve(self, design: Design, fight: Fight) -> tuple[Outcome, Sequence[Stage]]:
         _refuse_support(fight)
-        return scripted.solve(design, fight), scripted.working(design, fight)
+        return scripted.solve(design, fight), scripted.Working(design, fight)
 
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
         _refuse_support(fight)

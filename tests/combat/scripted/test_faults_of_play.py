@@ -87,8 +87,7 @@ def test_work_without_end_is_refused(script):
 
 
 def test_a_counter_without_a_bound_is_sampled_if_the_fight_ends():
-    script = "attacker.n += 1
-pick([attacker, defender], [2, 3]).hp -= chance(0.9)"
+    script = "attacker.n += 1\npick([attacker, defender], [2, 3]).hp -= chance(0.9)"
     outcome = solve(duel(script, (1, 1), combat=COUNTER))
     assert outcome.method == "sampled"
     assert outcome.results["win"] == pytest.approx(0.6, abs=0.06)

@@ -148,7 +148,9 @@ def test_a_shielded_attacker_takes_no_harm_and_a_stop_is_told():
     )
 
     def exits(shielded):
-        arena = scripted.Arena(duel(script), ["a"], ["b"], shielded=shielded)
+        arena = scripted.Arena(
+            duel("stop()").trying({"combat.round": script}), ["a"], ["b"], shielded=shielded
+        )
         play = scripted.player(arena, "combat.round", in_fractions(), Budget(1000))
         return dict(play(arena.start((2, 5)), {"takes": 2, "share": mpq(1, 4)}))
 
