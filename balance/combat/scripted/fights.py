@@ -31,7 +31,7 @@ from balance.engine.sampling import SEED, sample
 Position = tuple[int, State]
 AT_OPENING, OVER = 0, -1
 
-WORK = Allowance(exact=400_000, floats=2_500_000, sampled=4_000_000)
+WORK = Allowance(exact=700_000, floats=2_500_000, sampled=4_000_000)
 _EXACT_RESULTS = 80_000
 # Up to this much work, arrays are not worth setting up. With many units their rows are too long.
 _SMALL, _MOST_UNITS_IN_ARRAYS = 30_000, 8

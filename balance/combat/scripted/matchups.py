@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 from balance.combat.fight import Fight, Fighter, starting_hits
 from balance.combat.scripted.arena import OPENING, ROUND, ROUNDS, read_script
@@ -95,7 +96,7 @@ def _some_clashes(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight
     from balance.combat.scripted.arrays.queues import ArrayQueues
     from balance.combat.scripted.arrays.rows import Unsuited
 
-    found = {}
+    found: dict[tuple[str, str], Any] = {}
     for first in range(0, len(pairs), _QUEUES_AT_ONCE):
         some = pairs[first : first + _QUEUES_AT_ONCE]
         played, sides, starts = _lined_up(design, some, terms)
