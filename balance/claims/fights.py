@@ -10,7 +10,7 @@ from balance.combat.casualties import price_lost
 from balance.combat.fight import Fight, Fighter, read_fight
 from balance.combat.guns import bombarding, read_bombard
 from balance.combat.outcome import SIDES, Method, Outcome, Side
-from balance.combat.system import Quantity
+from balance.combat.system import Quantity, has_tactics
 from balance.design.design import Design
 from balance.design.errors import Lacking, NoAnswer, TooLarge, unknown
 from balance.design.numbers import Chance
@@ -24,6 +24,10 @@ class FightTable(Record):
     support: Any = None
     turns: int | None = None
     losses: str | None = None
+    retreat: Any = None
+    keep_land: bool = False
+    submerge: str | None = None
+    second_wave: Any = None
     bombard: int | None = None
 
 
@@ -103,8 +107,21 @@ def _swing(design: Design, fight: Fight) -> Chance:
 _SWING = Quantity("the mean price that the defenders lose, less that of the attackers", _swing)
 
 
+def _takes(outcome: Outcome) -> Chance:
+    if outcome.takes is None:
+        raise NoAnswer("Only a battle on land takes a territory.")
+    return outcome.takes
+
+
+_OF_TACTICS = {
+    "retreats": _of("the chance that the attackers withdraw", lambda outcome: outcome.retreats),
+    "takes": _of("the chance of a win with a land unit left to take the territory", _takes),
+}
+
+
 def _quantities(design: Design) -> Mapping[str, Quantity]:
-    return {**_OF_ANY_FIGHT, "swing": _SWING, **design.system.figures}
+    tactics = _OF_TACTICS if has_tactics(design.system) else {}
+    return {**_OF_ANY_FIGHT, "swing": _SWING, **tactics, **design.system.figures}
 
 
 FIGHT = SubjectKind("a fight", FightTable, _prepare, _quantities, naming={"when": "conditions"})

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Literal
 
-from balance.combat.outcome import Side
+from balance.combat.outcome import SIDES, Side
+from balance.combat.system import has_tactics
 from balance.design.design import Design, as_id
 from balance.design.errors import Fault, Misfit, at, bad_input, quote, unknown, whole
 from balance.design.numbers import plural
@@ -18,7 +20,8 @@ Words = str | Iterable[str]
 _ENTRY = re.compile(
     r"""(?:(?P<count>-?\d{1,9})(?:\s*[x×*])?\s+)?
         (?P<unit>.+?)
-        (?:\s*@\s*(?P<hits>-?\d{1,9}))?""",
+        (?:\s*@\s*(?P<hits>-?\d{1,9}))?
+        (?P<from_sea>\s+from\s+(?:the\s+)?sea)?""",
     re.VERBOSE | re.DOTALL,
 )
 
@@ -29,11 +32,16 @@ class Fighter:
 
     unit: str
     hits: int | None = None
+    from_sea: bool = False
 
 
 @dataclass(frozen=True)
 class Fight:
-    """The support shells for `bombard` turns, in the last of which the attack begins."""
+    """The support shells for `bombard` turns, in the last of which the attack begins.
+
+    The attackers withdraw at `retreat` units or fewer, or when that is "best". The last
+    `second_wave` of them attack only if the others fail. Those in `submerge` do when they may.
+    """
 
     attackers: tuple[Fighter, ...]
     defenders: tuple[Fighter, ...]
@@ -42,17 +50,35 @@ class Fight:
     turns: int | None = None
     losses_given: bool = False
     bombard: int = 1
+    losses_engine: bool = False
+    retreat: int | Literal["best"] | None = None
+    keep_land: bool = False
+    submerge: tuple[Side, ...] = ()
+    second_wave: int = 0
+
+    @property
+    def waves(self) -> tuple[tuple[Fighter, ...], ...]:
+        if not self.second_wave:
+            return (self.attackers,)
+        return self.attackers[: -self.second_wave], self.attackers[-self.second_wave :]
 
     def side(self, side: Side) -> tuple[Fighter, ...]:
         return self.attackers if side == "attacker" else self.defenders
 
     def title(self, design: Design) -> str:
-        title = f"{side_name(design, self.attackers)} against {side_name(design, self.defenders)}"
+        attackers = ", then ".join(side_name(design, wave) for wave in self.waves)
+        title = f"{attackers} against {side_name(design, self.defenders)}"
         title += f" ({', '.join(self.when)})" if self.when else ""
         title += f", supported by {side_name(design, self.support)}" if self.support else ""
         turn = design.system.terms.turn
         title += f" for {plural(self.bombard, turn)}" if self.bombard > 1 else ""
-        return title + (f", over {plural(self.turns, turn)}" if self.turns else "")
+        title += f", over {plural(self.turns, turn)}" if self.turns else ""
+        if self.retreat:
+            few = "when that is best" if self.retreat == "best" else f"at {self.retreat} left"
+            title += f", retreating {few}"
+        title += ", keeping a land unit" if self.keep_land else ""
+        divers = " and ".join(f"{side}s" for side in self.submerge)
+        return title + (f", {divers} submerging" if divers else "")
 
 
 def starting_hits(design: Design, fighter: Fighter) -> int:
@@ -75,29 +101,81 @@ def read_fight(
     support: Words = (),
     turns: int | None = None,
     losses: str | None = None,
+    retreat: int | str | None = None,
+    keep_land: bool = False,
+    submerge: str | None = None,
+    second_wave: Words = (),
 ) -> Fight:
     """Resolve every name. A side reads like "3 infantry, armour@4", the last being on 4 hits."""
     turns = None if turns is None else whole("turns", turns, 1, MAX_TURNS)
-    if losses not in (None, "given"):
-        raise unknown("order of loss", str(losses), ["given"], "losses")
+    if losses not in (None, "given", "engine"):
+        raise unknown("order of loss", str(losses), ["given", "engine"], "losses")
     sides = {}
     for place, words in {
         "attackers": attackers,
         "defenders": defenders,
         "support": support,
+        "second_wave": second_wave,
     }.items():
         with at(place):
             sides[place] = read_side(design, words)
-            if not sides[place] and place != "support":
+            if not sides[place] and place in ("attackers", "defenders"):
                 raise bad_input("", "no unit is named", f"Name one, as in {design.units[0]}.")
-    return Fight(
-        sides["attackers"],
+            if place in ("defenders", "support") and any(one.from_sea for one in sides[place]):
+                raise bad_input("", "only attackers come from the sea", 'Leave out "from sea".')
+    if len(sides["attackers"]) + len(sides["second_wave"]) > MAX_SIDE:
+        raise bad_input("second_wave", "the side is too large", f"Use {MAX_SIDE:,} units in all.")
+    fight = Fight(
+        sides["attackers"] + sides["second_wave"],
         sides["defenders"],
         read_conditions(design, when),
         sides["support"],
         turns,
-        losses == "given",
+        losses_given=losses == "given",
+        losses_engine=losses == "engine",
+        retreat=_read_retreat(retreat),
+        keep_land=bool(keep_land),
+        submerge=_read_submerge(submerge),
+        second_wave=len(sides["second_wave"]),
     )
+    if not has_tactics(design.system):
+        _refuse_tactics(fight, asks_retreat=retreat is not None)
+    return fight
+
+
+def _read_retreat(retreat: int | str | None) -> int | Literal["best"] | None:
+    if isinstance(retreat, str):
+        if retreat.strip().lower() == "best":
+            return "best"
+        if not re.fullmatch(r"\s*-?[0-9]{1,9}\s*", retreat):
+            cause = f'{quote(retreat)} is neither a number of units nor "best"'
+            raise bad_input("retreat", cause, "Use 2 to withdraw when 2 or fewer are left.")
+        retreat = int(retreat)
+    return None if retreat is None else whole("retreat", retreat, 0, MAX_SIDE) or None
+
+
+def _read_submerge(submerge: str | None) -> tuple[Side, ...]:
+    if submerge is None:
+        return ()
+    who = str(submerge).strip().lower().removesuffix("s")
+    if sides := tuple(side for side in SIDES if who in (side, "both")):
+        return sides
+    raise unknown("side", str(submerge), ["attackers", "defenders", "both"], "submerge")
+
+
+def _refuse_tactics(fight: Fight, *, asks_retreat: bool) -> None:
+    asked = {
+        "retreat": (asks_retreat, "retreat"),
+        "keep_land": (fight.keep_land, "choice of keeping a land unit"),
+        "submerge": (fight.submerge, "choice of submerging"),
+        "second_wave": (fight.second_wave, "second wave"),
+        "losses": (fight.losses_engine, "order of loss from TripleA's engine"),
+        "attackers": (any(one.from_sea for one in fight.attackers), 'units "from sea"'),
+    }
+    for place, (given, what) in asked.items():
+        if given:
+            hint = "Leave it out: it is for stack battles, such as a TripleA map's."
+            raise bad_input(place, f"this game's fights have no {what}", hint)
 
 
 def read_conditions(design: Design, when: Words) -> tuple[str, ...]:
@@ -155,7 +233,8 @@ def _group(design: Design, text: str) -> tuple[int, Fighter]:
         raise bad_input("", f"{quote(text)} starts destroyed", "Give it 1 hit or more.")
     name = match["unit"]
     singular = design.find_unit(re.sub("[sS]$", "", name)) if count > 1 else None
-    return count, Fighter(design.find_unit(name) or singular or design.unit(name), hits)
+    unit = design.find_unit(name) or singular or design.unit(name)
+    return count, Fighter(unit, hits, from_sea=bool(match["from_sea"]))
 
 
 def _hits(design: Design, count: int) -> str:
@@ -168,5 +247,6 @@ def side_name(design: Design, side: tuple[Fighter, ...]) -> str:
     for fighter, group in groupby(side):
         count = len(list(group))
         name = f"{count} × {design.name(fighter.unit)}" if count > 1 else design.name(fighter.unit)
-        parts.append(name + (f" on {_hits(design, fighter.hits)}" if fighter.hits else ""))
+        name += f" on {_hits(design, fighter.hits)}" if fighter.hits else ""
+        parts.append(f"{name} from sea" if fighter.from_sea else name)
     return ", ".join(parts)

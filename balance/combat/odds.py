@@ -10,9 +10,18 @@ from balance.combat.casualties import Casualties, casualties
 from balance.combat.fight import Fight
 from balance.combat.guns import charging
 from balance.combat.intervals import Intervals, intervals
-from balance.combat.outcome import RESULTS, SIDES, Ending, Losses, Method, Outcome, Stage
+from balance.combat.outcome import (
+    RESULTS,
+    SIDES,
+    Ending,
+    Losses,
+    Method,
+    Outcome,
+    RetreatChart,
+    Stage,
+)
 from balance.combat.symbolic import Form, WinFormula, read_form
-from balance.combat.system import rule_warnings
+from balance.combat.system import has_tactics, rule_warnings
 from balance.combat.target import Target, reach
 from balance.design.design import Design
 from balance.design.numbers import Chance, Number, ratio
@@ -60,6 +69,21 @@ class Odds(Result):
     @property
     def undecided(self) -> Chance:
         return self.outcome.results["undecided"]
+
+    @property
+    def retreats(self) -> Chance:
+        """The chance that the attackers withdraw, which is a part of `undecided`."""
+        return self.outcome.retreats
+
+    @property
+    def takes(self) -> Chance | None:
+        """In a stack battle on land, the chance of a win with a land unit left; else None."""
+        return self.outcome.takes
+
+    @property
+    def policy(self) -> RetreatChart | None:
+        """With the best retreat, what to do, by the hits left to the attackers and defenders."""
+        return self.outcome.policy
 
     @cached_property
     def attacker(self) -> Losses:
@@ -110,6 +134,8 @@ class Odds(Result):
         keys |= {result: float(results[result]) for result in RESULTS}
         if self.method == "exact":
             keys["exact"] = {result: ratio(Fraction(results[result])) for result in RESULTS}
+        if has_tactics(self.design.system):
+            keys |= self._tactics_json()
         if self.method == "sampled":
             keys["sampled"] = {"trials": self.outcome.trials, "seed": self.outcome.seed}
             keys["interval"] = {result: self.outcome.interval(result) for result in RESULTS}
@@ -129,6 +155,19 @@ class Odds(Result):
         ]
         keys["warnings"] = list(self.warnings)
         return keys | {"assumes": list(self.assumes)}
+
+    def _tactics_json(self) -> dict[str, Any]:
+        keys: dict[str, Any] = {"retreats": float(self.retreats)}
+        if self.takes is not None:
+            keys["takes"] = float(self.takes)
+        if self.method == "float":
+            keys["dropped"] = self.outcome.dropped
+        if self.policy is not None:
+            keys["policy"] = [
+                {"attacker_hits": own, "defender_hits": theirs, "choice": choice}
+                for (own, theirs), choice in self.policy.items()
+            ]
+        return keys
 
 
 def odds(design: Design, fight: Fight) -> Odds:

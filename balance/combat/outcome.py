@@ -17,6 +17,10 @@ Side = Literal["attacker", "defender"]
 SIDES: tuple[Side, Side] = ("attacker", "defender")
 RESULTS = ("win", "loss", "both_destroyed", "undecided")
 
+# By the hits left to the attackers and to the defenders: "fight", "withdraw", or "depends" where
+# that turns on which units are left or on the round.
+RetreatChart = Mapping[tuple[int, int], str]
+
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -122,7 +126,9 @@ class Losses:
 class Outcome:
     """`weights` are in the solver's own numbers. `trials` and `seed` are set only if sampled.
 
-    If `trimmed`, endings too unlikely to show in any figure were left out.
+    If `trimmed`, endings too unlikely to show in any figure were left out, and no chance is off by
+    more than `dropped`. Where a system has tactics, `retreats` is the chance of ending in a
+    withdrawal, `takes` that of a win with a land unit left, and `policy` the best retreat.
     """
 
     start: Ending
@@ -131,6 +137,10 @@ class Outcome:
     trials: int | None = None
     seed: int | None = None
     trimmed: bool = False
+    dropped: float = 0.0
+    retreats: Chance = Fraction(0)
+    takes: Chance | None = None
+    policy: RetreatChart | None = None
 
     @classmethod
     def of(cls, start: Ending, solved: Solution[Ending]) -> "Outcome":

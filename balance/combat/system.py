@@ -194,3 +194,8 @@ class FixedRules(Protocol):
     """
 
     fixed_rules: tuple[str, ...]
+
+
+def has_tactics(system: System) -> bool:
+    """Whether it knows every option of `Fight` after `bombard`: retreat, and so on."""
+    return getattr(system, "has_tactics", False)

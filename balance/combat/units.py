@@ -27,3 +27,8 @@ def need_costs(design: Design) -> None:
             "This question is about value, and this game's units have no cost. Add a Cost column "
             'to the sheet and import it again, or name yours with --column "HEADER=cost".'
         )
+
+
+def is_fielded(design: Design, unit: str) -> bool:
+    """False for a unit that no player can buy or be given, such as another's damaged form."""
+    return "unfielded" not in design.values.get(f"{unit}.flags", ())

@@ -29,11 +29,12 @@ def write_game(
     options: Mapping[str, Any],
     carried: Callable[[str], str] | None = None,
     is_untouched: Callable[[str], bool] | None = None,
+    is_renewed: Callable[[str], bool] | None = None,
 ) -> None:
     """`fresh` has the roster, sources and rules by path. `Refresh` explains the last two.
 
     `options` says how the file was read, for an export to read it the same way.
-    Any variant or notebook that exists already is left alone.
+    Any variant or notebook that exists already is left alone, unless its text `is_renewed`.
     """
     files, design = Refresh(features, root, name, fresh, warn, carried, is_untouched).files()
     files = {record_path(name): ImportRecord.of(fresh, name, options).text(), **files}
@@ -46,7 +47,11 @@ def write_game(
         for file, text in notebooks.for_new_game(name, has).items()
     }
     # The rules go last: until they are there, there is no game.
-    written = {path: text for path, text in extras.items() if not path.exists()}
+    written = {
+        path: text
+        for path, text in extras.items()
+        if not path.exists() or (is_renewed and is_renewed(path.read_text("utf-8", "replace")))
+    }
     written |= {root / path: text for path, text in files.items()}
     for path in written:
         vet_place(path, root)

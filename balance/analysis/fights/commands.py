@@ -25,7 +25,26 @@ def odds(
     ] = None,
     turns: Turns = None,
     losses: Annotated[
-        str | None, typer.Option(metavar="given", help="Take losses in the order typed.")
+        str | None,
+        typer.Option(
+            metavar="given|engine", help="Take losses in the order typed, or in TripleA's own."
+        ),
+    ] = None,
+    retreat: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N|best", help="Withdraw at N units left, or when best for the swing."
+        ),
+    ] = None,
+    keep_land: Annotated[
+        bool, typer.Option("--keep-land", help="Lose the last land unit after the aircraft.")
+    ] = False,
+    submerge: Annotated[
+        str | None,
+        typer.Option(metavar="attackers|defenders|both", help="Submerge as soon as allowed."),
+    ] = None,
+    second_wave: Annotated[
+        list[str] | None, typer.Option(metavar="UNITS", help="Units that attack the survivors.")
     ] = None,
     bombard: Bombard = None,
     symbolic: Annotated[bool, typer.Option("--symbolic", help="Add the win formula.")] = False,
@@ -42,6 +61,10 @@ def odds(
         support=support or (),
         turns=turns,
         losses=losses,
+        retreat=retreat,
+        keep_land=keep_land,
+        submerge=submerge,
+        second_wave=second_wave or (),
         bombard=bombard,
     )
     results: list[Result] = [fight, *([fight.formula()] if symbolic else [])]

@@ -11,6 +11,7 @@ from balance.combat.fight import Fight, Fighter, Words, read_fight
 from balance.combat.outcome import Method
 from balance.combat.system import RoundRobin
 from balance.combat.trials import ReadsByUnit, Trials
+from balance.combat.units import is_fielded
 from balance.design.design import Design
 from balance.design.errors import TooLarge
 from balance.design.numbers import Chance
@@ -115,7 +116,8 @@ def unlike(design: Design, units: Sequence[str]) -> list[str]:
 
 def buyable(design: Design) -> tuple[str, ...]:
     """The units that have a price, unlike a dragon's damaged form; all, if hardly any has one."""
-    priced = tuple(unit for unit in design.units if design.system.price(design, unit))
+    fielded = (unit for unit in design.units if is_fielded(design, unit))
+    priced = tuple(unit for unit in fielded if design.system.price(design, unit))
     return priced if len(priced) > 1 else design.units
 
 

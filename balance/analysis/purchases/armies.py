@@ -8,7 +8,7 @@ from fractions import Fraction
 from balance.combat.fight import Fight, Fighter, Words, read_fight
 from balance.combat.guns import bombarding, charging
 from balance.combat.trials import SECOND, Trial, Trials
-from balance.combat.units import AIR, tier_of
+from balance.combat.units import AIR, is_fielded, tier_of
 from balance.design.bisection import first_passing, widening
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer, TooLarge, whole
@@ -64,6 +64,8 @@ def first_size(enough: Callable[[int], bool], most: int, guess: int = 1) -> int 
 
 def attacks(design: Design, unit: str, enemy: Army) -> bool:
     """A unit with no attack is not sent: a fort would be cheap cover, but cannot march."""
+    if can_attack := getattr(design.system, "can_attack", None):
+        return any(can_attack(design, unit, other) for other in counts(enemy))
     return any(design[design.system.attack_path(design, unit, other)] for other in counts(enemy))
 
 
@@ -87,6 +89,7 @@ def on_offer(design: Design, present: Army, industry: int | None, ban: Words = (
         and design.values.get(f"{unit}.domain") in domains
         and (industry is None or tier_of(design, unit) <= industry)
         and design.system.price(design, unit)
+        and is_fielded(design, unit)
     ]
 
 

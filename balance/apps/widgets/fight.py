@@ -1,6 +1,8 @@
 """The widgets about one fight: its odds, and what it would take to win it."""
 
+from collections.abc import Mapping
 from itertools import groupby
+from typing import Any
 
 import ipywidgets as widgets
 
@@ -9,18 +11,21 @@ from balance.apps.widgets.parts import Conditions, caption, counter, row, unit_m
 from balance.apps.widgets.sliders import StatSlider
 from balance.combat.fight import MAX_SIDE, Fight, Fighter, read_fight
 from balance.combat.odds import Odds, odds
+from balance.combat.system import has_tactics
 from balance.combat.target import Target
 from balance.design.design import Design
 
 _MOST_TURNS = 10
+_MOST_LEFT = 20
+_MENU = {"width": "170px"}
 
 
 def _typed(units: tuple[Fighter, ...]) -> str:
-    groups = ((len(list(alike)), one) for one, alike in groupby(units))
-    return ", ".join(
-        f"{count} {one.unit}@{one.hits}" if one.hits else f"{count} {one.unit}"
-        for count, one in groups
-    )
+    def one_group(one: Fighter, count: int) -> str:
+        words = f"{count} {one.unit}@{one.hits}" if one.hits else f"{count} {one.unit}"
+        return f"{words} from sea" if one.from_sea else words
+
+    return ", ".join(one_group(one, len(list(alike))) for one, alike in groupby(units))
 
 
 class _Side:
@@ -47,6 +52,46 @@ class _Side:
         return [*[self.unit.value] * self.count.value, self.others.value]
 
 
+class _Tactics:
+    """What the players of a stack battle choose."""
+
+    def __init__(self, design: Design, start: Fight) -> None:
+        def menu(options: Mapping[str, Any], value: Any) -> widgets.Dropdown:
+            return widgets.Dropdown(options=[*options.items()], value=value, layout=_MENU)
+
+        self.second_wave = _Side(design, start.attackers[len(start.waves[0]) :], design.units)
+        counts = sorted({*range(1, _MOST_LEFT + 1), start.retreat or 1} - {"best"})
+        retreats = {"never": 0, "when that is best": "best"} | {f"at {n} left": n for n in counts}
+        self.retreat = menu(retreats, start.retreat or 0)
+        losses = {"weakest first": "", "in the order typed": "given", "as TripleA does": "engine"}
+        order = "given" if start.losses_given else "engine" if start.losses_engine else ""
+        self.losses = menu(losses, order)
+        self.keep_land = widgets.Checkbox(
+            start.keep_land, description="keep a land unit", indent=False
+        )
+        divers = {"nobody": "", "attackers": "attacker", "defenders": "defender", "both": "both"}
+        self.submerge = menu(divers, "both" if start.submerge[1:] else "".join(start.submerge))
+        self.inputs = [self.retreat, self.losses, self.keep_land, self.submerge]
+        self.inputs += self.second_wave.inputs
+
+    def rows(self) -> list[widgets.HBox]:
+        return [
+            self.second_wave.row("Second wave"),
+            row("Retreat", self.retreat, caption("Submerge"), self.submerge),
+            row("Losses", self.losses, self.keep_land),
+        ]
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {
+            "retreat": self.retreat.value or None,
+            "losses": self.losses.value or None,
+            "keep_land": self.keep_land.value,
+            "submerge": self.submerge.value or None,
+            "second_wave": self.second_wave.words,
+        }
+
+
 def leading_stat(design: Design, fight: Fight) -> str:
     """The path of the first attacker's attack on the first defender."""
     leaders = fight.attackers[0].unit, fight.defenders[0].unit
@@ -60,7 +105,7 @@ def _follow(stats: StatSlider, fight: Fight) -> None:
 
 def fight_panel(design: Design, start: Fight) -> Panel:
     system = design.system
-    sides = {"Attackers": start.attackers, "Defenders": start.defenders}
+    sides = {"Attackers": start.waves[0], "Defenders": start.defenders}
     armies = {title: _Side(design, units, design.units) for title, units in sides.items()}
     if supporters := system.supporters(design):
         armies["Support"] = _Side(design, start.support, supporters)
@@ -73,6 +118,7 @@ def fight_panel(design: Design, start: Fight) -> Panel:
     in_order = widgets.Checkbox(
         start.losses_given, description="lose units in the order typed", indent=False
     )
+    tactics = _Tactics(design, start) if has_tactics(system) else None
     conditions = Conditions(design, start.when)
     stats = StatSlider(design, leading_stat(design, start))
 
@@ -86,16 +132,19 @@ def fight_panel(design: Design, start: Fight) -> Panel:
             when=conditions.ticked,
             support=support[0] if support else (),
             turns=turns.value or None,
-            losses="given" if in_order.value else None,
+            **(tactics.options if tactics else {"losses": "given" if in_order.value else None}),
         )
         _follow(stats, fight)
         return odds(edited, fight)
 
     rows = [army.row(title) for title, army in armies.items()]
-    options = [turns, in_order] if system.sheet.army > 1 else [turns]
+    options = [turns, in_order] if system.sheet.army > 1 and not tactics else [turns]
     rows.append(row(f"{system.terms.turn.title()}s", *options))
     inputs = [one for army in armies.values() for one in army.inputs]
     inputs += [turns, in_order, *conditions.boxes.values()]
+    if tactics:
+        rows += tactics.rows()
+        inputs += tactics.inputs
     return Panel(compute, [*rows, conditions.row], inputs, stats)
 
 

@@ -5,10 +5,11 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from balance.combat.cards.retreat import retreat_blocks
 from balance.combat.odds import Odds
 from balance.combat.outcome import SIDES, Side
 from balance.design.numbers import Number, number, percent, ratio
-from balance.engine.sampling import Interval
+from balance.engine.sampling import Interval, chance_interval
 from balance.render import palette
 from balance.render.blocks import (
     SIGNS,
@@ -43,6 +44,15 @@ def _(odds: Odds) -> Card:
     results, terms = odds.outcome.results, odds.design.system.terms
     shown = [result for result in _RESULTS if result in ("win", "loss") or results[result]]
     tiles = [(_RESULTS[result], _chance(odds, result)) for result in shown]
+    if odds.fight.retreat:
+        withdraws = "Attacker withdraws", _share(odds, odds.retreats)
+        if results["undecided"] - odds.retreats < 1e-12:
+            tiles = [tile for tile in tiles if tile[0] != _RESULTS["undecided"]]
+            tiles.append(withdraws)
+        else:
+            tiles.append(("Of those, by withdrawing", withdraws[1]))
+    if odds.takes is not None and (odds.fight.keep_land or 0 < odds.takes < odds.win - 1e-9):
+        tiles.append(("Takes the territory", _share(odds, odds.takes)))
     for side, lost in zip(SIDES, (odds.attacker, odds.defender), strict=True):
         within = odds.intervals.of(side) if odds.intervals else None
         mean, detail = number(lost.hits_lost, 2), "on average"
@@ -62,6 +72,7 @@ def _(odds: Odds) -> Card:
         [
             *(Text(warning, "assumed") for warning in odds.warnings),
             Tiles(tiles),
+            *retreat_blocks(odds),
             left,
             *(_casualties(odds) if armies else ()),
             Fold(terms.working, [_working(odds)], open=True),
@@ -131,9 +142,13 @@ def _(odds: Odds) -> list[dict[str, Any]]:
 
 
 def _chance(odds: Odds, result: str) -> Cell:
-    chance, interval = odds.outcome.results[result], odds.outcome.interval(result)
-    if interval is None:
+    return _share(odds, odds.outcome.results[result])
+
+
+def _share(odds: Odds, chance: Number) -> Cell:
+    if not odds.outcome.trials:
         return marked(percent(chance), odds.basis)
+    interval = chance_interval(float(chance), odds.outcome.trials)
     # No number of trials shows that something is certain or impossible.
     seen, low, high = (percent(min(max(c, 1e-9), 1 - 1e-9), 1) for c in (chance, *interval))
     return marked(seen, odds.basis, f"sampled: {low} to {high}")
@@ -145,7 +160,12 @@ def _method(odds: Odds) -> str:
         trials = f"{outcome.trials:,} trials with seed {outcome.seed}"
         return f"Sampled, as the fight is too large to solve: {trials}; intervals are 95%."
     if outcome.method == "float":
-        return "Solved in floating point, as exact fractions would be too long; nothing is sampled."
+        says = "Solved in floating point, as exact fractions would be too long; nothing is sampled."
+        if outcome.dropped > 1e-15:
+            says += (
+                f" The states left out as negligible have a chance of {outcome.dropped:.0e} in all."
+            )
+        return says
     exact = ratio(Fraction(odds.win))
     return f"Exact: the win chance is {exact}." if len(exact) < 80 else "Solved in exact fractions."
 

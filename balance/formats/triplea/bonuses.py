@@ -1,19 +1,18 @@
 """What adds to a unit's strength: supports and terrain."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from balance.design.errors import quote, suggest
 from balance.formats.triplea.attachments import Attachment, Option
 from balance.formats.triplea.chart import Chart
 from balance.formats.triplea.document import fault
-from balance.formats.triplea.remarks import EVERY_BATTLE, RARE, SUPPORTS, line
+from balance.formats.triplea.remarks import EVERY_BATTLE, RARE, line
 from balance.formats.triplea.units import Settings
 from balance.systems.stack.units import MAX_SIDES, UNLIMITED
 
 # TripleA's own label for the artillery shorthand, which a map's supports may share.
 ARTILLERY = "ArtyOld"
-IMPROVED_ARTILLERY = "improvedArtillerySupport"
 TERRAIN_EFFECTS = {"combatOffenseEffect": "attack", "combatDefenseEffect": "defense"}
 IDLE_TERRAIN = {"noBlitz", "unitsNotAllowed", "movementCostModifier"}
 
@@ -28,16 +27,21 @@ _WORDS = {
     },
 }
 _SUPPORT_OPTIONS = {*_WORDS, "unitType", "bonus", "number", "bonusType", "players", "impArtTech"}
-_MOST_RECIPIENTS = 1_000_000
+MOST_RECIPIENTS = 1_000_000
 
 
 class Support(NamedTuple):
-    """`table` is as in rules.toml. With `improves`, a technology doubles its recipients."""
+    """`table` is as in rules.toml. With `improves`, a technology doubles its recipients.
+
+    The artillery shorthand has no `attachment`.
+    """
 
     giver: str
     name: str
     table: dict[str, Any]
     improves: bool
+    attachment: Attachment | None = None
+    is_active: bool = True
 
 
 def read_supports(
@@ -46,18 +50,14 @@ def read_supports(
     found = _artillery(chart, settings)
     for attachment in chart.each("support"):
         giver, players = attachment.to, attachment.names("players")
-        support = _support(chart, attachment)
+        support = read_support(chart, attachment)
         if support is None:
             what = "A support with no recipients, bonus, number, side, faction or dice does nothing"
             chart.remarks.warn(what, f"{attachment.name} on {giver} (line {attachment.line})")
         elif owners[giver] in players or (players and not owners[giver]):
             found.append(support)
-        elif players:
-            what = "only other players have its support {}"
-            chart.remarks.omit(SUPPORTS, giver, what, support.name)
         else:
-            what = "no player starts with its support {}"
-            chart.remarks.omit(SUPPORTS, giver, what, support.name)
+            found.append(support._replace(is_active=False))
     return found
 
 
@@ -79,14 +79,14 @@ def _artillery(chart: Chart, settings: Mapping[str, Settings]) -> list[Support]:
             "to": chart.counted(recipients, unit.lines["artillery"]),
             "side": ["attack"],
             "bonus": 1,
-            "number": chart.bounded(name, "unitSupportCount", count, 0, _MOST_RECIPIENTS),
+            "number": chart.bounded(name, "unitSupportCount", count, 0, MOST_RECIPIENTS),
             "label": ARTILLERY,
         }
         found += [Support(name, "artillery", table, improves=True)] if recipients else []
     return found
 
 
-def _support(chart: Chart, attachment: Attachment) -> Support | None:
+def read_support(chart: Chart, attachment: Attachment) -> Support | None:
     giver, given = attachment.to, {option.name: option for option in attachment.options}
     for name in given:
         if name not in _SUPPORT_OPTIONS:
@@ -100,7 +100,7 @@ def _support(chart: Chart, attachment: Attachment) -> Support | None:
     table |= {key: _chosen(given[key], words) for key, words in _WORDS.items()}
     bonus, number = given["bonus"].whole(), given["number"].whole()
     table["bonus"] = chart.bounded(giver, "support's bonus", bonus, -MAX_SIDES, MAX_SIDES)
-    table["number"] = chart.bounded(giver, "support's number", number, 0, _MOST_RECIPIENTS)
+    table["number"] = chart.bounded(giver, "support's number", number, 0, MOST_RECIPIENTS)
     if not all(table.values()):
         return None
     table["label"], table["limit"] = line(f"{giver} {name}"), 1
@@ -108,7 +108,9 @@ def _support(chart: Chart, attachment: Attachment) -> Support | None:
         table["label"] = line(label.parts[-1]) or table["label"]
         count = label.whole(":".join(label.parts[:-1])) if label.parts[1:] else 1
         table["limit"] = count if 0 <= count <= 10_000 else UNLIMITED
-    return Support(giver, name, table, "impArtTech" in given and given["impArtTech"].truth())
+    return Support(
+        giver, name, table, "impArtTech" in given and given["impArtTech"].truth(), attachment
+    )
 
 
 def _chosen(option: Option, words: Mapping[str, str]) -> list[str]:
@@ -117,17 +119,6 @@ def _chosen(option: Option, words: Mapping[str, str]) -> list[str]:
         if part not in words:
             raise fault(option.line, f"{option.name} cannot be {quote(part)}", suggest(part, words))
     return list(dict.fromkeys(words[part] for part in parts))
-
-
-def improve(
-    chart: Chart, supports: list[Support], owners: Mapping[str, str], holders: Collection[str]
-) -> None:
-    """Double the recipients of the givers whose owners start with improved artillery."""
-    for one in supports:
-        if one.improves and (owner := owners[one.giver]) in holders:
-            one.table["number"] = min(_MOST_RECIPIENTS, 2 * one.table["number"])
-            what = f"{owner} starts with {IMPROVED_ARTILLERY}, which doubles the recipients of"
-            chart.remarks.warn(what, one.giver)
 
 
 def read_terrains(chart: Chart) -> dict[str, dict[str, dict[str, int]]]:

@@ -2,7 +2,9 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from balance.design.errors import at, bad_input
 from balance.design.validation import schema_of
@@ -10,7 +12,7 @@ from balance.formats.format import ImportOptions, NewGame
 from balance.formats.imported import Reading
 from balance.formats.source import Upload
 from balance.formats.triplea.reading import SYSTEM, Map, read_map
-from balance.formats.triplea.remarks import line
+from balance.formats.triplea.remarks import joined, line
 from balance.store import toml_text
 from balance.store.game_writing import roster_text, write_game
 from balance.store.text import FORMAT
@@ -32,6 +34,7 @@ lowLuckAA = false
 # Past this many units, a source for each value would slow every command.
 _MOST_TRACED = 1_000
 _BELOW = "# A new import replaces all that is above this line, and keeps all that is below."
+_RENEWED = "# A new import replaces this file, unless it has been edited."
 _STAMP = re.compile(f"\n{re.escape(_BELOW)}.*\n")
 
 
@@ -69,24 +72,42 @@ def start_map(workspace: Workspace, upload: Upload, name: str, options: ImportOp
         root,
         name,
         files,
-        variants,
+        {**variants, **{key: _variant_text(one) for key, one in read.variants.items()}},
         lambda text: read.remarks.warn(text.removesuffix(".")),
         carried=lambda old: rules + "".join(_STAMP.split(old, 1)[1:] or _LAWS),
         is_untouched=_is_untouched,
+        is_renewed=_is_untouched_variant,
         options={"player": read.player},
     )
     remarks = read.remarks.merged()
     reading = Reading(upload.name, len(roster), (), (), tuple(roster), remarks, read.player)
-    return NewGame(name, root, reading, "The map's rules are in {rules}.")
+    says = "The map's rules are in {rules}."
+    if read.variants:
+        says += f" Its technologies and triggers are variants: {joined(read.variants, 8)}."
+    return NewGame(name, root, reading, says)
 
 
 def _stamped(text: str) -> str:
     """The fingerprint tells a later import whether anyone has edited the map's part of the file."""
-    return f"{text}\n{_BELOW} {hashlib.sha256(text.encode()).hexdigest()[:12]}\n"
+    return f"{text}\n{_BELOW} {_fingerprint(text)}\n"
 
 
 def _is_untouched(text: str) -> bool:
     return text.startswith(_stamped(_STAMP.split(text, 1)[0]))
+
+
+def _variant_text(tables: Mapping[str, Any]) -> str:
+    text = toml_text.document(tables)
+    return f"{text}\n{_RENEWED} {_fingerprint(text)}\n"
+
+
+def _is_untouched_variant(file: str) -> bool:
+    text, _, stamp = file.partition("\n")[2].partition(f"\n{_RENEWED} ")
+    return stamp.strip() == _fingerprint(text)
+
+
+def _fingerprint(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def _rules_text(read: Map, name: str, file: str, *, showcase: str) -> str:

@@ -41,14 +41,15 @@ SHORTHANDS = {"isFactory": ("isInfrastructure",), "isAA": ("isAAforCombatOnly", 
 SWITCHES = {
     *FLAGS, *SHORTHANDS, "isAir", "isSea", "isSub", "isSuicide", "isTwoHit", "isCombatTransport",
     "isAAforCombatOnly", "artillery", "artillerySupportable", "isStrategicBomber", "canAirBattle",
+    "canNotMoveDuringCombatMove",
 }  # fmt: skip
-COUNTS = {*NUMBERS, "transportCapacity", "unitSupportCount", "tuv"}
+COUNTS = {*NUMBERS, "transportCapacity", "unitSupportCount", "tuv", "movement", "carrierCapacity"}
+# These say who may attack and break ties in the order of loss, and no variant is made for them.
+MOVING = {"movement", "canNotMoveDuringCombatMove", "carrierCapacity"}
+CHANGES_INTO = "whenHitPointsDamagedChangesInto"
 
 # What a result says of each option that can change a battle, and that the odds leave out.
 UNMODELLED = {
-    "whenHitPointsDamagedChangesInto": "it becomes another unit when damaged",
-    "whenCombatDamaged": "it loses abilities when damaged",
-    "receivesAbilityWhenWith": "it gains an ability beside certain units",
     "canRetreatOnStalemate": "it has its own rule for retreating from a stalemate",
     "attackingLimit": "only so many of it may attack at once",
     "canBeCapturedOnEnteringBy": "some players capture it without a fight",
@@ -59,8 +60,8 @@ IDLE = {
     "blockade", "bombingBonus", "bombingMaxDieSides", "bombingTargets", "canBeDamaged",
     "canBeGivenByTerritoryTo", "canBeMovedThroughByEnemies", "canBlitz",
     "canDieFromReachingMaxDamage", "canEscort", "canIntercept", "canInvadeOnlyFrom",
-    "canMoveThroughEnemies", "canNotMoveDuringCombatMove", "canOnlyBePlacedInTerritoryValuedAtX",
-    "canProduceUnits", "canProduceXUnits", "canScramble", "carrierCapacity", "carrierCost",
+    "canMoveThroughEnemies", "canOnlyBePlacedInTerritoryValuedAtX",
+    "canProduceUnits", "canProduceXUnits", "canScramble", "carrierCost",
     "constructionType", "constructionsPerTerrPerTypePerTurn", "createsResourcesList",
     "createsUnitsList", "destroyedWhenCapturedBy", "destroyedWhenCapturedFrom", "fuelCost",
     "fuelFlatCost", "giveUnitControl", "givesMovement", "isAAforBombingThisUnitOnly",
@@ -68,11 +69,13 @@ IDLE = {
     "isConstruction", "isInfantry", "isKamikaze", "isLandTransport", "isLandTransportable",
     "isMechanized", "isParatroop", "isRocket", "maxBuiltPerPlayer",
     "maxConstructionsPerTypePerTerr", "maxDamage", "maxInterceptCount", "maxOperationalDamage",
-    "maxScrambleCount", "maxScrambleDistance", "movement", "movementLimit", "placementLimit",
+    "maxScrambleCount", "maxScrambleDistance", "movementLimit", "placementLimit",
     "repairsUnits", "requiresAirBaseToIntercept", "requiresAirbaseToIntercept", "requiresUnits",
     "requiresUnitsToMove", "special", "takeUnitControl", "transportCost",
     "unitPlacementOnlyAllowedIn", "unitPlacementRestrictions", "whenCapturedChangesInto",
     "whenCapturedSustainsDamage", "whenHitPointsRepairedChangesInto",
+    # Of these two the engine knows only effects on carrier landings and on blitzing.
+    "whenCombatDamaged", "receivesAbilityWhenWith",
 }  # fmt: skip
 
 ANTI_AIR = {name for name in (*COUNTS, *LISTS, *SWITCHES) if "AA" in name} | {

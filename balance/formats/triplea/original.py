@@ -71,6 +71,8 @@ class OriginalMap:
     def _slot(self, path: str) -> _Slot | str:
         unit, _, stat = path.partition(".")
         name = self._names[unit]
+        if path in self.map.improved:
+            return "a technology that its owner starts with adds to it"
         if stat in _OPTIONS:
             return self._option(name, _OPTIONS[stat])
         if stat not in ("cost", "batch"):

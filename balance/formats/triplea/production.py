@@ -115,8 +115,9 @@ class Production:
             for player, its in frontiers.items()
         }
 
-    def owners(self, player: str) -> dict[str, str]:
-        """Whose each unit is: the player's if they can have it, or else the first who can."""
+    @cached_property
+    def _fielded(self) -> dict[str, set[str]]:
+        """What each player can buy, starts with or is given by a trigger."""
         fielded = {one: _bought((*self.frontier(one), *self.later[one])) for one in self.players}
         for tag in self._chart.game.all("initialize", "unitInitialize", "unitPlacement"):
             fielded.get(tag.get("owner"), set()).add(tag.get("unitType"))
@@ -125,7 +126,26 @@ class Production:
                 fielded.get(one, set()).update(
                     trigger.names("placement"), trigger.names("purchase")
                 )
-        found = dict.fromkeys(self._chart.units, player)
+        return fielded
+
+    def fielded(self) -> set[str]:
+        """Every name of a unit that can come into play other than by damage."""
+        placed = self._chart.game.all("initialize", "unitInitialize", "unitPlacement")
+        held = self._chart.game.all("initialize", "unitInitialize", "heldUnits")
+        names = {tag.get("unitType") for tag in (*placed, *held)}.union(*self._fielded.values())
+        for name, rules in self.frontiers.items():
+            if name.endswith(("IndustrialTechnology", "Shipyards")):
+                names |= _bought(rules)
+        for one in self._chart.each("unit") if names else ():
+            names.update(one.names("createsUnitsList"), one.names("whenCapturedChangesInto"))
+        for trigger in self._chart.each("trigger") if names else ():
+            made = (o for o in trigger.every("unitProperty") if "createsUnitsList" in o.parts)
+            names.update(part for option in made for part in option.parts)
+        return names
+
+    def owners(self, player: str) -> dict[str, str]:
+        """Whose each unit is: the player's if they can have it, or else the first who can."""
+        found, fielded = dict.fromkeys(self._chart.units, player), self._fielded
         for one in (*reversed(self.players), player):
             found |= dict.fromkeys(fielded.get(one, ()), one)
         return found

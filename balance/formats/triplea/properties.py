@@ -12,7 +12,7 @@ from balance.systems.stack.units import MAX_SIDES
 AIR_SPARES_SUBS = "Air Attack Sub Restricted"
 SUICIDES_HOLD_FIRE = "Defending Suicide and Munition Units Do Not Fire"
 TWO_HIT_BATTLESHIP = "Two hit battleship"
-SUBMERGING = ("Submersible Subs", "Sub Retreat Before Battle")
+JETS_ATTACK = "WW2V3 Tech Model"
 
 _SWITCHES = {
     "lowLuck": ("Low Luck",),
@@ -24,6 +24,10 @@ _SWITCHES = {
     "strikeFirstAlways": ("WW2V2",),
     "bombardReturnFire": ("Naval Bombard Casualties Return Fire",),
     "bombardCap": ("Shore Bombard Per Ground Unit Restricted",),
+    "attackersMaySubmerge": ("Submersible Subs",),
+    "defendersMaySubmerge": ("Submersible Subs", "Submarines Defending May Submerge Or Retreat"),
+    "submergeBeforeFire": ("Sub Retreat Before Battle",),
+    "repairs": ("Units Repair Hits End Turn", "Units Repair Hits Start Turn"),
 }
 _CAPS = {
     "landRounds": ("Land Battle Rounds", 0),
@@ -32,7 +36,7 @@ _CAPS = {
 }
 _FLAGS = (
     *(name for names in _SWITCHES.values() for name in names),
-    *(AIR_SPARES_SUBS, SUICIDES_HOLD_FIRE, TWO_HIT_BATTLESHIP, *SUBMERGING),
+    *(AIR_SPARES_SUBS, SUICIDES_HOLD_FIRE, TWO_HIT_BATTLESHIP),
 )
 _IN_BATTLE = (*_FLAGS, *(name for name, _ in _CAPS.values()))
 # Real properties whose names are close to those above.
@@ -63,6 +67,10 @@ class Properties:
     def __getitem__(self, name: str) -> bool:
         return name in self._found and self._found[name].value.lower() == "true"
 
+    def number(self, name: str, default: int) -> int:
+        given = self._found.get(name)
+        return whole(given.value, given.line, name) if given and given.value else default
+
     def line(self, name: str) -> int:
         return self._found[name].line
 
@@ -73,7 +81,7 @@ class Properties:
     def combat(self, game: Tag) -> tuple[dict[str, Any], dict[str, int]]:
         """The [combat] rules, and the line that states each of those that the map does."""
         # Submarines leave an enemy of aircraft alone, whatever the properties say.
-        rules: dict[str, Any] = {"sides": 6, "submerge": True}
+        rules: dict[str, Any] = {"sides": 6, "submerge": True, "engineQuirks": True}
         lines = {}
         for tag in game.all("diceSides"):
             rules["sides"], lines["sides"] = whole(tag.get("value"), tag.line, "the die"), tag.line

@@ -1,12 +1,13 @@
 """A unit's options, applied in file order, and the stack unit that they amount to."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from balance.formats.triplea import options, properties
 from balance.formats.triplea.attachments import Option
 from balance.formats.triplea.chart import Chart
+from balance.formats.triplea.document import fault
 from balance.formats.triplea.remarks import RARE, line
 from balance.systems.stack.units import MAX_DICE, MAX_HITS, MAX_SIDES, UNLIMITED
 
@@ -18,8 +19,10 @@ _RANGES = {
     "aaShots": (UNLIMITED, 10_000),
     "aaRounds": (UNLIMITED, 10_000),
 }
+_DEEPEST = 50
 # For these, TripleA takes any negative number as "not set".
 _UNSET = {"bombard": 0, "aaAttackSides": 0, "aaDefenseSides": 0, "aaShots": -1, "aaRounds": -1}
+_REPLACED_LISTS = {"isSub": ("canNotTarget", "canNotBeTargetedBy"), "isSuicide": ("canNotTarget",)}
 
 
 @dataclass
@@ -44,6 +47,15 @@ class Settings:
     def is_suicide(self) -> bool:
         return any(self[name] for name in ("isSuicide", "isSuicideOnAttack", "isSuicideOnDefense"))
 
+    @property
+    def strikes_first(self) -> bool:
+        return any(self[name] for name in ("isFirstStrike", "isSub", "isSuicide"))
+
+    @property
+    def spares_suicides(self) -> bool:
+        """Such a unit may not hit other suicide units, and may hit aircraft even as a submarine."""
+        return bool(self["isSuicide"] or (self["isSub"] and self["isSuicideOnAttack"]))
+
 
 @dataclass
 class MapUnit:
@@ -63,7 +75,7 @@ def read_settings(chart: Chart) -> dict[str, Settings]:
     for attachment in chart.each("unit"):
         first: dict[str, Option] = {}
         for option in attachment.options:
-            _apply(chart, found[attachment.to], option)
+            apply_option(chart, found[attachment.to], option)
             before = first.setdefault(option.name, option)
             is_scalar = option.name in options.COUNTS or option.name in options.SWITCHES
             if is_scalar and before.value.lower() != option.value.lower():
@@ -74,7 +86,7 @@ def read_settings(chart: Chart) -> dict[str, Settings]:
     return found
 
 
-def _apply(chart: Chart, unit: Settings, option: Option) -> None:
+def apply_option(chart: Chart, unit: Settings, option: Option) -> None:
     name, at = option.name, option.line
     if name == "isTwoHit":
         unit.set("hitPoints", 1 + option.truth(), at)
@@ -85,6 +97,9 @@ def _apply(chart: Chart, unit: Settings, option: Option) -> None:
     elif name in options.COUNTS:
         unit.set(name, option.whole(), at)
     elif name in options.SWITCHES:
+        # Each of these brings lists of its own, in place of any given before it.
+        for replaced in _REPLACED_LISTS.get(name, ()):
+            unit.values.pop(replaced, None)
         for one in options.SHORTHANDS.get(name, (name,)):
             unit.set(one, option.truth(), at)
     elif name in options.LISTS:
@@ -94,6 +109,12 @@ def _apply(chart: Chart, unit: Settings, option: Option) -> None:
         count, *parts = option.parts if len(option.parts) > 1 else ("1", *option.parts)
         unit.set(name, unit[name] or {}, at)
         unit[name].update(dict.fromkeys(chart.named(option, parts), option.whole(count)))
+    elif name == options.CHANGES_INTO:
+        if len(option.parts) != 3:
+            raise fault(at, f"{name} needs three parts", "Write it as in 1:true:damaged_ship.")
+        damage, keeps, form = option.parts
+        change = chart.named(option, [form])[0], option._replace(value=keeps).truth()
+        unit.set(name, {**(unit[name] or {}), option.whole(damage): change}, at)
     elif name == "typeAA":
         unit.set(name, line(option.value) or "AA", at)
     elif name in options.UNMODELLED:
@@ -115,10 +136,21 @@ def _two_hit_battleship(chart: Chart, unit: Settings) -> None:
 
 def stack_units(chart: Chart, settings: Mapping[str, Settings], sides: int) -> dict[str, MapUnit]:
     suicides = [name for name, unit in settings.items() if unit.is_suicide]
-    return {name: _stack_unit(chart, one, sides, suicides) for name, one in settings.items()}
+    units = {name: stack_unit(chart, one, sides, suicides) for name, one in settings.items()}
+    _drop_loops(chart, units)
+    return units
 
 
-def _stack_unit(chart: Chart, given: Settings, sides: int, suicides: list[str]) -> MapUnit:
+def _drop_loops(chart: Chart, units: Mapping[str, MapUnit]) -> None:
+    waiting = {n: {*one.fields.get("changesInto", ())} - {n} for n, one in units.items()}
+    for _ in range(_DEEPEST):
+        waiting = {name: forms for name, forms in waiting.items() if forms & waiting.keys()}
+    for name in waiting:
+        del units[name].fields["changesInto"], units[name].lines["changesInto"]
+        chart.remarks.omit(RARE, name, "damage changes it into units that lead round in a loop")
+
+
+def stack_unit(chart: Chart, given: Settings, sides: int, suicides: list[str]) -> MapUnit:
     unit, name = MapUnit(), given.name
     if given["isAir"] and given["isSea"]:
         chart.remarks.omit(RARE, name, "it is both isAir and isSea, and is taken as an aircraft")
@@ -141,8 +173,16 @@ def _stack_unit(chart: Chart, given: Settings, sides: int, suicides: list[str]) 
             unit.set(stat, list(values[option]), given.lines[option])
     if "typeAA" in values:
         unit.set("aaType", values["typeAA"], given.lines["typeAA"])
-    if given["isSuicide"]:
-        at = given.lines["isSuicide"]
+    if given["movement"]:
+        unit.set("movement", max(0, min(given["movement"], 10_000)), given.lines["movement"])
+    full = unit.fields.get("hits", 1)
+    if forms := {
+        n: to for n, (to, _) in (given[options.CHANGES_INTO] or {}).items() if 0 < n <= full
+    }:
+        into = [forms.get(damage, name) for damage in range(1, max(forms) + 1)]
+        unit.set("changesInto", into, given.lines[options.CHANGES_INTO])
+    if given.spares_suicides:
+        at = given.lines["isSuicide" if given["isSuicide"] else "isSub"]
         spared = dict.fromkeys((*unit.fields.get("cannotTarget", ()), *chart.counted(suicides, at)))
         unit.set("cannotTarget", list(spared), at)
     if flags := _flags(chart, given, values):
@@ -161,7 +201,8 @@ def _flags(chart: Chart, given: Settings, values: Mapping[str, Any]) -> dict[str
     """Each flag, with the line of the option that it comes from."""
     meant: dict[str, tuple[str, ...]] = {option: (flag,) for option, flag in options.FLAGS.items()}
     hidden = ("hiddenFromAir",) * chart.properties[properties.AIR_SPARES_SUBS]
-    meant["isSub"] = ("firstStrike", "evades", "cannotHitAir", *hidden)
+    too_low = () if given.spares_suicides else ("cannotHitAir",)
+    meant["isSub"] = ("firstStrike", "evades", *too_low, *hidden)
     holds_fire = chart.properties[properties.SUICIDES_HOLD_FIRE]
     on_defense = ("firstStrikeOnAttack",) if holds_fire else ("firstStrike", "suicideOnDefense")
     meant["isSuicide"] = ("suicideOnAttack", *on_defense)
@@ -169,10 +210,40 @@ def _flags(chart: Chart, given: Settings, values: Mapping[str, Any]) -> dict[str
     if given["isSuicide"] and holds_fire and (given["defense"] or 0) > 0:
         what = f'Despite "{properties.SUICIDES_HOLD_FIRE}", TripleA has these defend as usual'
         chart.remarks.warn(what, given.name)
-    for name in properties.SUBMERGING if "evades" in flags else ():
-        if chart.properties[name]:
-            chart.remarks.omit(RARE, given.name, "its owner may choose to submerge it ({})", name)
+    only_attacking = "suicideOnAttack" in flags and "suicideOnDefense" not in flags
+    if holds_fire and only_attacking and "firstStrike" in flags:
+        flags["firstStrikeOnAttack"] = flags.pop("firstStrike")
+    if keeps := {keeps for _, keeps in (given[options.CHANGES_INTO] or {}).values()}:
+        if True not in keeps:
+            flags["changesAfresh"] = given.lines[options.CHANGES_INTO]
+        elif False in keeps:
+            chart.remarks.omit(RARE, given.name, "some of its damaged forms start afresh")
     carries = values.get("transportCapacity", -1) >= 0
     if carries and given["isSea"] and not given["isCombatTransport"]:
         flags["defenceless"] = given.lines["transportCapacity"]
+    elif carries and given["isSea"]:
+        flags["carrier"] = given.lines["transportCapacity"]
+    if values.get("carrierCapacity", -1) >= 0:
+        flags["carrier"] = given.lines["carrierCapacity"]
     return flags
+
+
+def add_marks(
+    chart: Chart,
+    settings: Mapping[str, Settings],
+    units: Mapping[str, MapUnit],
+    supported: Collection[str],
+    fielded: Collection[str],
+) -> None:
+    """The flags that follow from the whole map. `supported` are the givers of active supports."""
+    givers = {one.to for one in chart.each("support")}
+    # A map that gives nobody a movement, or fields nobody, is only a sketch.
+    moves = any(one["movement"] for one in settings.values())
+    for name, given in settings.items():
+        marks = {
+            "givesSupport": (name in givers or given["artillery"]) and name not in supported,
+            "immobile": given["canNotMoveDuringCombatMove"] or (moves and not given["movement"]),
+            "unfielded": fielded and name not in fielded,
+        }
+        if flags := [flag for flag, holds in marks.items() if holds]:
+            units[name].fields["flags"] = [*units[name].fields.get("flags", ()), *flags]

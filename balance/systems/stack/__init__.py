@@ -1,6 +1,7 @@
 """Stack battles, as in TripleA: both sides roll for every unit, and choose their own losses."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from types import MappingProxyType
 
@@ -13,7 +14,7 @@ from balance.design.numbers import Chance, Number
 from balance.design.ranges import dials
 from balance.design.schema import Record, UnitRule
 from balance.systems.stack import roster
-from balance.systems.stack.build import build_battle
+from balance.systems.stack.build import build_battle, is_aa_target
 from balance.systems.stack.effects import effects
 from balance.systems.stack.estimates import estimate
 from balance.systems.stack.figures import FIGURES
@@ -42,7 +43,7 @@ class Stack:
             "Each round both sides roll for every unit at once, and a die hits if it shows the "
             "unit's strength or less. Terrain and supports change that strength. Anti-air, "
             "bombardment and first strikes come before ordinary fire. Each side chooses its own "
-            "losses, spare hit points first, and nobody retreats."
+            "losses, spare hit points first, and nobody retreats unless that is asked for."
         ),
         hits="hits",
         turn="round",
@@ -53,6 +54,7 @@ class Stack:
     hits_stat = "hits"
     tier_stat = "tier"
     free_repair = True
+    has_tactics = True
     fixed_rules = ("combat.*", "supports.*.number", "supports.*.limit")
 
     def vet(self, design: Design) -> None:
@@ -76,6 +78,14 @@ class Stack:
     def supporters(self, design: Design) -> tuple[str, ...]:
         return tuple(unit for unit in design.units if "bombards" in design.values[f"{unit}.flags"])
 
+    def can_attack(self, design: Design, unit: str, enemy: str) -> bool:
+        """Whether it can march, and has a strength or anti-air to use on that enemy."""
+        if "immobile" in design[f"{unit}.flags"]:
+            return False
+        if design[self.attack_path(design, unit, enemy)]:
+            return True
+        return bool(design.values[f"{unit}.aaAttack"]) and is_aa_target(design, unit, enemy)
+
     def attack_path(
         self, design: Design, attacker: str, defender: str, when: tuple[str, ...] = ()
     ) -> str:
@@ -85,7 +95,10 @@ class Stack:
     def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
         lineup = line_up(design, fight)
         battle = build_battle(design, fight, lineup)
-        return solve(battle), working(design, fight, lineup, battle)
+        outcome = solve(battle)
+        if lineup.place != "land":
+            outcome = replace(outcome, takes=None)
+        return outcome, working(design, fight, lineup, battle)
 
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
         outcome = solve(build_battle(design, fight, line_up(design, fight)))

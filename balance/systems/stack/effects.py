@@ -22,7 +22,7 @@ def effects(design: Design) -> tuple[Stage, ...]:
         _support(design, giver, name)
         for giver in design.tables("supports")
         for name in design.tables(f"supports.{giver}")
-        if giver in design.units
+        if giver in design.units and design.values[f"supports.{giver}.{name}.number"]
     )
     return Stage("Terrain", tuple(_terrains(design))), Stage("Supports", tuple(supports))
 

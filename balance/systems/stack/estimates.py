@@ -2,14 +2,14 @@
 
 from balance.combat.casualties import shares_lost
 from balance.combat.fight import Fight
-from balance.combat.outcome import SIDES, Outcome
+from balance.combat.outcome import SIDES
 from balance.combat.system import Estimate
 from balance.design.design import Design
 from balance.design.errors import TooLarge
+from balance.engine.policy import Solution
 from balance.systems.stack.build import build_battle
 from balance.systems.stack.lineup import line_up
-from balance.systems.stack.outcomes import Endings
-from balance.systems.stack.solve import FLOAT_SIZE, in_floats
+from balance.systems.stack.solve import FLOAT_SIZE, in_floats, outcome_of
 
 # In nanoseconds, roughly.
 _A_BATTLE, _A_PAIR_OF_HITS = 5_000_000, 20_000
@@ -20,7 +20,7 @@ def estimate(design: Design, fight: Fight, *, losses: bool) -> Estimate | None:
     if (size := sum(battle.attacker.hits) * sum(battle.defender.hits)) > FLOAT_SIZE:
         return None
     try:
-        outcome = Outcome.of(Endings(battle).start, in_floats(battle))
+        outcome = outcome_of(battle, Solution(in_floats(battle).weights, "float"))
     except TooLarge:
         return None
     lost = {side: shares_lost(design, fight, outcome, side) for side in SIDES if losses}

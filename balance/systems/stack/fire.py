@@ -74,60 +74,131 @@ def power(army: Army, counts: Sequence[int], supplies: Sequence[SupportPool], si
     return sum(firers(army, one).power(sides) * one.units for one in ranks(army, counts, supplies))
 
 
+def firing_groups(
+    army: Army, firing: Kinds, enemy: Army, standing: Kinds, *, quirks: bool
+) -> list[tuple[Kinds, Kinds, int | None]]:
+    """Each group's kinds, their targets, and the kind that its hits use up, in firing order.
+
+    First-strike units go first, and then the groups with the fewest types to choose from.
+    """
+    destroyers = {army.kinds[kind].first_strike for kind in firing if army.kinds[kind].destroyer}
+    groups: dict[tuple[bool, tuple[int, ...], int], list[int]] = defaultdict(list)
+    aims = {}
+    for index in sorted(firing):
+        kind = army.kinds[index]
+        # In the engine a destroyer finds targets only for those that fire in its own step.
+        found = kind.first_strike in destroyers if quirks else bool(destroyers)
+        targets = kind.targets_found if found else kind.targets
+        if present := tuple(sorted(targets & standing)):
+            key = not kind.first_strike, present, index if kind.suicide_on_hit else -1
+            groups[key].append(index)
+            aims[key] = targets
+
+    def place(key: tuple[bool, tuple[int, ...], int]) -> tuple[object, ...]:
+        late, present, spends = key
+        # The engine lets aircraft that have no submarine to choose go before the rest.
+        aircraft = quirks and all(army.kinds[kind].air for kind in groups[key])
+        ahead = aircraft and not any(enemy.kinds[kind].hidden for kind in present)
+        return late, not ahead, len(present), present, spends
+
+    return [
+        (frozenset(groups[key]), aims[key], None if key[-1] < 0 else key[-1])
+        for key in sorted(groups, key=place)
+    ]
+
+
+def ranks_by_group(
+    battle: StackBattle, facing: Facing, groups: Sequence[Kinds]
+) -> list[list[Rank]]:
+    """The engine gives each firing group a full supply of support."""
+    army, counts, supplies = facing.army, facing.force.counts, facing.supplies()
+    if battle.quirks:
+        members = ([n if k in kinds else 0 for k, n in enumerate(counts)] for kinds in groups)
+        return [ranks(army, own, supplies) for own in members]
+    shared = ranks(army, counts, supplies)
+    return [[rank for rank in shared if rank.kind in kinds] for kinds in groups]
+
+
+def groups_of(battle: StackBattle, facing: Facing) -> list[tuple[Kinds, Kinds, int | None]]:
+    firing, standing = facing.force.look.firing, facing.enemy_force.look.standing
+    return firing_groups(facing.army, firing, facing.enemy, standing, quirks=battle.quirks)
+
+
 def ordinary(
     battle: StackBattle, facing: Facing, firing: Kinds, *, answer: bool
 ) -> Iterator[Volley]:
-    """First-strike units go first, and then the groups with the fewest types to choose from."""
-    army, standing = facing.army, facing.enemy_force.look.standing
-    found = any(army.kinds[kind].destroyer for kind in facing.force.look.firing)
-    groups: dict[tuple[bool, int, tuple[int, ...], int], list[Firers]] = defaultdict(list)
-    aims = {}
-    for rank in ranks(army, facing.force.counts, facing.supplies()):
-        kind = army.kinds[rank.kind]
-        targets = kind.targets_found if found else kind.targets
-        if rank.kind in firing and (present := sorted(targets & standing)):
-            spends = rank.kind if kind.suicide_on_hit else -1
-            key = (not kind.first_strike, len(present), tuple(present), spends)
-            groups[key].append(firers(army, rank))
-            aims[key] = Aim(targets, answer=answer)
-    for key, group in sorted(groups.items()):
-        if (roll := roll_of(group, battle.sides, low_luck=battle.low_luck)).most:
-            *_, spends = key
-            yield Volley(aims[key], roll, None if spends < 0 else spends)
+    groups = [group for group in groups_of(battle, facing) if group[0] <= firing]
+    ranked = ranks_by_group(battle, facing, [kinds for kinds, *_ in groups])
+    for (_, targets, spends), members in zip(groups, ranked, strict=True):
+        dice = [firers(facing.army, rank) for rank in members]
+        if (roll := roll_of(dice, battle.sides, low_luck=battle.low_luck)).most:
+            yield Volley(Aim(targets, answer=answer), roll, spends)
+
+
+def is_stalemate(battle: StackBattle, facings: tuple[Facing, Facing]) -> bool:
+    """The engine's test: no power on either side, among the units that have a target."""
+    engaged = []
+    for facing in facings:
+        able = {kind for kinds, *_ in groups_of(battle, facing) for kind in kinds}
+        engaged.append([n if k in able else 0 for k, n in enumerate(facing.force.counts)])
+    for facing, own, theirs in zip(facings, engaged, reversed(engaged), strict=True):
+        supplies = SupportPool(facing.army.helps, own), SupportPool(facing.enemy.hinders, theirs)
+        if power(facing.army, own, supplies, battle.sides):
+            return False
+    return True
+
+
+def shelling_ranks(battle: StackBattle, facing: Facing) -> list[Rank]:
+    """A rank's kind is its place in `battle.shelling`."""
+    ships = [Rank(at, one.strength, one.dice, one.ships) for at, one in enumerate(battle.shelling)]
+    givers = facing.force.counts, facing.enemy_force.counts
+    supplies = list(map(SupportPool, battle.shelling_supports, givers))
+    return supported([rank for rank in ships if rank.units], supplies, ORDINARY)
 
 
 def bombardment(battle: StackBattle, facing: Facing) -> Iterator[Volley]:
     groups: dict[tuple[int, ...], list[Firers]] = defaultdict(list)
-    for ships in battle.shelling:
+    for rank in shelling_ranks(battle, facing):
+        ships = battle.shelling[rank.kind]
         if present := tuple(sorted(ships.targets & facing.enemy_force.look.standing)):
-            groups[present].append(Firers(ships.strength, ships.dice, ships.best_die, ships.ships))
+            groups[present].append(Firers(rank.strength, rank.dice, ships.best_die, rank.units))
     for present in sorted(groups, key=lambda targets: (len(targets), targets)):
         if (roll := roll_of(groups[present], battle.sides, low_luck=battle.low_luck)).most:
             yield Volley(Aim(frozenset(present), answer=battle.shelled_answer), roll)
 
 
-def anti_air(facing: Facing, firing: Kinds) -> Iterator[Barrage]:
+def anti_air(battle: StackBattle, facing: Facing, firing: Kinds) -> Iterator[Barrage]:
     guns = {index: gun for index in sorted(firing) if (gun := facing.army.kinds[index].gun)}
-    return barrages(guns, facing.force.counts, facing.supplies(), facing.enemy_force.look.standing)
+    counts, standing = facing.force.counts, facing.enemy_force.look.standing
+    return barrages(guns, counts, facing.supplies(), standing, quirks=battle.quirks)
 
 
 def barrages(
-    guns: Mapping[int, Gun], counts: Sequence[int], supplies: Sequence[SupportPool], standing: Kinds
+    guns: Mapping[int, Gun],
+    counts: Sequence[int],
+    supplies: Sequence[SupportPool],
+    standing: Kinds,
+    *,
+    quirks: bool,
 ) -> Iterator[Barrage]:
     """One barrage for each type of gun, in alphabetical order."""
-    # An unlimited gun has no shots to add to or take from.
-    present = [
-        Rank(index, gun.strength, 0, counts[index])
-        for index, gun in guns.items()
-        if gun.targets & standing and not gun.silenced_by & standing
-    ]
+
+    def volley(kind: int) -> tuple[str, int]:
+        return guns[kind].volley, kind if guns[kind].suicide_on_hit else -1
+
+    sharing: dict[object, list[Rank]] = defaultdict(list)
+    for index, gun in guns.items():
+        if counts[index] and gun.targets & standing and not gun.silenced_by & standing:
+            # An unlimited gun has no shots to add to or take from.
+            rank = Rank(index, gun.strength, 0, counts[index])
+            sharing[volley(index) if quirks else None].append(rank)
     groups: dict[tuple[str, int], list[tuple[Gun, int]]] = defaultdict(list)
-    for rank in supported(present, supplies, ANTI_AIR):
+    for rank in (one for its in sharing.values() for one in supported(its, supplies, ANTI_AIR)):
         gun = guns[rank.kind]
         shots = gun.shots if gun.shots < 0 else max(0, gun.shots + rank.dice)
         if shots and (strength := limited(rank.strength, gun.sides)):
-            key = gun.volley, rank.kind if gun.suicide_on_hit else -1
-            groups[key].append((gun._replace(strength=strength, shots=shots), rank.units))
+            aided = gun._replace(strength=strength, shots=shots)
+            groups[volley(rank.kind)].append((aided, rank.units))
     for (_, spends), group in sorted(groups.items()):
         for targets in _pooled([gun.targets & standing for gun, _ in group]):
             aimed = tuple(one for one in group if one[0].targets & targets)

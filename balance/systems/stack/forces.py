@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
-from balance.systems.stack.battle import Army, Kinds
+from balance.systems.stack.battle import Army, Kinds, NewForm
 
 if TYPE_CHECKING:
     from balance.systems.stack.fire import Salvo
 
 Places = frozenset[int]
 NOBODY: Places = frozenset()
+# The place and the new kind of each unit that has changed form, once for each change.
+Changed = tuple[tuple[int, int], ...]
 
 
 class Aim(NamedTuple):
@@ -27,25 +30,28 @@ class Look(NamedTuple):
     standing: Kinds
     firing: Kinds
     has_doomed: bool
+    has_changing: bool
     hindering: tuple[int, ...]
 
 
 @dataclass(eq=False, slots=True)
 class Force:
-    """`doomed` units are dead but still fire this round, and those `gone` have submerged.
+    """`doomed` units are dead but still fire this round, and those `gone` are out of the fight.
 
     There is one object for each state of a side, and `index` counts them as they are met. `sight`
-    stands for its look, and `progress` grows with every change.
+    stands for its look, and `progress` grows with every change. `order` has each unit's kind now.
     """
 
     index: int
     hits: tuple[int, ...]
     doomed: Places
     gone: Places
+    changed: Changed
+    order: tuple[int, ...]
     counts: tuple[int, ...]
     look: Look
     sight: int
-    progress: tuple[int, int]
+    progress: tuple[int, int, int]
     salvos: "dict[object, Salvo]" = field(default_factory=dict)
 
 
@@ -55,55 +61,71 @@ class ArmyStates:
     def __init__(self, army: Army, charge: Callable[[float], None]) -> None:
         self.army, self._charge = army, charge
         self.forces: list[Force] = []
-        self._known: dict[tuple[tuple[int, ...], Places, Places], Force] = {}
+        self._known: dict[tuple[tuple[int, ...], Places, Places, Changed], Force] = {}
         self._sights: dict[Look, int] = {}
-        self._places: dict[Kinds, list[list[int]]] = {}
+        self._places: dict[tuple[Kinds, Changed], list[list[int]]] = {}
         self._taken: dict[tuple[Force, Aim, int], Force] = {}
-        self.start = self.force(army.hits, NOBODY, NOBODY)
+        self._can_change = any(kind.forms for kind in army.kinds)
+        self._first_wave = len(army.order) - army.reserve
+        waiting = frozenset(range(self._first_wave, len(army.order)))
+        self.start = self.force(army.hits, NOBODY, waiting, ())
 
-    def force(self, hits: tuple[int, ...], doomed: Places, gone: Places) -> Force:
+    def force(self, hits: tuple[int, ...], doomed: Places, gone: Places, changed: Changed) -> Force:
         self._charge(2 + len(hits) / 25)
-        if (key := (hits, doomed, gone)) not in self._known:
-            self._known[key] = self._new(*key)
-        return self._known[key]
+        if (found := self._known.get(key := (hits, doomed, gone, changed))) is None:
+            found = self._known[key] = self._new(*key)
+        return found
 
-    def _new(self, hits: tuple[int, ...], doomed: Places, gone: Places) -> Force:
+    def _new(self, hits: tuple[int, ...], doomed: Places, gone: Places, changed: Changed) -> Force:
         self._charge(10 + len(hits) / 10 + len(self.army.kinds))
         order, counts = self.army.order, [0] * len(self.army.kinds)
-        for kind, left in zip(order, hits, strict=True):
-            if left:
-                counts[kind] += 1
+        if changed:
+            latest = dict(changed)
+            order = tuple(latest.get(place, kind) for place, kind in enumerate(order))
+        for kind in compress(order, hits):
+            counts[kind] += 1
         for place in gone:
             counts[order[place]] -= 1
-        standing = frozenset(kind for kind, count in enumerate(counts) if count)
+        standing = frozenset(compress(range(len(counts)), counts))
         for place in doomed:
             counts[order[place]] += 1
-        firing = standing.union(order[place] for place in doomed)
+        firing = standing.union(order[place] for place in doomed) if doomed else standing
         hindering = tuple(counts[rule.giver] for rule in self.army.hinders)
-        look = Look(standing, firing, bool(doomed), hindering)
+        changing = self._can_change and bool(self._new_forms(order, hits))
+        look = Look(standing, firing, bool(doomed), changing, hindering)
         force = Force(
             len(self.forces),
             hits,
             doomed,
             gone,
+            changed,
+            order,
             tuple(counts),
             look,
             self._sights.setdefault(look, len(self._sights)),
-            (sum(hits[place] for place in gone) - sum(hits), -len(doomed)),
+            (len(changed), sum(hits[place] for place in gone) - sum(hits), -len(doomed)),
         )
         self.forces.append(force)
         return force
 
+    def _new_forms(self, order: Sequence[int], hits: Sequence[int]) -> dict[int, NewForm]:
+        return {
+            place: form
+            for place, kind in enumerate(order)
+            for form in self.army.kinds[kind].forms
+            if form.at_hits == hits[place]
+        }
+
     def standing(self, force: Force, kinds: Kinds) -> list[list[int]]:
         """The units of some kinds in order of loss: first the rest, then defenceless transports."""
-        if kinds not in self._places:
-            rest, transports = self._places[kinds] = [list[int](), list[int]()]
-            for place, kind in enumerate(self.army.order):
+        if (key := (kinds, force.changed)) not in self._places:
+            rest, transports = self._places[key] = [list[int](), list[int]()]
+            for place, kind in enumerate(force.order):
                 if kind in kinds:
                     tier = transports if self.army.kinds[kind].defenceless else rest
                     tier.append(place)
         hits, gone = force.hits, force.gone
-        return [[at for at in tier if hits[at] and at not in gone] for tier in self._places[kinds]]
+        return [[at for at in tier if hits[at] and at not in gone] for tier in self._places[key]]
 
     def places(self, force: Force, kinds: Iterable[int]) -> list[int]:
         return [place for tier in self.standing(force, frozenset(kinds)) for place in tier]
@@ -126,7 +148,7 @@ class ArmyStates:
         for place in dead:
             hits[place] = 0
         doomed = force.doomed.union(dead) if aim.answer else force.doomed
-        return self.force(tuple(hits), doomed, force.gone)
+        return self.force(tuple(hits), doomed, force.gone, force.changed)
 
     def strike(self, force: Force, places: Sequence[int], *, outright: bool = True) -> Force:
         """One hit on each of these units."""
@@ -135,13 +157,30 @@ class ArmyStates:
         hits = list(force.hits)
         for place in places:
             hits[place] = 0 if outright else hits[place] - 1
-        return self.force(tuple(hits), force.doomed, force.gone)
+        return self.force(tuple(hits), force.doomed, force.gone, force.changed)
 
     def without(self, force: Force, kinds: Iterable[int]) -> Force:
         return self.strike(force, self.places(force, kinds))
 
     def buried(self, force: Force) -> Force:
-        return self.force(force.hits, NOBODY, force.gone)
+        return self.force(force.hits, NOBODY, force.gone, force.changed)
 
     def submerged(self, force: Force, kinds: Iterable[int]) -> Force:
-        return self.force(force.hits, force.doomed, force.gone.union(self.places(force, kinds)))
+        gone = force.gone.union(self.places(force, kinds))
+        return self.force(force.hits, force.doomed, gone, force.changed)
+
+    def transformed(self, force: Force) -> Force:
+        """Each unit whose damage makes it another is now that other."""
+        hits, forms = list(force.hits), self._new_forms(force.order, force.hits)
+        for place, form in forms.items():
+            hits[place] = form.hits
+        new = ((place, form.kind) for place, form in forms.items())
+        changed = tuple(sorted((*force.changed, *new), key=lambda change: change[0]))
+        gone = frozenset(place for place in force.gone if hits[place])
+        return self.force(tuple(hits), force.doomed.difference(forms), gone, changed)
+
+    def in_second_wave(self, force: Force) -> Force:
+        """An army with a reserve sends it in alone. Any other has all its survivors back."""
+        first_wave = range(self._first_wave if self.army.reserve else 0)
+        gone = frozenset(place for place in first_wave if force.hits[place])
+        return self.force(force.hits, NOBODY, gone, force.changed)

@@ -15,12 +15,14 @@ from numpy.typing import NDArray
 from balance.systems.stack.fire import Salvo
 from balance.systems.stack.forces import Aim, Force
 from balance.systems.stack.outcomes import Outcomes
-from balance.systems.stack.rounds import OPENING, Exchange, PlannedStep, RoundPoint, Rounds
+from balance.systems.stack.rounds import OPENING, Exchange, Rounds, State
+from balance.systems.stack.steps import PlannedStep, RoundPoint
 from balance.systems.stack.strikes import Floats, HitTables, InArrays, Indexes, grown
 
 # Mass below this is dropped. All such drops together stay under 1e-15.
 NEGLIGIBLE = 1e-22
 
+Time = tuple[int, int]
 Node = tuple[RoundPoint, Force]
 Manner = tuple[PlannedStep, tuple[Aim, ...]]
 # A node's place in its row, its defenders, and the chances of their hits.
@@ -78,27 +80,27 @@ class Flow:
     """`mass[stage][a, d]` is waiting to move on. It is `trimmed` once any has been dropped."""
 
     def __init__(self, rounds: Rounds) -> None:
-        self.rounds, self.trimmed = rounds, False
+        self.rounds, self.dropped = rounds, 0.0
         self.attackers, self.defenders = (HitTables(side, rounds) for side in rounds.sides)
         self.outcomes = Outcomes(rounds, InArrays(1.0, float))
-        self.final: dict[tuple[Force, Force], float] = defaultdict(float)
-        self._mass: dict[int, dict[RoundPoint, Floats]] = defaultdict(dict)
+        self.final: dict[State, float] = defaultdict(float)
+        self._mass: dict[Time, dict[RoundPoint, Floats]] = defaultdict(dict)
         self._replies: dict[int, dict[Node, _Reply]] = defaultdict(dict)
-        self._queue: list[tuple[int, tuple[int, int], int]] = []
-        self._queued: dict[int, set[int]] = defaultdict(set)
+        self._queue: list[tuple[Time, tuple[int, int, int], int]] = []
+        self._queued: dict[Time, set[int]] = defaultdict(set)
 
-    def run(self) -> dict[tuple[Force, Force], float]:
+    def run(self) -> dict[State, float]:
         self._held(OPENING)[0, 0] = 1.0
         self._wake(OPENING, [0])
         while self._queue:
             number, _, index = heapq.heappop(self._queue)
             self._queued[number].remove(index)
-            self._mass.pop(number - 1, None)
+            self._mass.pop((number[0], number[1] - 1), None)
             self._row(number, self.attackers.side.forces[index])
         return self.final
 
     def _held(self, stage: RoundPoint) -> Floats:
-        tables = self._mass[stage.round]
+        tables = self._mass[stage.time]
         old = tables[stage] if stage in tables else np.zeros((0, 0))
         sizes = [len(side.forces) for side in self.rounds.sides]
         if sizes[0] > len(old) or sizes[1] > old.shape[1]:
@@ -108,25 +110,25 @@ class Flow:
         return tables[stage]
 
     def _wake(self, stage: RoundPoint, attackers: Sequence[int]) -> None:
-        queued, forces = self._queued[stage.round], self.attackers.side.forces
+        queued, forces = self._queued[stage.time], self.attackers.side.forces
         for index in set(attackers) - queued:
-            heapq.heappush(self._queue, (stage.round, forces[index].progress, index))
+            heapq.heappush(self._queue, (stage.time, forces[index].progress, index))
             queued.add(index)
 
-    def _collect(self, number: int, attacker: Force) -> tuple[_AttackerRow, list[float]]:
+    def _collect(self, number: Time, attacker: Force) -> tuple[_AttackerRow, list[float]]:
         row, arriving, forces = _AttackerRow(attacker), list[float](), self.defenders.side.forces
         for stage, table in self._mass[number].items():
             if attacker.index < len(table):
                 held = table[attacker.index]
                 kept = (held > NEGLIGIBLE).nonzero()[0]
-                self.trimmed |= int(np.count_nonzero(held)) > len(kept)
+                self.dropped += float(held[held <= NEGLIGIBLE].sum())
                 row.places[stage] = {d: at for at, d in enumerate(kept.tolist(), len(row.nodes))}
                 row.nodes += [(stage, forces[index]) for index in row.places[stage]]
                 arriving += held[kept].tolist()
                 held[:] = 0
         return row, arriving
 
-    def _sort(self, number: int, row: _AttackerRow) -> None:
+    def _sort(self, number: Time, row: _AttackerRow) -> None:
         """Find each node's move. The nodes grow to hold the rest of a round in which all miss."""
         replies, nodes, by_manner = self._replies[row.attacker.sight], row.nodes, row.by_manner
         for place, node in enumerate(nodes):
@@ -135,7 +137,7 @@ class Flow:
                 alike.append((place, index, reply.lines))
                 then = reply.manner[0].then
             then = then or self._enter(row, place)
-            if then and then.round == number and index not in (places := row.places[then]):
+            if then and then.time == number and index not in (places := row.places[then]):
                 places[index] = len(nodes)
                 nodes.append((then, node[1]))
 
@@ -160,7 +162,7 @@ class Flow:
                 row.branches.append((place, move.then, left, struck, chance))
         return move.then
 
-    def _row(self, number: int, attacker: Force) -> None:
+    def _row(self, number: Time, attacker: Force) -> None:
         row, arriving = self._collect(number, attacker)
         self._sort(number, row)
         if not (size := len(row.nodes)):
@@ -183,7 +185,9 @@ class Flow:
             visits = np.linalg.solve(system, visits)
         for place in row.ended:
             if visits[place] > 0:
-                self.final[attacker, row.nodes[place][1]] += float(visits[place])
+                self.final[row.nodes[place][0], attacker, row.nodes[place][1]] += float(
+                    visits[place]
+                )
         for block, inside in zip(blocks, inner, strict=True):
             self._leave(block, attacker, visits, inside)
         for place, then, left, struck, chance in leaving:

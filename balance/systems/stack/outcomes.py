@@ -1,21 +1,18 @@
 """What an exchange of fire can lead to, in any kind of number or by rolling real dice."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from balance.combat.outcome import Ending
 from balance.engine.chain import Branches
 from balance.engine.luck import Luck
-from balance.systems.stack.battle import Army, StackBattle
 from balance.systems.stack.dice import Roll, aa_batch, aa_dice, aa_roll
 from balance.systems.stack.fire import Barrage, Salvo, Volley
 from balance.systems.stack.forces import Aim, ArmyStates, Force
-from balance.systems.stack.rounds import OPENING, Change, Exchange, RoundPoint, Rounds, holding
+from balance.systems.stack.rounds import Change, Exchange, Rounds, State
 
 Spent = tuple[tuple[int, int], ...]
-State = tuple[RoundPoint, Force, Force]
 
 
 class Outcomes:
@@ -24,7 +21,7 @@ class Outcomes:
     def __init__(self, rounds: Rounds, luck: Luck, *, remember: bool = True) -> None:
         self.rounds, self.luck, self._remember = rounds, luck, remember
         self._effects: dict[tuple[Salvo, Force], dict[tuple[Force, Spent], Any]] = {}
-        self.start: State = OPENING, rounds.sides[0].start, rounds.sides[1].start
+        self.start = rounds.start
 
     def step(self, state: State) -> Branches[State]:
         _, attacker, defender = state
@@ -74,14 +71,18 @@ class Outcomes:
             for scored, chance in self._hits(shot.roll):
                 yield enemy.take(force, shot.aim, scored), scored, chance
             return
-        targets = len(enemy.places(force, shot.targets))
-        dice = aa_dice(shot.guns, targets)
-        batch = aa_batch(dice, targets) if battle.low_luck_aa else 0
+        places = enemy.places(force, shot.targets)
+        dice = aa_dice(shot.guns, len(places))
+        batch = aa_batch(dice, len(places)) if battle.low_luck_aa else 0
         for scored, chance in self._hits(aa_roll(dice, low_luck=battle.low_luck_aa)):
             if battle.choose_aa_victims:
                 yield enemy.take(force, Aim(shot.targets, shot.outright), scored), scored, chance
                 continue
-            for struck, share in self._scatter(enemy, force, shot, scored, batch):
+            if battle.quirks and not shot.outright and any(force.hits[at] > 1 for at in places):
+                victims = self._scatter_over_hit_points(enemy, force, places, scored)
+            else:
+                victims = self._scatter(enemy, force, shot, scored, batch)
+            for struck, share in victims:
                 yield struck, scored, chance * share
 
     def _hits(self, roll: Roll) -> list[tuple[int, Any]]:
@@ -94,10 +95,7 @@ class Outcomes:
         while (places := enemy.places(force, shot.targets)) and scored > len(places):
             force = enemy.strike(force, places, outright=shot.outright)
             scored -= len(places)
-        alike: dict[tuple[int, int], list[int]] = defaultdict(list)
-        for place in places:
-            alike[enemy.army.order[place], force.hits[place]].append(place)
-        groups = list(alike.values())
+        groups = _alike(force, places)
         sure = [len(group) // batch if batch else 0 for group in groups]
         spare = [len(group) - count * batch for group, count in zip(groups, sure, strict=True)]
         for split, share in self.luck.split(spare, min(scored, len(places)) - sum(sure)):
@@ -106,49 +104,31 @@ class Outcomes:
             victims = [place for group, first, more in taken for place in group[: first + more]]
             yield enemy.strike(force, victims, outright=shot.outright), share
 
+    def _scatter_over_hit_points(
+        self, enemy: ArmyStates, force: Force, places: list[int], scored: int
+    ) -> Iterator[tuple[Force, Any]]:
+        """The engine's damaging guns pick among hit points, so one unit may be hit twice."""
+        groups = _alike(force, places)
+        # Units on their last hit point need not be told apart.
+        pools = [
+            [len(group)] if force.hits[group[0]] == 1 else [force.hits[at] for at in group]
+            for group in groups
+        ]
+        sizes = [size for pool in pools for size in pool]
+        for split, share in self.luck.split(sizes, min(scored, sum(sizes))):
+            self.rounds.charge(4 * len(sizes))
+            counts, victims = iter(split), list[int]()
+            for group, pool in zip(groups, pools, strict=True):
+                damage = sorted(islice(counts, len(pool)), reverse=True)
+                if force.hits[group[0]] == 1:
+                    victims += group[: damage[0]]
+                else:
+                    victims += [at for at, n in zip(group, damage, strict=True) for _ in range(n)]
+            yield enemy.strike(force, victims, outright=False), share
 
-def _as_named(army: Army, left: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """From hits in the order of loss: hits in the order named, and infrastructure destroyed."""
-    hits, wrecked = [0] * army.size, []
-    for place, kind, own in zip(army.places, army.order, left, strict=True):
-        if army.kinds[kind].holds:
-            hits[place] = own
-        elif not own:
-            wrecked.append(place)
-    return tuple(hits), tuple(sorted(wrecked))
 
-
-class Endings:
-    """Final states as the fight's own units, in the order that it names them."""
-
-    def __init__(self, battle: StackBattle) -> None:
-        self._armies = battle.attacker, battle.defender
-        self._known: dict[Force, tuple[tuple[int, ...], tuple[int, ...], bool]] = {}
-        attackers, defenders = (_as_named(army, army.hits)[0] for army in self._armies)
-        self.start = Ending(attackers, defenders)
-
-    def _of(self, army: Army, force: Force) -> tuple[tuple[int, ...], tuple[int, ...], bool]:
-        """Hits left, infrastructure destroyed, and whether the side still holds the field."""
-        if force not in self._known:
-            holds = bool(holding(army, force.look.standing))
-            self._known[force] = *_as_named(army, force.hits), holds
-        return self._known[force]
-
-    def of(self, attacker: Force, defender: Force) -> Ending:
-        attackers, spent, attacking = self._of(self._armies[0], attacker)
-        defenders, wrecked, defending = self._of(self._armies[1], defender)
-        ending = Ending(attackers, defenders, spent, wrecked)
-        if attacking:
-            result = "undecided" if defending else "win"
-        else:
-            wiped_out = ending.result == "both_destroyed" and any(self.start.attackers)
-            result = "both_destroyed" if wiped_out else "loss"
-        return ending if result == ending.result else replace(ending, ruling=result)
-
-    def gathered(self, finals: Mapping[Any, Any]) -> dict[Ending, Any]:
-        """Weights by ending, from weights by anything that ends with the two forces."""
-        weights: dict[Ending, Any] = {}
-        for (*_, attacker, defender), weight in finals.items():
-            ending = self.of(attacker, defender)
-            weights[ending] = weights.get(ending, 0) + weight
-        return weights
+def _alike(force: Force, places: list[int]) -> list[list[int]]:
+    groups: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for place in places:
+        groups[force.order[place], force.hits[place]].append(place)
+    return list(groups.values())

@@ -37,7 +37,18 @@ def vet(design: Design) -> None:
         with faults.at(f"terrains.{name}"):
             raise bad_input("", "every stack game has a condition of this name", "Rename it.")
     faults.raise_any()
-    _vet_consumption(design)
+    _vet_chains(design, "consumes", "consumes")
+    _vet_chains(design, "changesInto", "changes into")
+
+
+def forms(design: Design, unit: str) -> list[str]:
+    """All that a unit can become as it is damaged."""
+    found = [unit]
+    for one in found:
+        if design.values[f"{one}.changesInto"]:
+            later = (form for form in design[f"{one}.changesInto"] if f"{form}.id" in design)
+            found += [form for form in dict.fromkeys(later) if form not in found]
+    return found[1:]
 
 
 def _mentions(design: Design) -> Iterator[tuple[str, str]]:
@@ -53,11 +64,14 @@ def _mentions(design: Design) -> Iterator[tuple[str, str]]:
                 yield from ((path, unit) for unit in design.values[path])
 
 
-def _vet_consumption(design: Design) -> None:
-    """Peel off the units whose parts are all priced; any that remain lead to a loop."""
-    waiting = {unit: set(design.values[f"{unit}.consumes"]) for unit in design.units}
+def _vet_chains(design: Design, field: str, verb: str) -> None:
+    """Peel off the units that name no waiting unit; any that remain lead to a loop."""
+    waiting = {unit: set(design.values[f"{unit}.{field}"]) for unit in design.units}
+    if field == "changesInto":
+        # A unit's own id stands for no change.
+        waiting = {unit: named - {unit} for unit, named in waiting.items()}
     for _ in range(_DEEPEST):
-        waiting = {unit: parts for unit, parts in waiting.items() if parts & waiting.keys()}
+        waiting = {unit: named for unit, named in waiting.items() if named & waiting.keys()}
     if waiting:
-        cause = f"what it consumes leads round in a loop, or over {_DEEPEST} deep"
-        raise bad_input(f"{next(iter(waiting))}.consumes", cause, "Break the chain.")
+        cause = f"what it {verb} leads round in a loop, or over {_DEEPEST} deep"
+        raise bad_input(f"{next(iter(waiting))}.{field}", cause, "Break the chain.")

@@ -9,6 +9,7 @@ from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge
 from balance.systems.stack.build import build_battle
 from balance.systems.stack.lineup import ROLES, line_up
+from balance.systems.stack.roster import forms
 from balance.systems.stack.rules import Role
 from balance.systems.stack.solve import solve
 from balance.systems.stack.units import StackUnit
@@ -16,6 +17,7 @@ from balance.systems.stack.units import StackUnit
 MOST_DUELS = 100_000
 _LISTS = ("cannotTarget", "cannotBeTargetedBy", "aaTargets", "aaSilencedBy")
 _IDLE = {"id", "name", "role", "tier", "cost", "batch", "consumes", "unmodelled", "bombard"}
+_IDLE |= {"movement"}
 
 
 def round_robin(design: Design, units: Sequence[str], terms: Fight) -> list[list[float | None]]:
@@ -48,7 +50,7 @@ def _stand_ins(design: Design, units: Sequence[str], role: Role, when: Sequence[
         name for name in StackUnit.model_fields if name not in _IDLE and other not in name.lower()
     ]
     listed_by: dict[str, list[str]] = defaultdict(list)
-    for unit in units:
+    for unit in dict.fromkeys(form for one in units for form in (one, *forms(design, one))):
         paths = [f"{unit}.{field}" for field in _LISTS]
         paths += [f"{table}.to" for table in _supports(design, unit, other, "enemy")]
         for path in paths:
@@ -60,6 +62,7 @@ def _stand_ins(design: Design, units: Sequence[str], role: Role, when: Sequence[
         own = (t for t in _supports(design, unit, role, "allied") if unit in design[f"{t}.to"])
         given = [*own, *_supports(design, unit, role, "enemy")]
         traits = [design[f"{unit}.{field}"] for field in fields]
+        traits.append(bool(design.tables(f"supports.{unit}")))
         traits += [design.get(f"terrains.{name}.{role}.{unit}") for name in when]
         return first.setdefault((*traits, tuple(given), tuple(listed_by[unit])), unit)
 

@@ -29,6 +29,11 @@ class StackCombat(Record):
     submerge: bool = False
     bombardReturnFire: bool = False
     bombardCap: bool = False
+    attackersMaySubmerge: bool = True
+    defendersMaySubmerge: bool = True
+    submergeBeforeFire: bool = False
+    repairs: bool = False
+    engineQuirks: bool = False
     unmodelled: list[Line] = Field(default_factory=list)
 
 

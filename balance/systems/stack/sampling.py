@@ -6,14 +6,14 @@ from random import Random
 
 import numpy as np
 
-from balance.combat.outcome import Ending
 from balance.engine.budget import Budget
 from balance.engine.chain import Branches
 from balance.engine.luck import Draw, RealDice, Tries
 from balance.engine.sampling import SEED, Walker, sample
 from balance.systems.stack.battle import StackBattle
-from balance.systems.stack.outcomes import Endings, Outcomes, State
-from balance.systems.stack.rounds import Rounds
+from balance.systems.stack.endings import Endings, Finish
+from balance.systems.stack.outcomes import Outcomes
+from balance.systems.stack.rounds import Rounds, State
 
 SAMPLING_WORK = 4_000_000
 # What rolling a step costs, on top of taking it.
@@ -34,7 +34,7 @@ class _Handfuls(RealDice):
         return [(self._bulk.multivariate_hypergeometric(sizes, count).tolist() if sizes else [], 1)]
 
 
-def sampled(battle: StackBattle, work: float = SAMPLING_WORK) -> Counter[Ending]:
+def sampled(battle: StackBattle, work: float = SAMPLING_WORK) -> Counter[Finish]:
     budget = Budget(work)
     outcomes = Outcomes(Rounds(battle, budget.charge), _Handfuls(), remember=False)
 

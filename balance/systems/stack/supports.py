@@ -50,6 +50,8 @@ def supported(
             for index in offers:
                 rule, givers, label = rules[index]
                 room = givers if rule.limit < 0 else rule.limit - held[label]
+                if rule.overshoots and room > 0:
+                    room = max(room, rule.limit)
                 # One giver helps one recipient once.
                 if room > 0 and (bonuses := min(room, givers, left[index])):
                     taken[index] = bonuses

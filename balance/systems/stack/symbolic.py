@@ -18,8 +18,9 @@ from balance.engine.luck import EveryWay
 from balance.systems.stack.battle import StackBattle
 from balance.systems.stack.build import build_battle
 from balance.systems.stack.dice import Die
+from balance.systems.stack.endings import Endings
 from balance.systems.stack.lineup import line_up
-from balance.systems.stack.outcomes import Endings, Outcomes
+from balance.systems.stack.outcomes import Outcomes
 from balance.systems.stack.rounds import Rounds
 from balance.systems.stack.solve import exact_chance, weighed
 
@@ -32,6 +33,8 @@ _TOO_LARGE = "This battle is too large for a formula. Try two or three units a s
 def formula(design: Design, fight: Fight, form: Form) -> WinFormula:
     if form == "general":
         raise NoAnswer("A stack battle has no general sum. Use the formula in shares.")
+    if fight.retreat == "best":
+        raise NoAnswer("The best retreat changes with the dice, so it has no one formula.")
     battle = build_battle(design, fight, line_up(design, fight))
     armies = battle.attacker, battle.defender
     dice = max(sum(army.kinds[kind].dice for kind in army.order) for army in armies)
@@ -91,8 +94,8 @@ def _win(battle: StackBattle, faces: list[tuple[int, int]], names: list[str]) ->
     outcomes = Outcomes(Rounds(battle, budget.charge), luck)
     finals = absorb(outcomes.start, outcomes.step, luck.one, budget)
     endings, win = Endings(battle), ratios.zero
-    for (_, attacker, defender), chance in finals.items():
-        if endings.of(attacker, defender).result == "win":
+    for state, chance in finals.items():
+        if endings.of(state).ending.result == "win":
             budget.charge(_terms(win) * _terms(chance))
             win += chance
     today = {sympy.Symbol(n): sympy.Rational(*face) for n, face in zip(names, faces, strict=False)}

@@ -15,7 +15,8 @@ UNLIMITED = -1
 Flag = Literal[
     "infrastructure", "bestDie", "bombards", "firstStrike", "firstStrikeOnAttack", "evades",
     "destroyer", "cannotHitAir", "hiddenFromAir", "defenceless", "suicideOnAttack",
-    "suicideOnDefense", "suicideOnHit", "aaOverstacks", "aaDamages",
+    "suicideOnDefense", "suicideOnHit", "aaOverstacks", "aaDamages", "givesSupport", "immobile",
+    "carrier", "changesAfresh", "unfielded",
 ]  # fmt: skip
 Strength = Annotated[int, Field(ge=0, le=MAX_SIDES)]
 Bonus = Annotated[int, Field(ge=-MAX_SIDES, le=MAX_SIDES)]
@@ -57,6 +58,8 @@ class StackUnit(Record):
     aaType: Line = Field("AA", description="Guns of one type fire as one volley.")
     aaTargets: Units | None = Field(None, description="What they hit; null is all aircraft.")
     aaSilencedBy: Units = Field([], description="Enemies whose presence stops its anti-air.")
+    changesInto: list[Identifier] = Field([], description="What it is after 1, 2, ... hits.")
+    movement: int = Field(0, ge=0, le=10_000, description="It only breaks ties in --losses engine.")
     flags: Annotated[list[Flag], Distinct] = Field([], description="Its special rules.")
     unmodelled: list[Line] = Field([], description="What the game does to it that odds leave out.")
 
@@ -69,4 +72,6 @@ STATS = {
 }
 
 # The fields that name other units.
-NAMING = ("consumes", "cannotTarget", "cannotBeTargetedBy", "aaTargets", "aaSilencedBy")
+NAMING = (
+    "consumes", "cannotTarget", "cannotBeTargetedBy", "aaTargets", "aaSilencedBy", "changesInto",
+)  # fmt: skip

@@ -1,18 +1,20 @@
 """The working of a battle: each unit's dice in the first round, and the rules in force."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from balance.combat.fight import Fight
-from balance.combat.outcome import Stage, Step
+from balance.combat.outcome import SIDES, Stage, Step
 from balance.design.design import Design
 from balance.design.numbers import plural
 from balance.systems.stack import fire
 from balance.systems.stack.battle import StackBattle
-from balance.systems.stack.build import bombarding, support_tables
+from balance.systems.stack.build import bombarding
 from balance.systems.stack.dice import Firers, aa_dice, limited
 from balance.systems.stack.forces import ArmyStates
-from balance.systems.stack.lineup import ROLES, Lineup, adjustments, strength_path
+from balance.systems.stack.lineup import ROLES, Group, Lineup, adjustments, strength_path
+from balance.systems.stack.quirks import quirks
+from balance.systems.stack.support_rules import support_tables
 from balance.systems.stack.supports import ORDINARY
 
 _WHO = ("attackers", "defenders")
@@ -28,9 +30,13 @@ def working(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -
     guns = (step for side in (0, 1) for step in _guns(design, lineup, battle, side, facings[side]))
     stages += [
         Stage("Anti-air and depth charges, before other fire", tuple(guns)),
-        Stage("Bombardment, in round 1", tuple(_shelling(design, fight, lineup, battle))),
+        Stage(
+            "Bombardment, in round 1", tuple(_shelling(design, fight, lineup, battle, facings[0]))
+        ),
         Stage("Order of loss", tuple(_losses(design, fight, lineup, battle))),
-        Stage("Rules in force", tuple(_rules(design, lineup, battle))),
+        Stage("Rules in force", tuple(_rules(design, fight, lineup, battle))),
+        Stage("What the players choose", tuple(_choices(design, fight, lineup, battle))),
+        Stage("Quirks of TripleA's engine that bear on this", tuple(quirks(battle, facings))),
     ]
     return tuple(stage for stage in stages if stage.steps)
 
@@ -53,11 +59,15 @@ def _rolling(firers: Firers) -> str:
 def _strengths(
     design: Design, lineup: Lineup, battle: StackBattle, side: int, facing: fire.Facing
 ) -> Iterator[Step]:
-    units, role, army = list(lineup.sides[side]), ROLES[side], facing.army
-    for rank in sorted(fire.ranks(army, facing.force.counts, facing.supplies())):
-        unit, kind = units[rank.kind], army.kinds[rank.kind]
+    role, army = ROLES[side], facing.army
+    groups = [kinds for kinds, *_ in fire.groups_of(battle, facing)]
+    groups.append(facing.force.look.firing.difference(*groups))
+    ranks = sorted(rank for its in fire.ranks_by_group(battle, facing, groups) for rank in its)
+    for rank in ranks:
+        group, kind = lineup.sides[side][rank.kind], army.kinds[rank.kind]
+        unit = group.unit
         base = strength_path(design, unit, role, lineup.place)
-        changes = adjustments(design, lineup, unit, role)
+        changes = adjustments(design, lineup, group, role)
         added = [f"{design.values[p]:+} {says}" for p, says in changes.items() if design.values[p]]
         paths = [base, *changes]
         if (rank.strength, rank.dice) != (kind.strength, kind.dice):
@@ -68,13 +78,13 @@ def _strengths(
         says = f"{rank.units} × {design.name(unit)}{sum_up}{_rolling(fire.firers(army, rank))}"
         says += "" if kind.holds else " (infrastructure: no target, and never a survivor)"
         yield Step(says, limited(rank.strength, battle.sides), tuple(paths))
-    total = fire.power(army, facing.force.counts, facing.supplies(), battle.sides)
+    total = sum(fire.firers(army, rank).power(battle.sides) * rank.units for rank in ranks)
     yield Step("Power, the sum of strength times dice", total)
 
 
 def _support_paths(design: Design, lineup: Lineup, side: int, unit: str) -> Iterator[str]:
     for source, faction in ((side, "allied"), (1 - side, "enemy")):
-        for giver in lineup.sides[source]:
+        for giver in dict.fromkeys(lineup.units(source)):
             for table in support_tables(design, giver, [unit], ROLES[source], faction, ORDINARY):
                 yield from (f"{table}.bonus", f"{table}.number")
 
@@ -82,11 +92,11 @@ def _support_paths(design: Design, lineup: Lineup, side: int, unit: str) -> Iter
 def _guns(
     design: Design, lineup: Lineup, battle: StackBattle, side: int, facing: fire.Facing
 ) -> Iterator[Step]:
-    enemies, counts = list(lineup.sides[1 - side]), facing.enemy_force.counts
-    kinds = zip(lineup.sides[side], facing.army.kinds, strict=True)
+    enemies, counts = lineup.units(1 - side), facing.enemy_force.counts
+    kinds = zip(lineup.units(side), facing.army.kinds, strict=True)
     guns = {unit: kind.gun for unit, kind in kinds if kind.gun}
     ready = (k for k, kind in enumerate(facing.army.kinds) if kind.gun and kind.gun.fires_in(1))
-    for barrage in fire.anti_air(facing, frozenset(ready)):
+    for barrage in fire.anti_air(battle, facing, frozenset(ready)):
         volley, last = barrage.guns[0][0].volley, [gun.rounds for gun, _ in barrage.guns]
         firing = [
             u for u, gun in guns.items() if gun.volley == volley and gun.targets & barrage.targets
@@ -106,11 +116,18 @@ def _guns(
         yield Step(f"{victims}, and a hit {effect}. They fire {when}", None, paths)
 
 
-def _shelling(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -> Iterator[Step]:
+def _shelling(
+    design: Design, fight: Fight, lineup: Lineup, battle: StackBattle, facing: fire.Facing
+) -> Iterator[Step]:
     ships = bombarding(design, fight, lineup)
-    for unit, firers in ships.items():
-        says = f"{firers.units} × {design.name(unit)}{_rolling(firers)}"
-        yield Step(says, firers.strength, (f"{unit}.bombard", f"{unit}.attack"))
+    for rank in sorted(fire.shelling_ranks(battle, facing)):
+        unit, firers = list(ships.items())[rank.kind]
+        added = f": {more:+} support" if (more := rank.strength - firers.strength) else ""
+        says = (
+            f"{rank.units} × {design.name(unit)}{added}{_rolling(firers._replace(dice=rank.dice))}"
+        )
+        paths = (f"{unit}.bombard", f"{unit}.attack")
+        yield Step(says, limited(rank.strength, battle.sides), paths)
     if idle := len(fight.support) - sum(firers.units for firers in ships.values()):
         says = "Ships that hold their fire, as only one may bombard for each land unit"
         yield Step(says, idle, ("combat.bombardCap",))
@@ -119,29 +136,41 @@ def _shelling(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle)
         yield Step(f"Their victims {answer}", None, ("combat.bombardReturnFire",))
 
 
+def _name(design: Design, groups: Sequence[Group], kind: int) -> str:
+    unit, landed, _ = groups[kind]
+    partly = landed and any(one.unit == unit and not one.landed for one in groups)
+    return f"{design.name(unit)} from sea" if partly else design.name(unit)
+
+
 def _losses(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -> Iterator[Step]:
     armies, shown = (battle.attacker, battle.defender), False
-    for who, units, army in zip(_WHO, map(list, lineup.sides), armies, strict=True):
+    for who, groups, army in zip(_WHO, lineup.sides, armies, strict=True):
         exposed = {k for k, kind in enumerate(army.kinds) if kind.holds and not kind.suicide}
         order = groupby(kind for kind in army.order if kind in exposed)
-        runs = [f"{len(list(run))} × {design.name(units[kind])}" for kind, run in order]
+        runs = [f"{len(list(run))} × {_name(design, groups, kind)}" for kind, run in order]
         if len(runs) > 1:
             more = f", and {len(runs) - _MOST_RUNS} more runs" if len(runs) > _MOST_RUNS else ""
             yield Step(f"The {who}: {', '.join(runs[:_MOST_RUNS])}{more}")
             shown = True
     if shown:
         rule = "as typed" if fight.losses_given else "the unit whose loss costs least power is next"
+        rule = "TripleA's default, from the opening line-up" if fight.losses_engine else rule
         yield Step(f"Order: {rule}. A hit skips units that it may not strike")
     if any(hits > 1 for army in armies for hits in army.hits):
         yield Step("Every spare hit point goes before any unit dies, and damage costs no strength")
 
 
-def _rules(design: Design, lineup: Lineup, battle: StackBattle) -> Iterator[Step]:
+def _rules(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -> Iterator[Step]:
     length = f"for at most {plural(battle.rounds, 'round')}" if battle.rounds else "to the end"
-    says = f"Fought {_WHERE[lineup.place]} {length}, with no retreat"
+    says = f"Fought {_WHERE[lineup.place]} {length}"
+    says += "" if fight.retreat else ", with no retreat"
     yield Step(says, None, (f"combat.{lineup.place}Rounds",))
     if lineup.idle:
         yield Step(f"Taking no part: {', '.join(map(design.name, lineup.idle))}")
+    for unit in dict.fromkeys(group.unit for group in lineup.sides[0]):
+        if "immobile" in design.values[f"{unit}.flags"]:
+            says = f"{design.name(unit)} cannot move in combat, so no player could attack with it"
+            yield Step(says, None, (f"{unit}.flags",))
     if battle.low_luck or battle.low_luck_aa:
         path, what = ("lowLuck", "") if battle.low_luck else ("lowLuckAA", " for anti-air")
         says = (
@@ -149,7 +178,7 @@ def _rules(design: Design, lineup: Lineup, battle: StackBattle) -> Iterator[Step
         )
         yield Step(says, None, (f"combat.{path}",))
     for side, army in enumerate((battle.attacker, battle.defender)):
-        kinds = dict(zip(map(design.name, lineup.sides[side]), army.kinds, strict=True))
+        kinds = dict(zip(map(design.name, lineup.units(side)), army.kinds, strict=True))
         sneaks = battle.defender_strikes_first or not side
         notes = {
             "strike first in a round that starts with no enemy destroyer": (
@@ -160,6 +189,12 @@ def _rules(design: Design, lineup: Lineup, battle: StackBattle) -> Iterator[Step
             "are used up once they fire": [name for name, kind in kinds.items() if kind.suicide],
             "are used up, one for each hit": [n for n, k in kinds.items() if k.suicide_on_hit],
         }
+        for unit, kind in dict(zip(lineup.units(side), army.kinds, strict=True)).items():
+            for form in kind.forms:
+                new = design.name(lineup.sides[side][form.kind].unit)
+                left = plural(form.at_hits, "hit")
+                says = f"With {left} left, {design.name(unit)} becomes {new}, on {form.hits}"
+                yield Step(says, None, (f"{unit}.changesInto",))
         for what, names in notes.items():
             if names:
                 yield Step(f"The {_WHO[side]}' {', '.join(names)} units {what}")
@@ -171,3 +206,28 @@ def _rules(design: Design, lineup: Lineup, battle: StackBattle) -> Iterator[Step
     if battle.helpless_are_lost:
         says = "Defenders that cannot fight are destroyed once they are alone"
         yield Step(says, None, ("combat.transportsLast",))
+
+
+def _choices(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -> Iterator[Step]:
+    if fight.retreat:
+        when = "whenever that is best for the mean swing"
+        if battle.retreat_at:
+            when = f"if {battle.retreat_at} or fewer of their units are left"
+        yield Step(f"After any round, the attackers withdraw {when}")
+        if any(group.landed for group in lineup.sides[0]):
+            yield Step("Those from the sea withdraw too, which TripleA would not let them do")
+    if fight.keep_land:
+        yield Step("The attackers lose their last land unit after their aircraft")
+    when = "before any round's fire" if battle.dive_before_fire else "after any round"
+    for side, who in enumerate(_WHO):
+        units = zip(lineup.units(side), battle.armies[side].kinds, strict=True)
+        if names := ", ".join(design.name(unit) for unit, kind in units if kind.dives):
+            says = f"The {who}' {names} units submerge {when}, once no destroyer faces them"
+            yield Step(says, None, ("combat.submergeBeforeFire",))
+        elif SIDES[side] in fight.submerge:
+            yield Step(f"The {who} have no unit that can submerge")
+    if battle.attacker.reserve:
+        yield Step(
+            "Unless the first wave wins, the second attacks alone. The defenders keep their "
+            "damage, their anti-air fires again, and no ship bombards"
+        )

@@ -3,7 +3,10 @@
 from fractions import Fraction as F
 
 import pytest
-from triplea_map import imported
+from triplea_map import imported, production
+
+from balance import NoAnswer
+from balance.analysis.matchups.table import buyable
 
 NAVY = {
     "sub": "isSea=true isSub=true attack=6 defense=6",
@@ -40,10 +43,51 @@ def test_submarines_leave_aircraft_whatever_the_properties_say():
     assert game.fight("sub", "plane").loss == 1
 
 
-def test_a_choice_to_submerge_is_told_for_submarines_alone():
-    game = imported(NAVY, properties={"Submersible Subs": "true"}).game
-    assert "may choose to submerge" in game.fight("cruiser", "sub").unmodelled[0]
-    assert game.fight("cruiser", "cruiser").unmodelled == ()
+def test_the_properties_say_who_may_choose_to_submerge_and_when():
+    rules = {"Submarines Defending May Submerge Or Retreat": "true"}
+    game = imported(NAVY, properties=rules | {"Sub Retreat Before Battle": "true"}).game
+    odds = game.fight("cruiser", "sub", submerge="defenders")
+    assert (odds.win, odds.swing, odds.unmodelled) == (1, 0, ())
+    assert game.fight("cruiser, escort", "sub", submerge="defenders").swing != 0
+    with pytest.raises(NoAnswer, match="does not let attackers submerge"):
+        game.fight("sub", "cruiser", submerge="both")
+
+
+def test_a_unit_that_changes_when_damaged():
+    units = {
+        "wyrm": "attack=6 hitPoints=2 whenHitPointsDamagedChangesInto=1:true:worm",
+        "worm": "attack=3 hitPoints=2 tuv=9",
+        "keep": "defense=6 whenHitPointsDamagedChangesInto=1:false:ruin",
+        "ruin": "hitPoints=2",
+        "guard": "defense=6",
+    }
+    sold = [("3 PUs", f"1 {name}") for name in ("wyrm", "keep", "guard")]
+    game = imported(units, prices=production(Red=sold)).game
+    # In round 2 it is a worm on its last hit, and hits half the time.
+    odds = game.fight("wyrm", "ruin@1, guard")
+    assert (odds.both_destroyed, odds.loss, odds.unmodelled) == (F(1, 2), F(1, 2), ())
+    # The keep fires once, and then stands as a ruin that takes two more hits.
+    assert [game.fight("wyrm", "keep", turns=n).win for n in (2, 3)] == [0, F(1, 4)]
+    assert buyable(game.design) == ("wyrm", "keep", "guard")
+
+
+def test_a_unit_that_cannot_move_is_noted_and_never_bought_for_attack():
+    units = {
+        "fort": "attack=5 defense=5",
+        "gun": "attack=5 movement=1 canNotMoveDuringCombatMove=true",
+    }
+    game = imported(units | {"man": "attack=1 defense=1 movement=1"}).game
+    assert "fort cannot move in combat" in str(game.fight("fort", "man").working)
+    assert not {"fort,", "gun,", "fort", "gun"} & set(repr(game.best_buy(9, "2 man")).split())
+
+
+def test_anti_air_that_fires_every_round_counts_in_the_order_of_loss_and_in_purchases():
+    hunter = "isAAforCombatOnly=true offensiveAttackAA=4 maxAAattacks=1 maxRoundsAA=-1"
+    units = {"hunter": f"{hunter} targetsAA=wagon", "levy": "attack=1", "wagon": "defense=2"}
+    game = imported(units).game
+    best = game.fight("2 levy, hunter", "3 wagon", losses="given").win
+    assert game.fight("hunter, 2 levy", "3 wagon").win == best == pytest.approx(0.782751, abs=1e-6)
+    assert "hunter" in repr(game.best_buy(9, "3 wagon"))
 
 
 def test_a_suicide_unit_that_holds_its_fire_defends_as_an_ordinary_one():

@@ -74,11 +74,11 @@ def test_the_showcase_of_a_low_luck_map_is_dice():
 def test_names_are_typed_as_the_map_spells_them_and_results_repeat_omissions():
     units = {"marine": "attack=1 defense=1", "Marine": "attack=2", 'B."Tank"': "defense=3"}
     hill = terrain("Mt. Doom", "combatOffenseEffect=1*Marine")
-    change = trigger("unitType=Marine unitProperty=4*attack")
+    change = trigger("unitType=Marine unitProperty=4*tuv")
     game = imported(units, hill, change, terrains=["Mt. Doom"]).game
     odds = game.fight("Marine", 'B."Tank"', when="Mt. Doom")
     assert odds.win == Fraction(1, 3)
-    assert odds.basis.unmodelled == ("Marine: a trigger can change its attack",)
+    assert odds.basis.unmodelled == ("Marine: a trigger can change its price",)
     assert game.fight("marine", "marine").basis.unmodelled == ()
 
 

@@ -1,7 +1,7 @@
 """Whatever reaches a battle and is not modelled is told, and nothing else is."""
 
 import pytest
-from triplea_map import attachment, production, read, support, tag, terrain, trigger
+from triplea_map import attachment, production, read, support, terrain, trigger
 
 ARMY = {
     "man": "attack=1 artillerySupportable=true",
@@ -26,9 +26,6 @@ def told(*attachments, units=ARMY, **options):
 @pytest.mark.parametrize(
     "option",
     [
-        "whenHitPointsDamagedChangesInto",
-        "whenCombatDamaged",
-        "receivesAbilityWhenWith",
         "canRetreatOnStalemate",
         "breathesFire",
     ],
@@ -38,30 +35,23 @@ def test_a_rare_or_unknown_option(option):
     assert option in line
 
 
-def test_triggers_are_merged_into_one_line():
+def test_what_no_variant_can_hold_of_triggers_is_merged_into_one_line():
     assert told(
-        trigger("unitType=man:gun unitProperty=3*attack unitProperty=2*movement"),
-        trigger("unitType=man unitProperty=-reset-*targetsAA unitProperty=2*attackAA", name="Two"),
+        trigger("unitType=man:gun unitProperty=3*tuv unitProperty=2*attack"),
+        trigger("unitType=man unitProperty=true*artillery", name="Two"),
         trigger("unitType=jet unitProperty=9*movement", name="Three"),
     ) == {
-        "man": ["a trigger can change its attack and anti-air"],
-        "gun": ["a trigger can change its attack"],
+        "man": ["a trigger can change its price and support"],
+        "gun": ["a trigger can change its price"],
     }
 
 
-def test_a_trigger_that_switches_a_support_on():
-    lines = told(support("jet", "unitType=man"), trigger("support=-supportAttachmentAid"))
-    assert lines == {
-        "jet": ["no player starts with its support Aid", "a trigger can change its support"]
+def test_a_support_of_other_players_and_forms_that_loop():
+    assert told(support("jet", "unitType=man players=Blue")) == {
+        "jet": ["only other players have its support Aid"]
     }
-
-
-def test_a_trigger_that_changes_terrain():
-    effect = "territoryEffects=Bog territoryEffectProperty="
-    assert told(trigger(f"{effect}2:man*combatDefenseEffect {effect}gun*noBlitz")) == {
-        "man": ["a trigger can change its terrain bonus"]
-    }
-    assert list(told(trigger(f"{effect}-reset-*combatDefenseEffect"))) == ["combat"]
+    change = "hitPoints=2 whenHitPointsDamagedChangesInto=1:false:"
+    assert list(told(units={"egg": f"{change}hen", "hen": f"{change}egg"})) == ["egg", "hen"]
 
 
 @pytest.mark.parametrize(
@@ -80,25 +70,6 @@ def test_a_trigger_counts_only_if_it_changes_the_owners_price(options, player, u
     prices = production(Red=now, Blue=now, Later=later)
     lines = told(trigger(options, player), prices=prices, units={"man": "", "gun": ""})
     assert lines == {unit: ["a trigger can change its price"] for unit in units}
-
-
-def test_a_maps_own_technology():
-    options = "attackBonus=1*man defenseBonus=1:man movementBonus=1*jet attackRollsBonus=1*gun"
-    assert told(attachment("TechAbilityAttachment", "techAbilityAttachment", "drill", options)) == {
-        "man": ["technology can change its strength (drill)"],
-        "gun": ["technology can change its dice (drill)"],
-    }
-
-
-def test_standard_technology_counts_only_within_reach():
-    research = {"Tech Development": "true"}
-    held = attachment("TechAttachment", "techAttachment", "Red", "jetPower=true heavyBomber=false")
-    tree = tag("technology", tag("technologies", tag("techname", name="Big", tech="heavyBomber")))
-    assert told() == {}
-    assert list(told(properties=research)) == ["gun", "jet", "bomber"]
-    assert list(told(properties=research, more=tree)) == ["bomber"]
-    assert list(told(trigger("tech=Big"), more=tree)) == ["bomber"]
-    assert told(held) == {"jet": ["technology can change its strength (jetPower)"]}
 
 
 def test_improved_artillery_held_at_the_start_doubles_the_recipients():

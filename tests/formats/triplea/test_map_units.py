@@ -16,6 +16,7 @@ def test_options_become_stats_and_the_rest_keep_their_defaults():
         "domain": "air",
         "cost": 3,
         "hits": 6,
+        "movement": 4,
         "attack": 3,
         "defense": 2,
         "attackRolls": 0,
@@ -24,7 +25,7 @@ def test_options_become_stats_and_the_rest_keep_their_defaults():
         "airDefense": 5,
         "flags": ["bestDie"],
     }
-    assert game["hut"] == {"id": "hut", "name": "hut", "cost": 3}
+    assert game["hut"] == {"id": "hut", "name": "hut", "cost": 3, "flags": ["immobile"]}
     assert (game.rules["combat"]["sides"], game.warnings) == (12, "")
 
 
@@ -46,7 +47,8 @@ def test_options_become_stats_and_the_rest_keep_their_defaults():
         ),
         ("isSuicideOnHit=true isSuicideOnDefense=true", {}, "suicideOnHit suicideOnDefense"),
         ("isSea=true transportCapacity=0", {}, "defenceless"),
-        ("isSea=true transportCapacity=5 isCombatTransport=true", {}, ""),
+        ("isSea=true transportCapacity=5 isCombatTransport=true", {}, "carrier"),
+        ("isSub=true isSuicideOnAttack=true", {}, "firstStrike evades suicideOnAttack"),
         ("isSea=true transportCapacity=-1", {}, ""),
         ("isAir=true transportCapacity=2", {}, ""),
         ("canBombard=true isDestroyer=true canEvade=true", {}, "bombards destroyer evades"),
@@ -174,11 +176,18 @@ def test_ids_are_usable_and_distinct():
         ("WW2V2", "defendersStrikeFirst strikeFirstAlways"),
         ("Naval Bombard Casualties Return Fire", "bombardReturnFire"),
         ("Shore Bombard Per Ground Unit Restricted", "bombardCap"),
+        ("Submersible Subs", "attackersMaySubmerge defendersMaySubmerge"),
+        ("Submarines Defending May Submerge Or Retreat", "defendersMaySubmerge"),
+        ("Sub Retreat Before Battle", "submergeBeforeFire"),
     ],
 )
 def test_each_property_sets_its_rule(name, rule):
     combat = read({"man": ""}, properties={name: "True"}).rules["combat"]
-    assert {key for key, value in combat.items() if value is True} == {"submerge", *rule.split()}
+    assert {key for key, value in combat.items() if value is True} == {
+        "submerge",
+        "engineQuirks",
+        *rule.split(),
+    }
 
 
 def test_round_caps():
@@ -198,6 +207,7 @@ def test_an_editable_property_wins_and_a_child_holds_its_value():
     game = read({"man": ""}, properties=properties)
     assert [key for key, value in game.rules["combat"].items() if value is True] == [
         "submerge",
+        "engineQuirks",
         "lowLuck",
     ]
     assert "Low Luck is true" in game.warnings
@@ -242,7 +252,8 @@ def test_artillery_is_a_support_with_one_label():
         "number": 1,
         "label": "ArtyOld",
     }
-    assert (big, game.warnings) == (gun | {"number": 3}, "")
+    assert big == gun | {"number": 3}
+    assert "unitSupportCount" not in game.warnings
 
 
 def test_a_support_count_before_artillery_supports_one_and_warns():

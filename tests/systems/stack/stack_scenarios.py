@@ -86,4 +86,7 @@ def scenario(seed):
         units[name] = {"domain": "sea", "attack": 2, "bombard": strength, "flags": ["bombards"]}
     fight["support"] = rng.choices(["sloop", "monitor"], k=rng.randint(1, 4)) if ashore else []
     fight["when"] = [name for name in ("hills", "amphibious") if rng.random() < 0.4]
-    return units, rules, fight | {"turns": rng.choice([None, None, None, None, 1, 3])}
+    fight["turns"] = rng.choice([None, None, None, None, 1, 3])
+    fight["retreat"] = rng.choice([None, None, None, 1, 2])
+    rules["combat"]["engineQuirks"] = rng.random() < 0.5
+    return units, rules, fight

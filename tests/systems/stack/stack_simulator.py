@@ -5,6 +5,7 @@ It reads the roster's and the rules' own tables, and takes losses in the order g
 
 from collections import Counter, defaultdict
 from fractions import Fraction
+from itertools import product
 
 
 class Piece:
@@ -44,6 +45,7 @@ class Simulation:
         self.sides = [[Piece(k, units[k], side.index(k)) for k in side] for side in names]
         caps = self.combat["seaRounds" if self.at_sea else "landRounds"], fight["turns"]
         self.cap = min(filter(None, caps), default=0)
+        self.quirks, self.retreat = self.combat["engineQuirks"], fight["retreat"] or 0
 
     def within_die(self, strength):
         return max(0, min(self.die, strength))
@@ -62,7 +64,13 @@ class Simulation:
         landed = "amphibious" in self.when and side == 0 and piece.domain == "land"
         return strength + piece.fields.get("marine", 0) * landed
 
+    def takes_part(self, piece, side):
+        lasting = piece.fields.get("aaRounds", 1) not in (0, 1)
+        return not self.quirks or troops([piece]) or self.armed(piece, side) or lasting
+
     def rolls(self, piece, side):
+        if not self.takes_part(piece, side):
+            return 0
         return piece.fields.get(("attackRolls", "defenseRolls")[side], 1)
 
     def given_by(self, piece, side, faction):
@@ -70,33 +78,47 @@ class Simulation:
             if ("attack", "defense")[side] in rule["side"] and faction in rule["faction"]:
                 yield rule
 
-    def bonuses(self, side, strengths, effects):
+    def precedence(self, rule, giver, faction):
+        if not self.quirks:
+            return not {"roll", "aaRoll"} & set(rule["dice"]), -abs(rule["bonus"]), len(rule["to"])
+        role = "defense" if "defense" in rule["side"] else "attack"
+        power = self.within_die(giver.fields.get(role, 0)) * giver.fields.get(f"{role}Rolls", 1)
+        bonus = rule["bonus"] if faction == "enemy" else -rule["bonus"]
+        return "roll" not in rule["dice"], bonus, len(rule["to"]), -power
+
+    def bonuses(self, side, strengths, effects, among=None):
         """Each piece's extra strength and dice. Every giver keeps its own tally."""
         extra = {piece: [0, 0] for piece in strengths}
-        for source, faction in ((side, "allied"), (1 - side, "enemy")):
+        pools = [[effect] for effect in effects] if self.quirks else [effects]
+        for (source, faction), pool in product(((side, "allied"), (1 - side, "enemy")), pools):
             offers = {}
             for giver in sorted(present(self.sides[source]), key=lambda piece: piece.rank):
                 for rule in self.given_by(giver, source, faction):
-                    if set(effects) & set(rule["dice"]):
-                        offers.setdefault(id(rule), (rule, []))[1].append(rule["number"])
-            ranked = sorted(
-                offers.values(),
-                key=lambda offer: (
-                    not {"roll", "aaRoll"} & set(offer[0]["dice"]),
-                    -abs(offer[0]["bonus"]),
-                    len(offer[0]["to"]),
-                ),
-            )
+                    if set(pool) & set(rule["dice"]) and (among is None or giver in among):
+                        first = self.precedence(rule, giver, faction)
+                        offers.setdefault(id(rule), (first, rule, []))[2].append(rule["number"])
+            ranked = sorted(offers.values(), key=lambda offer: offer[0])
             for piece in sorted(strengths, key=lambda one: (-strengths[one], one.rank)):
                 taken = Counter()
-                for rule, tallies in (offer for offer in ranked if piece.kind in offer[0]["to"]):
+                for _, rule, tallies in (one for one in ranked if piece.kind in one[1]["to"]):
+                    label, limit = rule["label"], rule["limit"]
+                    if self.quirks and taken[label] < limit:
+                        limit += taken[label]
                     for giver in sorted(range(len(tallies)), key=lambda at: -tallies[at]):
-                        if tallies[giver] and not 0 <= rule["limit"] <= taken[rule["label"]]:
+                        if tallies[giver] and not 0 <= limit <= taken[label]:
                             tallies[giver] -= 1
-                            taken[rule["label"]] += 1
-                            for index, effect in enumerate(effects):
-                                extra[piece][index] += rule["bonus"] * (effect in rule["dice"])
+                            taken[label] += 1
+                            for effect in set(pool) & set(rule["dice"]):
+                                extra[piece][effects.index(effect)] += rule["bonus"]
         return extra
+
+    def hands(self, side, pieces, sharing, among=None):
+        strengths = {piece: self.unaided(piece, side) for piece in sharing}
+        extra = self.bonuses(side, strengths, ("strength", "roll"), among)
+        return [
+            (strengths[p] + extra[p][0], self.rolls(p, side) + extra[p][1], self.best(p))
+            for p in pieces
+        ]
 
     def score(self, hands):
         """Each hand is a strength, a number of dice, and whether only the best die counts."""
@@ -143,21 +165,39 @@ class Simulation:
     def ranks_of(self, side, kinds):
         return sorted({piece.rank for piece in self.sides[side] if piece.kind in kinds})
 
+    def targets(self, piece, side):
+        finders = having("destroyer", present(self.sides[side]))
+        if self.quirks:
+            finders = [p for p in finders if self.striker(p, side) == self.striker(piece, side)]
+        enemies = standing(self.sides[1 - side])
+        return frozenset(e.kind for e in enemies if self.may_hit(piece, e, side, finders))
+
+    def hides(self, piece):
+        return "hiddenFromAir" in piece.flags or piece.fields.get("cannotBeTargetedBy")
+
     def volleys(self, side, firers):
-        own = present(self.sides[side])
-        strengths = {piece: self.unaided(piece, side) for piece in own}
-        extra, groups = self.bonuses(side, strengths, ("strength", "roll")), defaultdict(list)
-        found, enemies = having("destroyer", own), standing(self.sides[1 - side])
+        groups = defaultdict(list)
         for piece in firers:
-            kinds = frozenset(e.kind for e in enemies if self.may_hit(piece, e, side, found))
             spends = (piece.rank, piece.kind) if "suicideOnHit" in piece.flags else (-1, None)
-            ranks = tuple(self.ranks_of(1 - side, kinds))
-            more, dice = extra[piece]
-            hand = strengths[piece] + more, self.rolls(piece, side) + dice, self.best(piece)
-            if kinds:
-                late = not self.striker(piece, side)
-                groups[late, len(kinds), ranks, spends, kinds].append(hand)
-        return [(key[4], key[3][1], groups[key]) for key in sorted(groups, key=lambda k: k[:4])]
+            if kinds := self.targets(piece, side):
+                groups[not self.striker(piece, side), kinds, spends].append(piece)
+        hidden = {p.kind for p in self.sides[1 - side] if self.hides(p) and p.domain == "sea"}
+
+        def place(key):
+            late, kinds, spends = key
+            planes = self.quirks and {p.domain for p in groups[key]} == {"air"}
+            first = planes and not kinds & hidden
+            return late, not first, len(kinds), self.ranks_of(1 - side, kinds), spends
+
+        everyone = present(self.sides[side])
+        return [
+            (
+                key[1],
+                key[2][1],
+                self.hands(side, groups[key], groups[key] if self.quirks else everyone),
+            )
+            for key in sorted(groups, key=place)
+        ]
 
     def use_up(self, side, kind, count):
         for piece in [one for one in standing(self.sides[side]) if one.kind == kind][:count]:
@@ -182,8 +222,13 @@ class Simulation:
                 aims[piece] = frozenset(kinds)
         dice = {piece: piece.fields.get(f"aa{role}Sides") or self.die for piece in aims}
         strengths = {piece: min(dice[piece], piece.fields[f"aa{role}"]) for piece in aims}
-        groups = defaultdict(list)
-        for piece, (more, extra) in self.bonuses(side, strengths, ("aaStrength", "aaRoll")).items():
+        groups, supplies, aided = defaultdict(list), defaultdict(dict), {}
+        for piece in aims:
+            volley = piece.fields.get("aaType"), "suicideOnHit" in piece.flags and piece.kind
+            supplies[self.quirks and volley][piece] = strengths[piece]
+        for sharing in supplies.values():
+            aided |= self.bonuses(side, sharing, ("aaStrength", "aaRoll"))
+        for piece, (more, extra) in aided.items():
             chance = Fraction(max(0, min(dice[piece], strengths[piece] + more)), dice[piece])
             shots = piece.fields.get("aaShots", -1)
             shots = None if shots < 0 else max(0, shots + extra)
@@ -210,6 +255,19 @@ class Simulation:
         outright = not all("aaDamages" in flags for *_, flags in guns)
         if self.combat["chooseAACasualties"]:
             self.assign(1 - side, kinds, hits, outright=outright)
+            return hits
+        if self.quirks and not outright and any(piece.hits > 1 for piece in targets):
+            points = [piece for piece in targets for _ in range(piece.hits)]
+            drawn = Counter(self.rng.sample(points, min(hits, len(points))))
+            # Of units that are alike, the first in the order of loss are the worst hit.
+            alike = defaultdict(list)
+            for piece in targets:
+                alike[piece.kind, piece.hits].append(piece)
+            for pieces in alike.values():
+                for piece, count in zip(
+                    pieces, sorted(map(drawn.__getitem__, pieces))[::-1], strict=True
+                ):
+                    piece.hits -= count
             return hits
         sure, pool, left = [], [(piece.kind, piece.hits) for piece in targets], hits
         if low_luck and len(dice) == len(targets) and len(set(dice)) == 1 == dice[0].numerator:
@@ -241,8 +299,18 @@ class Simulation:
             ships = sorted(ships, key=lambda ship: -hand(ship)[0])[:landed]
         if ships:
             kinds = {one.kind for one in self.sides[1] if self.may_hit(ships[0], one, 0, False)}
+            if self.quirks:
+                kinds = {one.kind for one in troops(self.sides[1])}
             hits = self.score(map(hand, ships))
             self.assign(1, kinds, hits, answer=bool(self.combat["bombardReturnFire"]))
+
+    def leavers_in_engine(self):
+        for side in (1, 0):
+            enemies = [p for p in standing(self.sides[1 - side]) if self.takes_part(p, 1 - side)]
+            leavers = list(filter(self.hides, having("evades", standing(self.sides[side]))))
+            if self.combat["submerge"] and leavers and {p.domain for p in enemies} == {"air"}:
+                return leavers
+        return []
 
     def leavers(self, side):
         enemies = present(self.sides[1 - side])
@@ -256,6 +324,8 @@ class Simulation:
         ]
 
     def armed(self, piece, side):
+        if self.quirks:
+            return self.printed(piece, side) or piece.kind in self.rules.get("supports", {})
         for source, faction in ((side, "allied"), (1 - side, "enemy")):
             kinds = {one.kind for one in self.sides[source]}
             if any(kinds & set(rule["to"]) for rule in self.given_by(piece, side, faction)):
@@ -263,7 +333,31 @@ class Simulation:
         strength = max(self.printed(piece, side), self.unaided(piece, side))
         return strength > 0 and self.rolls(piece, side) > 0
 
+    def clear_helpless_in_engine(self):
+        attackers, defenders = map(standing, self.sides)
+        can_sink = any(self.unaided(p, 0) > 0 or self.has_gun(p) for p in attackers)
+        sunk = can_sink and having("defenceless", defenders) == defenders
+        threat = any(self.armed(piece, 0) for piece in attackers)
+        if sunk or (threat and not any(self.armed(piece, 1) for piece in defenders)):
+            for piece in troops(defenders) if self.combat["transportsLast"] else ():
+                piece.hits = 0
+
+    def has_gun(self, piece):
+        listed = piece.fields.get("aaTargets")
+        aimed = (e.kind in listed if listed else e.domain == "air" for e in self.sides[1])
+        return piece.fields.get("aaAttack") and any(aimed)
+
+    def stalemate(self):
+        able = [
+            [p for p in standing(own) if self.targets(p, at)] for at, own in enumerate(self.sides)
+        ]
+        hands = (h for at in (0, 1) for h in self.hands(at, able[at], able[at], able[0] + able[1]))
+        return not any(strength > 0 and dice > 0 for strength, dice, _ in hands)
+
     def clear_helpless(self):
+        if self.quirks:
+            self.clear_helpless_in_engine()
+            return
         able = [
             p for p in present(self.sides[1]) if self.armed(p, 1) and "defenceless" not in p.flags
         ]
@@ -284,17 +378,20 @@ class Simulation:
         sneaks = [
             (side == 0 or self.combat["defendersStrikeFirst"])
             and not having("destroyer", present(self.sides[1 - side]))
+            and any(self.striker(piece, side) for piece in present(self.sides[side]))
             for side in (0, 1)
         ]
         for side, volleys in enumerate([self.guns(side, number) for side in (0, 1)]):
             for kinds, spends, guns in volleys:
                 self.use_up(side, spends, self.flak(side, kinds, guns))
-        if number == 1 and self.fighting():
+        if number == 1 and (self.quirks or self.fighting()):
             self.bombard()
-        if self.fighting():
+        if self.fighting() and not self.quirks:
             for piece in self.leavers(0) + self.leavers(1):
                 piece.away = True
         self.clear_helpless()
+        for piece in self.leavers_in_engine() if self.quirks else ():
+            piece.away = True
         always = self.combat["strikeFirstAlways"]
         for early in (True, False):
             firers = [
@@ -305,8 +402,14 @@ class Simulation:
                 ]
                 for at, own in enumerate(self.sides)
             ]
-            if self.fighting():
+            if self.quirks or self.fighting():
                 self.exchange(firers, [early and not sneak for sneak in sneaks])
+            for side, flag in enumerate(("suicideOnAttack", "suicideOnDefense")):
+                for piece in self.sides[side] if early and self.quirks else ():
+                    if sneaks[1 - side] or (sneaks[side] and not always):
+                        piece.doomed = False
+                    if flag in piece.flags and self.striker(piece, side) and piece.standing:
+                        piece.hits = 0
         for piece in self.sides[0] + self.sides[1]:
             piece.doomed = False
         self.clear_helpless()
@@ -315,7 +418,8 @@ class Simulation:
         """The result, and the units of each type that each side loses."""
         number, quiet, before = 1, 0, None
         while self.fighting() and not 0 < self.cap < number and quiet < patience:
-            if number > 1 and (self.stand_off(0) or self.stand_off(1)):
+            drawn = self.stalemate() if self.quirks else self.stand_off(0) or self.stand_off(1)
+            if number > 1 and (drawn or len(troops(standing(self.sides[0]))) <= self.retreat):
                 break
             self.play_round(number)
             now = [piece.hits for side in self.sides for piece in side]

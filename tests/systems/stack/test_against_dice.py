@@ -8,12 +8,12 @@ from math import sqrt
 import pytest
 
 from balance.combat.fight import Fight
-from balance.combat.outcome import RESULTS, SIDES, Outcome
+from balance.combat.outcome import RESULTS, SIDES
 from balance.engine.policy import best_method
 from balance.systems.stack.build import build_battle
 from balance.systems.stack.lineup import line_up
 from balance.systems.stack.sampling import sampled
-from balance.systems.stack.solve import exactly, in_floats
+from balance.systems.stack.solve import exactly, in_floats, outcome_of
 from systems.stack.stack_game import made_up
 from systems.stack.stack_scenarios import scenario
 from systems.stack.stack_simulator import Simulation
@@ -62,7 +62,7 @@ def test_real_dice_give_the_same_results_and_losses(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_fractions_sum_to_one_and_floats_agree_with_them(seed):
     _, battle = fought(seed)
-    exact, floats = exactly(battle, 10**8), in_floats(battle).weights
+    exact, floats = exactly(battle, 10**8).weights, in_floats(battle).weights
     assert sum(exact.values()) == 1
     assert floats.keys() <= exact.keys()
     assert all(abs(floats.get(end, 0) - chance) < 1e-12 for end, chance in exact.items())
@@ -84,7 +84,7 @@ def test_a_whole_table_of_duels_equals_those_fought_one_by_one(seed):
 def test_a_sample_agrees_too(seed):
     odds, battle = fought(seed)
     solved = best_method(exact=None, floats=None, sampled=lambda: sampled(battle, 40_000))
-    sample = Outcome.of(odds.outcome.start, solved)
+    sample = outcome_of(battle, solved)
     assert sample.endings.keys() <= odds.endings.keys()
     for result, chance in odds.outcome.results.items():
         seen = round(sample.results[result] * sample.trials)

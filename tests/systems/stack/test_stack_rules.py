@@ -213,7 +213,7 @@ def test_a_figure_of_round_one_rests_only_on_what_bears_on_it(figure, value, sta
     design = reference().design.recording()
     assert design.system.figures[figure].compute(design, fight) == value
     reads = [path.split(".") for path in design.read() if not path.startswith("supports.")]
-    assert {stat for _, stat in reads} == {"sides", *stats}
+    assert {stat for _, stat in reads} == {"sides", "engineQuirks", *stats}
     design = reference().design.recording()
     assert design.system.figures["aa_dice"].compute(design, fight) == 1
     assert not [path for path in design.read() if path.endswith(("Rolls", "attack", "landRounds"))]

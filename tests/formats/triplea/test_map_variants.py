@@ -1,0 +1,113 @@
+"""Technologies and triggers become variants."""
+
+from pathlib import Path
+
+import pytest
+from triplea_map import attachment, imported, read, support, tag, terrain, trigger
+
+import balance
+
+ARMY = {
+    "man": "attack=1 defense=2 artillerySupportable=true",
+    "gun": "artillery=true",
+    "jet": "isAir=true attack=3 defense=4",
+    "bomber": "isAir=true isStrategicBomber=true attack=4",
+    "flak": "isAA=true",
+    "sub": "isSea=true isSub=true attack=2 defense=1",
+}
+STANDARD = ["heavy-bombers", "jet-power", "radar", "super-submarines", "improved-artillery"]
+
+
+def variants(*attachments, **options):
+    found = read(ARMY, *attachments, **options).map.variants
+    return {
+        name: {k: v for k, v in its.items() if k != "says" and v} for name, its in found.items()
+    }
+
+
+def holds(options):
+    return attachment("TechAttachment", "techAttachment", "Red", options)
+
+
+def test_the_five_standard_technologies():
+    assert variants() == {
+        "heavy-bombers": {"bomber": {"attackRolls": 2}},
+        "jet-power": {"jet": {"defense": 5, "airDefense": 1}},
+        "radar": {"flak": {"aaDefense": 2, "aaAttack": 1}},
+        "super-submarines": {"sub": {"attack": 3}},
+        "improved-artillery": {"supports": {"gun": {"artillery": {"number": 2}}}},
+    }
+    rules = {"WW2V3 Tech Model": "true", "LHTR Heavy Bombers": "true"}
+    found = variants(
+        properties=rules | {"Heavy Bomber Dice Rolls": 3, "Super Sub Defence Bonus": 1}
+    )
+    assert found["heavy-bombers"] == {"bomber": {"attackRolls": 3, "defenseRolls": 3}}
+    assert found["jet-power"] == {"jet": {"attack": 4, "airAttack": 1}}
+    assert found["super-submarines"] == {"sub": {"attack": 3, "defense": 2}}
+
+
+def test_what_the_player_starts_with_is_applied_and_is_no_variant():
+    red, blue = (
+        read(ARMY, holds("jetPower=true superSub=false"), player=p) for p in ("Red", "Blue")
+    )
+    assert [one["jet"]["defense"] for one in (red, blue)] == [5, 4]
+    assert ["jet-power" in one.map.variants for one in (red, blue)] == [False, True]
+    assert (red["sub"]["attack"], "unmodelled" in red["jet"]) == (2, False)
+
+
+def test_a_maps_own_abilities_make_a_technology_or_replace_a_standard_one():
+    def ability(to, options):
+        return attachment("TechAbilityAttachment", "techAbilityAttachment", to, options)
+
+    tree = tag("technology", tag("technologies", tag("techname", name="Big", tech="heavyBomber")))
+    own = (
+        ability("drill", "attackBonus=1*man movementBonus=1*jet"),
+        ability("Big", "attackBonus=1*bomber"),
+    )
+    found = variants(*own, more=tree)
+    assert found["drill"] == {"man": {"attack": 2}}
+    assert found["heavy-bombers"] == {"bomber": {"attack": 5}}
+    assert read(ARMY, *own, holds("drill=true"))["man"]["attack"] == 2
+
+
+def test_each_trigger_that_sets_battle_values_is_a_variant_that_loads(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    bog = "territoryEffects=Bog territoryEffectProperty="
+    game = imported(
+        ARMY | {"flak": "isAA=true targetsAA=jet"},
+        support("jet", "unitType=man"),
+        terrain("Bog", "combatDefenseEffect=1*gun"),
+        trigger("unitType=man:gun unitProperty=3*attack", name="Rifles"),
+        trigger("unitType=man:gun unitProperty=3*attack", "Blue", name="BlueRifles"),
+        trigger("unitType=man unitProperty=1*attack unitProperty=2*movement", name="Undo"),
+        trigger("unitType=flak unitProperty=-reset-*targetsAA", name="Wide"),
+        trigger("unitType=sub unitProperty=true*isDestroyer", name="Sonar"),
+        trigger("support=supportAttachmentAid", name="Cover"),
+        trigger(f"{bog}-reset-2:man*combatDefenseEffect", name="Rain"),
+        terrains=["Bog"],
+    ).game
+    made = {file.stem for file in Path("rules/map/variants").iterdir()} - {"low-luck", *STANDARD}
+    assert made == {f"trigger-{name}" for name in ("rifles", "wide", "sonar", "cover", "rain")}
+
+    def after(name):
+        return balance.load("map").variant(f"trigger-{name}")
+
+    assert (after("rifles").design["gun.attack"], game.design["man.unmodelled"]) == (3, ())
+    assert after("wide").design["flak.aaTargets"] is None
+    assert {"destroyer", "evades"} <= set(after("sonar").design["sub.flags"])
+    kills = [
+        one.fight("man, jet", "3 man", turns=1).defender.units_lost
+        for one in (game, after("cover"))
+    ]
+    assert kills == pytest.approx([4 / 6, 5 / 6])
+    assert [after("rain").design[f"terrains.bog.defense.{u}"] for u in ("man", "gun")] == [2, 0]
+
+
+def test_a_new_import_renews_a_variant_unless_it_was_edited(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    imported(ARMY)
+    edited = Path("rules/map/variants/jet-power.toml")
+    edited.write_text(edited.read_text("utf-8").replace("defense = 5", "defense = 6"), "utf-8")
+    imported(ARMY | {"sub": "isSea=true isSub=true attack=4", "jet": "isAir=true"}, force=True)
+    assert balance.load("map").variant("super-submarines").design["sub.attack"] == 5
+    assert balance.load("map").variant("jet-power").design["jet.defense"] == 6
