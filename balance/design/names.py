@@ -29,3 +29,9 @@ def texts(words: object) -> list[str]:
 
 def split(words: object, separator: str = ",") -> list[str]:
     return [part for entry in texts(words) for part in texts(entry.split(separator))]
+
+
+def means_hp(word: str) -> bool:
+    """Whether it is another name for the hits that a unit has left."""
+    others = ("hitsremaining", "hitsleft", "remaininghits", "health", "hitpoints")
+    return word.casefold().replace("_", "") in others

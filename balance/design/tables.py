@@ -6,7 +6,7 @@ from decimal import Decimal
 from math import isfinite
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from balance.design.errors import at, quote
 from balance.design.own_stats import MOST, as_float
@@ -77,6 +77,15 @@ def _state(table: Any) -> Any:
     return own_values(table)
 
 
+def _script(text: str) -> str:
+    if text.strip():
+        from balance.design.script import parse  # Most games have no script, and start sooner.
+
+        parse(text)
+    return text
+
+
+ScriptText = Annotated[str, AfterValidator(_script)]
 Tables = Annotated[
     dict[Identifier, Annotated[dict[str, Any], BeforeValidator(_table)]],
     Field(default_factory=dict),

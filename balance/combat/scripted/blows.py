@@ -5,7 +5,8 @@ from random import Random
 from typing import Any
 
 from balance.combat.outcome import Stage, Step
-from balance.combat.scripted.fights import AT_OPENING, OVER, ScriptedFight
+from balance.combat.scripted.arena import ROUND, read_script
+from balance.combat.scripted.fights import AT_OPENING, OVER, Played
 from balance.combat.scripted.one_path import OnePath
 from balance.combat.scripted.players import Player, draws_of
 from balance.design.errors import TooLarge
@@ -30,7 +31,7 @@ _RESULTS = {
 class _Blows:
     """A blow is some draws in a row from one call, and the change that they lead to, if any."""
 
-    def __init__(self, played: ScriptedFight) -> None:
+    def __init__(self, played: Played) -> None:
         self._arena = played.arena
         self.steps: list[Step] = []
         self.rounds = 0
@@ -75,7 +76,7 @@ class _Blows:
         self._draws, self._words = [], []
 
 
-def blow_by_blow(played: ScriptedFight) -> Stage:
+def blow_by_blow(played: Played) -> Stage:
     arena, budget, blows = played.arena, Budget(_WORK), _Blows(played)
     dice = RealDice(Random(SEED), budget)
 
@@ -86,15 +87,19 @@ def blow_by_blow(played: ScriptedFight) -> Stage:
         return OnePath(arena, path, program, draws_of(program, dice, budget), budget, blows.watch)
 
     step, position = played.steps(player, budget), played.start
+    has_round = read_script(arena.design, ROUND) is not None
     with suppress(TooLarge):
-        while position[0] != OVER:
+        while position[0] > OVER:
             if position[0] != AT_OPENING:
                 blows.rounds += 1
+            is_scripted = position[0] == AT_OPENING or has_round
             position = next(iter(step(position)))[0]
             blows.finish_blow()
+            if not is_scripted:
+                blows.steps.append(Step(f"Round {blows.rounds}: {arena.describe(position[1])}"))
     steps = blows.steps
     if len(steps) > _MOST_BLOWS:
         steps[_MOST_BLOWS:] = [Step("and so on")]
-    result = _RESULTS[played.ending(position).result] if position[0] == OVER else "Still going"
+    result = _RESULTS[played.ending(position).result] if position[0] <= OVER else "Still going"
     last = f"{result} after {plural(blows.rounds, 'round')}: {arena.describe(position[1])}"
     return Stage(f"One fight, blow by blow (seed {SEED})", (*steps, Step(last)))

@@ -6,12 +6,20 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from math import inf
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 from balance.combat.casualties import shares_lost
 from balance.combat.fight import Fight, starting_hits
 from balance.combat.outcome import SIDES, Ending, Method, Outcome
-from balance.combat.scripted.arena import OPENING, ROUND, ROUNDS, Arena, read_script, stat_names
+from balance.combat.scripted.arena import (
+    OPENING,
+    ROUND,
+    ROUNDS,
+    Arena,
+    Names,
+    read_script,
+    stat_names,
+)
 from balance.combat.scripted.players import Player, player
 from balance.combat.system import Estimate
 from balance.design.design import Design
@@ -71,6 +79,22 @@ class _Forecast:
         waiting = len(self._in_sight) - len(self._played)
         if len(self._played) >= _LEAST_PLAYED and waiting * self._least_work > self._budget.left:
             self._budget.refuse()
+
+
+class Played(Protocol):
+    """A fight as the working follows it: a written game's, or one duel of a hit race."""
+
+    arena: Arena
+    start: Position
+
+    def names(self, turn: int, state: State) -> Names:
+        """What a script is given as it starts."""
+
+    def steps(
+        self, player_of: Callable[[str], Player | None], budget: Budget
+    ) -> Transition[Position]: ...
+
+    def ending(self, position: Position) -> Ending: ...
 
 
 class ScriptedFight:
@@ -135,6 +159,9 @@ class ScriptedFight:
             return moves
 
         return step
+
+    def names(self, turn: int, state: State) -> Names:
+        return {"turn": turn}
 
     def following(self, turn: int) -> int:
         if not self.cap:

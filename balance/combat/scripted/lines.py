@@ -4,7 +4,7 @@ import ast
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import Any
 
@@ -13,7 +13,7 @@ from balance.combat.outcome import Stage, Step
 from balance.combat.scripted.arena import OPENING, ROUND
 from balance.combat.scripted.blows import blow_by_blow
 from balance.combat.scripted.every_path import Exit
-from balance.combat.scripted.fights import AT_OPENING, ScriptedFight
+from balance.combat.scripted.fights import AT_OPENING, Played, ScriptedFight
 from balance.combat.scripted.one_path import OnePath
 from balance.combat.scripted.players import draws_of
 from balance.combat.scripted.wording import Wording, chances, share
@@ -57,11 +57,9 @@ class _Seen:
 class _Lines:
     """Follows every path of one script an instruction at a time, and notes what each line does."""
 
-    def __init__(
-        self, played: ScriptedFight, wording: Wording, path: str, program: Program
-    ) -> None:
+    def __init__(self, played: Played, wording: Wording, path: str, program: Program) -> None:
         self._arena, self._wording, self._path, self._program = played.arena, wording, path, program
-        self._names = {"turn": AT_OPENING if path == OPENING else 1}
+        self._names = partial(played.names, AT_OPENING if path == OPENING else 1)
         self._source = parse(played.arena.design.values[path]).source
         self._seen: dict[Instruction, _Seen] = defaultdict(_Seen)
         self.plays = 0
@@ -85,7 +83,8 @@ class _Lines:
             paths[step.keep(registers), state] += weight
 
         for state, weight in starts.items():
-            given = tuple(self._arena.given(name, state, self._names) for name in program.given)
+            names = self._names(state)
+            given = tuple(self._arena.given(name, state, names) for name in program.given)
             send(0, program.registers([*program.given.values()], given, budget), state, weight)
         while waiting:
             moment = min(waiting)
@@ -127,7 +126,7 @@ class _Lines:
         play = OnePath(self._arena, self._path, self._program, ways, budget, self._note)
         while self.plays < _PLAYS and budget.left > _SAMPLED_WORK * 0.95:
             (start,) = random.choices(list(starts), list(starts.values()))
-            exits[play(start, self._names)[0][0]] += 1
+            exits[play(start, self._names(start))[0][0]] += 1
             self.plays += 1
         each = sum(starts.values()) / self.plays
         for seen in self._seen.values():
@@ -235,7 +234,11 @@ class Working(Sequence[Stage]):
 def working(design: Design, fight: Fight) -> tuple[Stage, ...]:
     """It records no reads but those of the scripts and the starting hits: `solve` does that."""
     wording = Wording(design)
-    played = ScriptedFight(design, fight, wording.read)
+    return stages_of(ScriptedFight(design, fight, wording.read), wording)
+
+
+def stages_of(played: Played, wording: Wording) -> tuple[Stage, ...]:
+    """The fight's arena must read its values through `wording.read`."""
     arena, stages = played.arena, []
     arena.label_units()
     starts = {played.start[1]: 1.0}
@@ -256,7 +259,7 @@ def working(design: Design, fight: Fight) -> tuple[Stage, ...]:
     return (*stages, blow_by_blow(played))
 
 
-def _states(played: ScriptedFight, exits: dict[Exit, float]) -> tuple[Step, ...]:
+def _states(played: Played, exits: dict[Exit, float]) -> tuple[Step, ...]:
     likeliest = sorted(exits.items(), key=lambda pair: -pair[1])
     shown = likeliest if len(likeliest) <= _MOST_STATES + 1 else likeliest[:_MOST_STATES]
     steps = [

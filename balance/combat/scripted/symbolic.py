@@ -1,12 +1,13 @@
 """A small fight's win chance as a formula in the chances that its script draws on."""
 
 from fractions import Fraction
+from functools import cache, partial
 from typing import Any
 
 from gmpy2 import mpq
 
 from balance.combat.fight import Fight
-from balance.combat.scripted.arena import OPENING
+from balance.combat.scripted.arena import OPENING, Arena
 from balance.combat.scripted.draws import Draws, as_chance
 from balance.combat.scripted.every_path import EveryPath
 from balance.combat.scripted.fights import OVER, Position, ScriptedFight
@@ -30,47 +31,54 @@ _NOTE = (
 )
 
 
-class _Letters:
+class Letters:
     """Gives a letter to each chance when it is first drawn: one for each place and value."""
 
-    def __init__(self, design: Design, played: ScriptedFight, budget: Budget) -> None:
+    def __init__(self) -> None:
         from sympy import ZZ
         from sympy.polys.fields import field
 
         self.ratios, *self._symbols = field(",".join(LETTERS), ZZ)
         self.letters: list[Letter] = []
-        self._design, self._arena, self._budget = design, played.arena, budget
-        self._known: dict[tuple[Instruction, Any], Draws] = {}
-        self._plain = Draws(EveryWay(self.ratios.one, int, budget), budget)
+        self.budget = Budget(WORK, _price, _TOO_LARGE)
+        self._known: dict[tuple[Any, Any], Any] = {}
+        self._plain = Draws(EveryWay(self.ratios.one, int, self.budget), self.budget)
 
-    def player(self, path: str) -> Player | None:
-        program = self._arena.program(path)
+    def symbol(self, says: str, chance: Any) -> Any:
+        if (says, chance) not in self._known:
+            if len(self.letters) == len(LETTERS):
+                cause = f"This fight draws on over {len(LETTERS)} different chances"
+                raise TooLarge(f"{cause}, too many for a formula. Try fewer units or hits.")
+            symbol = self._known[says, chance] = self._symbols[len(self.letters)]
+            self.letters.append(Letter(str(symbol), says, Fraction(public(mpq(chance)))))
+        return self._known[says, chance]
+
+    def player(self, arena: Arena, path: str) -> Player | None:
+        program = arena.program(path)
         if program is None:
             return None
+
+        @cache
+        def lettered(step: Instruction, chance: Any) -> Draws:
+            typed = parse(arena.design.values[path]).source.written(step.written)
+            where = f"line {step.written.lineno}" + (" of the opening" if path == OPENING else "")
+            caller = f", called by {step.called_by}" if step.called_by else ""
+            symbol = self.symbol(f"{typed} on {where}{caller}", chance)
+            return Draws(EveryWay(self.ratios.one, lambda _: symbol, self.budget), self.budget)
 
         def ways(step: Instruction, arguments: tuple[Any, ...]) -> Draw[Any]:
             draws = self._plain
             if step.name in ("chance", "successes") and 0 < as_chance(arguments[-1]) < 1:
-                draws = self._lettered(path, step, arguments[-1])
+                draws = lettered(step, arguments[-1])
             return draws.ways[step.name](*arguments)
 
-        return EveryPath(self._arena, path, program, ways, self.ratios.one, self._budget)
+        return EveryPath(arena, path, program, ways, self.ratios.one, self.budget)
 
-    def _lettered(self, path: str, step: Instruction, chance: Any) -> Draws:
-        if (step, chance) not in self._known:
-            if len(self.letters) == len(LETTERS):
-                cause = f"This fight draws on over {len(LETTERS)} different chances"
-                raise TooLarge(f"{cause}, too many for a formula. Try fewer units or hits.")
-            typed = parse(self._design.values[path]).source.written(step.written)
-            where = f"line {step.written.lineno}" + (" of the opening" if path == OPENING else "")
-            says = f"{typed} on {where}" + (
-                f", called by {step.called_by}" if step.called_by else ""
-            )
-            symbol = self._symbols[len(self.letters)]
-            self.letters.append(Letter(str(symbol), says, Fraction(public(mpq(chance)))))
-            luck = EveryWay(self.ratios.one, lambda _: symbol, self._budget)
-            self._known[step, chance] = Draws(luck, self._budget)
-        return self._known[step, chance]
+    def formula(self, design: Design, title: str, win: Any) -> WinFormula:
+        import sympy
+
+        expression = sympy.factor(win.as_expr())
+        return WinFormula(title, expression, tuple(self.letters), _NOTE, design.basis())
 
 
 def _price(mass: Any, chance: Any) -> float:
@@ -81,11 +89,9 @@ def _price(mass: Any, chance: Any) -> float:
 
 def formula(design: Design, fight: Fight) -> WinFormula:
     """Pass a recording design: the formula's basis is what it has read."""
-    import sympy
-
-    played, budget = ScriptedFight(design, fight), Budget(WORK, _price, _TOO_LARGE)
-    letters = _Letters(design, played, budget)
-    one, steps = letters.ratios.one, played.steps(letters.player, budget)
+    played, letters = ScriptedFight(design, fight), Letters()
+    one, budget = letters.ratios.one, letters.budget
+    steps = played.steps(partial(letters.player, played.arena), budget)
 
     def step(position: Position | str) -> list[tuple[Position | str, Any]]:
         """Endings are merged into their results as soon as they are reached."""
@@ -99,6 +105,4 @@ def formula(design: Design, fight: Fight) -> WinFormula:
 
     start: Any = played.start
     win = absorb(start, step, one, budget).get("win", one * 0)
-    expression = sympy.factor(win.as_expr())
-    title = f"The win chance of {fight.title(design)}"
-    return WinFormula(title, expression, tuple(letters.letters), _NOTE, design.basis())
+    return letters.formula(design, f"The win chance of {fight.title(design)}", win)

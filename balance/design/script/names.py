@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from balance.design.errors import BadInput, Fault, quote, suggest
+from balance.design.names import means_hp
 from balance.design.script.script import Script
 from balance.design.script.source import line_fault
 from balance.design.script.syntax import BUILT_IN, assigned
@@ -13,7 +14,6 @@ from balance.design.script.values import DEFAULT, HP, Keys, loosely, table_keys
 FIGHT_NAMES = ("attacker", "defender", "attackers", "defenders", "when", "turn")
 STATE = "combat.state"
 _OWN_FIELDS = (HP, "id", "name")
-_MEANS_HP = {"hitsremaining", "hits_remaining", "hits_left", "health", "hitpoints", "hit_points"}
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def check(
     for name, line in uses.fields:
         known = [*_OWN_FIELDS, *state, *(stats or ())]
         if stats is not None and name not in known and loosely(name) not in stats:
-            advice = suggest(HP if name.casefold() in _MEANS_HP else name, known)
+            advice = suggest(HP if means_hp(name) else name, known)
             faults += line_fault(line, f"no stat {quote(name)}", advice).faults
     if faults:
         raise BadInput(*sorted(dict.fromkeys(faults), key=lambda one: int(one.place.split()[1])))

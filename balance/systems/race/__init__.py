@@ -12,7 +12,7 @@ from balance.design.design import Design
 from balance.design.numbers import Chance, Number
 from balance.design.ranges import dials
 from balance.design.schema import Record, UnitRule
-from balance.systems.race import rounds, works_strike
+from balance.systems.race import formulas, rounds, works_strike
 from balance.systems.race.build import build_battle
 from balance.systems.race.figures import FIGURES
 from balance.systems.race.rules import RaceRules
@@ -50,13 +50,19 @@ class Race:
     free_repair = False
 
     def vet(self, design: Design) -> None:
-        rounds.check_formulas(design)
+        formulas.vet(design)
 
     def warnings(self, design: Design) -> tuple[str, ...]:
-        return share_warnings(design)
+        return (*share_warnings(design), *formulas.full_hits_notes(design))
 
     def dials(self, design: Design) -> tuple[str, ...]:
         return dials(design, *RaceRules.model_fields)
+
+    def idle_stats(self, design: Design) -> frozenset[str]:
+        return frozenset()
+
+    def tables_read(self, design: Design) -> tuple[str, ...]:
+        return formulas.tables_read(design)
 
     def price(self, design: Design, unit: str) -> Number:
         return int(design[f"{unit}.worksCost"])
@@ -79,11 +85,17 @@ class Race:
 
     def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
         working = Working(design, fight)
-        return solve(build_battle(design, fight, working)), tuple(working.stages)
+        battle = build_battle(design, fight, working)
+        outcome = solve(battle)
+        if battle.is_live:
+            from balance.systems.race.live_working import live_stages
+
+            working.stages += live_stages(battle)
+        return outcome, tuple(working.stages)
 
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
         battle = build_battle(design, fight)
-        if quick := shortcut(battle):
+        if not battle.is_live and (quick := shortcut(battle)):
             return quick, "exact"
         outcome = solve(battle)
         return outcome.results, outcome.method

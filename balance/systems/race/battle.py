@@ -1,17 +1,35 @@
-"""A fight reduced to plain numbers. Everything below this reads no stats and floors nothing."""
+"""A fight reduced to plain numbers. Below this, only a live round reads stats or floors."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
-Fire = Literal["race", "flak", "shell"]
+from balance.design.design import Design
+from balance.systems.race.strengths import Fire, Meeting
+
+
+@dataclass(frozen=True, eq=False)
+class LiveRound:
+    """What it takes to work a round out again as a fight goes on, or to play its script.
+
+    With `varies`, a formula reads hp or a state variable. Siege multiplies hits dealt by `factor`.
+    """
+
+    design: Design
+    meeting: Meeting
+    when: tuple[str, ...]
+    answered: bool
+    varies: bool
+    factor: int = 1
+    known: dict[Any, "Round"] = field(default_factory=dict)
 
 
 class Round(NamedTuple):
     """With chance `share` the firer removes `dealt` hits; otherwise it loses `taken`.
 
-    `rounded` is set when the share is irrational and so is held to 15 places.
+    `rounded` is set when the share is irrational and so is held to 15 places. If it is
+    `live`, these are only its figures as the fight starts.
     """
 
     kind: Fire
@@ -21,6 +39,7 @@ class Round(NamedTuple):
     dealt: int
     taken: int
     rounded: bool = False
+    live: LiveRound | None = None
 
 
 class Duel(NamedTuple):
@@ -59,9 +78,12 @@ class RaceBattle:
     run_order: str = "given"
     ambush_once: bool = False
     bombard: int = 1
+    is_live: bool = False
 
     def lone_duel(self) -> Duel | None:
         """The duel of a battle that is one race and nothing more."""
+        if self.is_live:
+            return None
         duel = self.duels[0][0]
         single = len(self.attackers) == len(self.defenders) == 1 and not self.salvos[0]
         if not single or not duel or duel.flak or duel.ambush or (duel.limit and self.turns > 1):

@@ -1,11 +1,14 @@
 """Turns values and a fight into a battle. Every read and every floor happens on the way here."""
 
+from collections import Counter
+
 from balance.combat.fight import Fight, Fighter, starting_hits
 from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge
 from balance.systems.race import engagement, rounds
 from balance.systems.race.battle import Duel, RaceBattle, Shellfire
-from balance.systems.race.strengths import SUPPRESSED, has
+from balance.systems.race.formulas import is_live, is_scripted, varies
+from balance.systems.race.strengths import SUPPRESSED, damaged, has
 from balance.systems.race.working import Working
 
 MAX_PAIRINGS = 10_000
@@ -13,14 +16,14 @@ MAX_PAIRINGS = 10_000
 
 def build_battle(design: Design, fight: Fight, working: Working | None = None) -> RaceBattle:
     working = working or Working(design, fight)
-    attackers, defenders = _types(fight.attackers), _types(fight.defenders)
-    guns = _types(fight.support)
+    attackers, defenders = _first_of_each(fight.attackers), _first_of_each(fight.defenders)
+    guns = list(_first_of_each(fight.support))
     if (len(attackers) + len(guns)) * len(defenders) > MAX_PAIRINGS:
         raise TooLarge("This fight mixes too many types of unit. Try fewer.")
-    _refuse_illegal(design, attackers, defenders, guns)
-    salvos = {d: _salvos(design, fight, d, working) for d in defenders}
+    _refuse_illegal(design, list(attackers), list(defenders), guns)
+    salvos = {d: _salvos(design, fight, defenders[d], working) for d in defenders}
     duels = {
-        (a, d): _duel(design, a, d, fight.when, bool(salvos[d]), working)
+        (a, d): _duel(design, attackers[a], defenders[d], fight.when, bool(salvos[d]), working)
         for a in attackers
         for d in defenders
     }
@@ -42,13 +45,18 @@ def build_battle(design: Design, fight: Fight, working: Working | None = None) -
         run_order=design["rulings.runOrder"] if runs_compete else "given",
         ambush_once=ambush_repeats and design["rulings.ambush"] == "once-a-turn",
         bombard=fight.bombard,
+        is_live=is_live(design),
     )
     working.line_up(battle)
     return battle
 
 
-def _types(side: tuple[Fighter, ...]) -> list[str]:
-    return list({one.unit: None for one in side})
+def _first_of_each(side: tuple[Fighter, ...]) -> dict[str, Fighter]:
+    """The first unit of each type, whose hits the working starts from."""
+    firsts: dict[str, Fighter] = {}
+    for one in side:
+        firsts.setdefault(one.unit, one)
+    return firsts
 
 
 def _refuse_illegal(
@@ -70,39 +78,49 @@ def _suppressing(when: tuple[str, ...]) -> tuple[str, ...]:
     return when if SUPPRESSED in when else (*when, SUPPRESSED)
 
 
-def _salvos(design: Design, fight: Fight, target: str, working: Working) -> tuple[Shellfire, ...]:
+def _salvos(design: Design, fight: Fight, aim: Fighter, working: Working) -> tuple[Shellfire, ...]:
+    target = aim.unit
     if not fight.support or design[f"{target}.domain"] != "land":
         return ()
+    # Guns of one type differ only if a formula reads their hp.
+    guns = fight.support if varies(design) else [Fighter(one.unit) for one in fight.support]
     salvos = {}
-    for gun in _types(fight.support):
+    for one, count in Counter(guns).items():
+        gun, hits = one.unit, (damaged(one), damaged(aim))
         shots = design[f"{gun}.bombardShots"] * rounds.siege(design, gun, fight.when, "shots")
         factor = rounds.siege(design, gun, fight.when, "damage")
-        shell, steps = rounds.play(design, rounds.shell(design, gun, target, fight.when))
-        working.shells(gun, target, steps, shots, factor)
+        exchange = rounds.shell(design, gun, target, fight.when).at(*hits)
+        shell, steps = rounds.play(design, exchange, factor=factor)
+        working.shells(gun, target, steps, count, shots, factor)
         later = shell
         if design["rulings.suppression"] == "at-once":
-            exchange = rounds.shell(design, gun, target, _suppressing(fight.when))
-            later, steps = rounds.play(design, exchange)
+            exchange = rounds.shell(design, gun, target, _suppressing(fight.when)).at(*hits)
+            later, steps = rounds.play(design, exchange, factor=factor)
             working.later_shells(gun, target, steps)
-        salvos[gun] = Shellfire(
-            shots, *(r._replace(dealt=r.dealt * factor) for r in (shell, later))
-        )
-    return tuple(salvos[one.unit] for one in fight.support)
+        salvos[one] = Shellfire(shots, shell, later)
+    return tuple(salvos[one] for one in guns)
 
 
 def _duel(
-    design: Design, a: str, d: str, when: tuple[str, ...], shelled: bool, working: Working
+    design: Design,
+    attacker: Fighter,
+    defender: Fighter,
+    when: tuple[str, ...],
+    shelled: bool,
+    working: Working,
 ) -> Duel | None:
+    a, d, ours, theirs = attacker.unit, defender.unit, damaged(attacker), damaged(defender)
     if reason := engagement.refusal(design, a, d):
         working.refusal(a, d, reason)
         return None
     flak = None
     if engagement.fires_flak(design, a, d):
-        flak, steps = rounds.play(design, rounds.flak(design, a, d))
+        flak, steps = rounds.play(design, rounds.flak(design, a, d).at(theirs, ours))
         working.flak(a, d, steps)
     overflown = engagement.overflown(design, a, d)
     answered = not (overflown and design["rulings.highAltitude"] == "untouchable")
-    race, steps = rounds.play(design, rounds.race(design, a, d, when), answered=answered)
+    exchange = rounds.race(design, a, d, when).at(ours, theirs)
+    race, steps = rounds.play(design, exchange, answered=answered, when=when)
     duel = Duel(
         race,
         flak=flak,
@@ -111,9 +129,11 @@ def _duel(
     )
     steps += working.terms(a, d, duel, overflown=overflown, answered=answered)
     if shelled:
-        exchange = rounds.race(design, a, d, _suppressing(when))
-        suppressed, suppressed_steps = rounds.play(design, exchange, answered=answered)
-        if suppressed != race:
+        when = _suppressing(when)
+        exchange = rounds.race(design, a, d, when).at(ours, theirs)
+        suppressed, suppressed_steps = rounds.play(design, exchange, answered=answered, when=when)
+        # A script may ask whether the defender is suppressed, even where no strength changes.
+        if suppressed._replace(live=None) != race._replace(live=None) or is_scripted(design):
             working.duel(a, d, steps, suppressed_steps)
             return duel._replace(suppressed=suppressed)
     working.duel(a, d, steps)

@@ -2,7 +2,7 @@
 
 import sys
 from math import comb, exp, lgamma, log
-from typing import Any
+from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
@@ -11,6 +11,17 @@ from balance.engine.budget import Budget
 from balance.engine.chain import Branches, absorb
 
 Hits = tuple[int, int]
+
+
+class BrokenOff(NamedTuple):
+    """The hits left when a script took the attacker out of the turn. It equals no plain pair."""
+
+    own: int
+    other: int
+    stopped: bool = True
+
+
+DuelEnd = Hits | BrokenOff
 
 _BY_ROUNDS_WORK = 600_000
 

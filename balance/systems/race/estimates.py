@@ -12,11 +12,13 @@ from balance.combat.system import Estimate
 from balance.design.design import Design
 from balance.design.errors import TooLarge
 from balance.engine.budget import Budget
+from balance.engine.luck import in_floats
 from balance.systems.race import lattice
 from balance.systems.race.battle import Duel, RaceBattle
 from balance.systems.race.build import build_battle
-from balance.systems.race.duel import Hits
+from balance.systems.race.duel import BrokenOff, DuelEnd
 from balance.systems.race.sequence import GUNS, NOBODY, Moment, State, Steps
+from balance.systems.race.solve import live_solver
 
 # In nanoseconds, roughly.
 _A_BATTLE, _A_CELL, _A_ROUND, _A_TRANSITION = 800_000, 20, 100, 1_000
@@ -55,8 +57,10 @@ def estimate(design: Design, fight: Fight) -> Estimate | None:
 def means(battle: RaceBattle, budget: Budget) -> Means | None:
     """None if an attacker can act twice, or the order of acting depends on damage."""
     budget.charge(_A_BATTLE)
-    steps = Steps(battle, lambda fought: float(fought.share), Budget(budget.left / _A_TRANSITION))
-    if found := _on_lattice(steps, budget):
+    chain = Budget(budget.left / _A_TRANSITION)
+    live = live_solver(battle, in_floats(chain), chain)
+    steps = Steps(battle, lambda fought: float(fought.share), chain, live)
+    if not battle.is_live and (found := _on_lattice(steps, budget)):
         return found
     if battle.turns > 1 or battle.run_order != "given":
         return None
@@ -135,7 +139,9 @@ def _one_by_one(steps: Steps, budget: Budget) -> Means:
     chances, held = np.array(list(fronts.values())), standing.any(axis=1)
     wiped_out = np.array([not anyone_left for _, _, anyone_left in fronts])
     defenders = chances @ (np.array(battle.defenders) - standing)
-    win, loss = (min(1.0, float(chances[ends].sum())) for ends in (~held, held & wiped_out))
+    win, loss = (
+        min(1.0, float(chances[ends].sum())) for ends in (~held & ~wiped_out, held & wiped_out)
+    )
     return Means(win, loss, attackers, defenders.tolist())
 
 
@@ -175,10 +181,11 @@ def _acts(
             ends = ends_from(suppressed == target, revealed, own, defenders[target])
             budget.charge(len(ends) * _A_TRANSITION)
             ahead, behind = defenders[:target], defenders[target + 1 :]
-            for (left, other), weight in ends.items():
+            for end, weight in ends.items():
+                left, other = end[0], end[1]
                 standing = (*ahead, other, *behind)
                 pinned = NOBODY if not other and suppressed == target else suppressed
-                if other or duel.limit:
+                if other or duel.limit or not left or isinstance(end, BrokenOff):
                     lost += chance * weight * (full if used_up else full - left)
                     after[standing, pinned, anyone_left or left > 0] += chance * weight
                 else:
@@ -191,5 +198,5 @@ def _acts(
 
 def _ends(
     steps: Steps, duel: Duel, suppressed: bool, revealed: bool, own: int, other: int
-) -> dict[Hits, float]:
+) -> dict[DuelEnd, float]:
     return steps.duel(steps.as_met(duel, suppressed, revealed), (own, other))

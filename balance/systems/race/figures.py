@@ -1,5 +1,6 @@
 """The intermediate figures of a hit race, for claims. Each reads only what it needs."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 
@@ -9,7 +10,8 @@ from balance.design.design import Design
 from balance.design.errors import NoAnswer, unknown
 from balance.design.numbers import PER_MILLE
 from balance.systems.race import engagement, rounds, strengths
-from balance.systems.race.rounds import Meeting
+from balance.systems.race.formulas import HP, SHARE, fields_read
+from balance.systems.race.strengths import Meeting, damaged
 
 
 def _leaders(fight: Fight) -> tuple[str, str]:
@@ -19,19 +21,22 @@ def _leaders(fight: Fight) -> tuple[str, str]:
 def _race(design: Design, fight: Fight) -> Meeting:
     if reason := engagement.refusal(design, *_leaders(fight)):
         raise NoAnswer(reason)
-    return rounds.race(design, *_leaders(fight), fight.when)
+    meeting = rounds.race(design, *_leaders(fight), fight.when)
+    return meeting.at(damaged(fight.attackers[0]), damaged(fight.defenders[0]))
 
 
 def _flak(design: Design, fight: Fight) -> Meeting:
     if not engagement.fires_flak(design, *_leaders(fight)):
         raise NoAnswer("No flak is fired in this fight.")
-    return rounds.flak(design, *_leaders(fight))
+    meeting = rounds.flak(design, *_leaders(fight))
+    return meeting.at(damaged(fight.defenders[0]), damaged(fight.attackers[0]))
 
 
 def _shell(design: Design, fight: Fight) -> Meeting:
     if not fight.support:
         raise NoAnswer("This fight has no support.")
-    return rounds.shell(design, fight.support[0].unit, fight.defenders[0].unit, fight.when)
+    gun, target = fight.support[0], fight.defenders[0]
+    return rounds.shell(design, gun.unit, target.unit, fight.when).at(damaged(gun), damaged(target))
 
 
 def _defence_through(design: Design, fight: Fight, condition: str) -> int:
@@ -47,17 +52,26 @@ def _shots(design: Design, fight: Fight, gun: str) -> int:
 
 
 def _shell_hits(design: Design, fight: Fight) -> Fraction:
-    target, mean, all_missed = fight.defenders[0].unit, Fraction(0), Fraction(1)
+    target, mean = fight.defenders[0], Fraction(0)
     at_once = design["rulings.suppression"] == "at-once"
     later = (*fight.when, strengths.SUPPRESSED) if at_once else fight.when
-    for gun in (one.unit for one in fight.support):
-        first, rest = (
-            rounds.share(design, rounds.shell(design, gun, target, when))[0] / PER_MILLE
-            for when in (fight.when, later)
-        )
-        for _ in range(_shots(design, fight, gun)):
-            mean += all_missed * first + (1 - all_missed) * rest
-            all_missed *= 1 - first
+    wears = HP in fields_read(design[SHARE])
+    # By whether a shell has hit, and the target's hits if the share reads them.
+    states: dict[tuple[bool, tuple[int, ...]], Fraction]
+    states = {(False, (starting_hits(design, target),) if wears else ()): Fraction(1)}
+    for gun in fight.support:
+        first, rest = (rounds.shell(design, gun.unit, target.unit, w) for w in (fight.when, later))
+        for _ in range(_shots(design, fight, gun.unit)):
+            before, states = states, defaultdict(Fraction)
+            for (struck, hits), mass in before.items():
+                meeting, left = (rest if struck else first).at(damaged(gun), hits), hits
+                lands = mass * rounds.share(design, meeting)[0] / PER_MILLE
+                if wears:
+                    factor = rounds.siege(design, gun.unit, fight.when, "damage")
+                    left = (max(1, hits[0] - factor * rounds.damage(design, meeting)),)
+                mean += lands
+                states[True, left] += lands
+                states[struck, hits] += mass - lands
     return mean
 
 

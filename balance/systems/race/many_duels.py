@@ -11,6 +11,7 @@ from balance.engine.budget import Budget
 # Counted in terms of a sum; setting one sum up costs as much as many terms.
 WORK, _SETTING_UP = 15_000_000, 500
 _NEAR = 1e-9
+TOO_MANY = "These matchups are too large. Try fewer units or turns."
 
 
 class Duels(NamedTuple):
@@ -36,7 +37,7 @@ class Duels(NamedTuple):
 
 def wins(duels: Duels) -> Any:
     """Each chance to win, which is 0 or 1 only where it truly is."""
-    budget = Budget(WORK, refusal="These matchups are too large. Try fewer units or turns.")
+    budget = Budget(WORK, refusal=TOO_MANY)
     chances = _summed(duels, budget)
     # Whether the luckiest fight is lost, or the unluckiest won, is free of rounding.
     for edge, ours, theirs, almost in (

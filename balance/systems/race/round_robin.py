@@ -1,15 +1,26 @@
 """Every unit against every other in one pass: the terms of `build_battle`, on arrays of pairs."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, get_args
 
 import numpy as np
 
+from balance.combat.fight import Fight, Fighter
+from balance.combat.scripted.arrays.rows import Unsuited
 from balance.design.design import Design
+from balance.design.errors import BadInput
+from balance.engine.budget import Budget
+from balance.engine.luck import in_floats
 from balance.systems.race import strengths
-from balance.systems.race.many_duels import Duels, wins
+from balance.systems.race.build import build_battle
+from balance.systems.race.formulas import is_live
+from balance.systems.race.live_duel import listing
+from balance.systems.race.many_duels import TOO_MANY, WORK, Duels, wins
+from balance.systems.race.many_live_duels import LiveDuels, Pairings
 from balance.systems.race.many_rounds import Party, damages, shares
 from balance.systems.race.rounds import attack_path
+from balance.systems.race.sequence import endings
 from balance.systems.race.strengths import DETECTED, SUPPRESSED, Strength, has
 from balance.systems.race.units import Domain
 
@@ -24,8 +35,10 @@ def round_robin(
     roster = _Roster(design, units)
     a, d = roster.allowed()
     table = np.full((len(units), len(units)), None)
-    if len(a):
-        table[a, d] = wins(roster.duels(a, d, when, turns))
+    if len(a) and is_live(design):
+        table[a, d] = _live_wins(roster, a, d, when, turns)
+    elif len(a):
+        table[a, d] = wins(_plain_duels(design, roster.pairings(a, d, when), turns))
     rows: list[list[float | None]] = table.tolist()
     return rows
 
@@ -72,28 +85,29 @@ class _Roster:
             out[out] = self.stat(units[out], "flak") < self.design["combat.highAltitudeFlak"]
         return out
 
-    def duels(self, a: Any, d: Any, when: tuple[str, ...], turns: int) -> Duels:
+    def pairings(self, a: Any, d: Any, when: tuple[str, ...]) -> Pairings:
+        design, units = self.design, self.units
         surface = self.domain[d] != _AIR
-        overflown = surface.copy()
+        overflown, limit = surface.copy(), np.zeros_like(a)
         overflown[surface] = self.out_of_reach(d[surface], a[surface])
-        untouched = overflown.any() and self.design["rulings.highAltitude"] == "untouchable"
-        answered = ~(overflown & untouched)
-        attack, defence = self.attacks(a, d, when), self.defences(d, when)
-        p, dealt = shares(self.design, attack, defence), damages(self.design, attack, defence)
-        taken, limit = np.zeros_like(a), np.zeros_like(a)
-        taken[answered] = damages(self.design, defence.where(answered), attack.where(answered))
+        untouched = overflown.any() and design["rulings.highAltitude"] == "untouchable"
         limit[surface] = self.stat(a[surface], "strikeRun")
-        ambush = self.flag(a, "ambush") & (DETECTED not in when) & ~self.flag(d, "sonar")
-        flak, burst = self.flak(a, d, overflown)
-        hits, scores = self.stat(a, "hits"), -(-self.stat(d, "hits") // np.maximum(dealt, 1))
-        runs = np.where((limit > 0) & ~self.flag(a, "expendable"), turns, 1)
-        # With no limit and nothing to fear, any chance to score is as good as certainty.
-        p = np.where((limit == 0) & (taken == 0), np.ceil(p), p)
-        p = np.where(dealt > 0, p, 0)
-        limit = np.where(limit > 0, limit, scores + hits)
-        # Runs with nothing between them are one long run.
-        joined = np.where(ambush | (flak > 0), 1, runs)
-        return Duels(p, scores, hits, taken, flak, burst, limit * joined, runs // joined, ambush)
+        fired = self.domain[a] == _AIR
+        fired[fired] = self.stat(d[fired], "flak") > 0
+        fired &= ~overflown
+        return Pairings(
+            self.attacks(a, d, when),
+            self.defences(d, when),
+            hits=self.stat(a, "hits"),
+            target_hits=self.stat(d, "hits"),
+            answered=~(overflown & untouched),
+            ambush=self.flag(a, "ambush") & (DETECTED not in when) & ~self.flag(d, "sonar"),
+            limit=limit,
+            expendable=self.flag(a, "expendable"),
+            fired=fired,
+            guns=self.party(d[fired], lambda one: strengths.base(design, f"{units[one]}.flak")),
+            planes=self.party(a[fired], lambda one: strengths.base(design, f"{units[one]}.def")),
+        )
 
     def attacks(self, a: Any, d: Any, when: tuple[str, ...]) -> Party:
         """An attack differs only by its target's domain, and by whether that is submerged."""
@@ -115,13 +129,36 @@ class _Roster:
             d, lambda one: strengths.defence(design, self.units[one], when, suppressed=suppressed)
         )
 
-    def flak(self, a: Any, d: Any, overflown: Any) -> tuple[Any, Any]:
-        """The chance that flak hits each attacker, and the hits that it then removes."""
-        design, units, fired = self.design, self.units, self.domain[a] == _AIR
-        fired[fired] = self.stat(d[fired], "flak") > 0
-        fired &= ~overflown
-        guns = self.party(d[fired], lambda one: strengths.base(design, f"{units[one]}.flak"))
-        planes = self.party(a[fired], lambda one: strengths.base(design, f"{units[one]}.def"))
-        chance, burst = np.zeros(len(a)), np.zeros_like(a)
-        chance[fired], burst[fired] = shares(design, guns, planes), damages(design, guns, planes)
-        return chance, burst
+
+def _plain_duels(design: Design, pairs: Pairings, turns: int) -> Duels:
+    attack, defence, answered, limit = pairs.attack, pairs.defence, pairs.answered, pairs.limit
+    p, dealt = shares(design, attack, defence), damages(design, attack, defence)
+    taken, flak, burst = np.zeros_like(limit), np.zeros(len(limit)), np.zeros_like(limit)
+    taken[answered] = damages(design, attack.where(answered), defence.where(answered), reply=True)
+    flak[pairs.fired] = shares(design, pairs.guns, pairs.planes)
+    burst[pairs.fired] = damages(design, pairs.guns, pairs.planes)
+    hits, scores = pairs.hits, -(-pairs.target_hits // np.maximum(dealt, 1))
+    runs = np.where((limit > 0) & ~pairs.expendable, turns, 1)
+    # With no limit and nothing to fear, any chance to score is as good as certainty.
+    p = np.where((limit == 0) & (taken == 0), np.ceil(p), p)
+    p = np.where(dealt > 0, p, 0)
+    limit = np.where(limit > 0, limit, scores + hits)
+    # Runs with nothing between them are one long run.
+    joined = np.where(pairs.ambush | (flak > 0), 1, runs)
+    return Duels(p, scores, hits, taken, flak, burst, limit * joined, runs // joined, pairs.ambush)
+
+
+def _live_wins(roster: _Roster, a: Any, d: Any, when: tuple[str, ...], turns: int) -> Any:
+    design, pairs = roster.design, roster.pairings(a, d, when)
+    # Arrays also play states that no duel reaches. One at a time, a fault is a real one.
+    with suppress(Unsuited, BadInput):
+        return LiveDuels(design, pairs, when, Budget(WORK, refusal=TOO_MANY)).win_chances(turns)
+    budget, chances = Budget(WORK, refusal=TOO_MANY), []
+    for ours, theirs in zip(a.tolist(), d.tolist(), strict=True):
+        sides = (Fighter(roster.units[ours]),), (Fighter(roster.units[theirs]),)
+        battle = build_battle(design, Fight(*sides, when=when, turns=turns))
+        live = listing(in_floats(budget), budget)
+        ends = endings(battle, lambda fought: float(fought.share), 1.0, budget, live)
+        won = [chance for end, chance in ends.items() if end.result == "win"]
+        chances.append(1.0 if len(won) == len(ends) else min(sum(won), 1 - 2**-53))
+    return np.array(chances, float)

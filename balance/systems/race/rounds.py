@@ -1,28 +1,19 @@
 """From two strengths to a round: the share formula, the clamp and the damage formula."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from balance.combat.outcome import Step
 from balance.design.arithmetic import Arithmetic
 from balance.design.design import Design
 from balance.design.errors import at, bad_input, quote
-from balance.design.formula import parse, unknown_name
+from balance.design.formula import parse
 from balance.design.numbers import PER_MILLE, number
 from balance.systems.race import strengths
-from balance.systems.race.battle import Fire, Round
-from balance.systems.race.strengths import Strength
-
-SHARE, DAMAGE = "combat.share", "combat.damage"
-
-
-class Meeting(NamedTuple):
-    """Two strengths about to meet: who fires, and at what."""
-
-    kind: Fire
-    attack: Strength
-    defence: Strength
+from balance.systems.race.battle import LiveRound, Round
+from balance.systems.race.formulas import DAMAGE, HP, SHARE, STATE, is_scripted, live_fields, varies
+from balance.systems.race.strengths import Meeting, Strength
 
 
 def attack_path(design: Design, attacker: str, defender: str) -> str:
@@ -56,13 +47,29 @@ def siege(design: Design, gun: str, when: tuple[str, ...], part: str) -> int:
     return int(design["combat.siege"]) if applies else 1
 
 
+def field_of(design: Design, one: Strength, name: str) -> Any:
+    """A unit's stat, its hp or one of its state variables."""
+    if name == HP:
+        return one.now[0] if one.now else design[f"{one.unit}.hits"]
+    if f"{STATE}.{name}" not in design:
+        return design[f"{one.unit}.{name}"]
+    fresh, place = design[f"{STATE}.{name}"], live_fields(design).index(name)
+    return one.now[place] if place < len(one.now) else fresh
+
+
+def _hits_left(exchange: Meeting) -> str:
+    """For the place of a fault, which may arise only at some hits."""
+    known = [one for one in (exchange.attack, exchange.defence) if one.now]
+    return "".join(f", {one.unit} on {one.now[0]} hp" for one in known)
+
+
 def share_names(design: Design, exchange: Meeting, a: Any, d: Any) -> Callable[[str], Any]:
-    """What the share formula can see: A, D, and stats as `attacker.x` or `defender.x`."""
-    units = {"attacker": exchange.attack.unit, "defender": exchange.defence.unit}
+    """What the share formula can see: A, D, and fields as `attacker.x` or `defender.x`."""
+    units = {"attacker": exchange.attack, "defender": exchange.defence}
 
     def look_up(name: str) -> Any:
         who, dot, stat = name.partition(".")
-        return design[f"{units[who]}.{stat}"] if dot else {"A": a, "D": d}[name]
+        return field_of(design, units[who], stat) if dot else {"A": a, "D": d}[name]
 
     return look_up
 
@@ -70,7 +77,7 @@ def share_names(design: Design, exchange: Meeting, a: Any, d: Any) -> Callable[[
 def share(design: Design, exchange: Meeting) -> tuple[Fraction, bool, tuple[Step, ...]]:
     """The firer's share per mille, whether it had to be rounded, and the working."""
     a, d, arithmetic = exchange.attack.value, exchange.defence.value, Arithmetic()
-    with at(f"{SHARE} (A = {a}, D = {d})"):
+    with at(f"{SHARE} (A = {a}, D = {d}{_hits_left(exchange)})"):
         value = parse(design[SHARE]).value(share_names(design, exchange, a, d), arithmetic)
         raw = arithmetic.number(value)
     rounded = arithmetic.rounded and raw.denominator > 1
@@ -84,17 +91,21 @@ def share(design: Design, exchange: Meeting) -> tuple[Fraction, bool, tuple[Step
     return clamped, False, (step, clamp)
 
 
-def damage(design: Design, winner: Strength, loser: Strength) -> int:
-    """The hits that the winner of a round removes."""
+def damage(design: Design, exchange: Meeting, *, reply: bool = False) -> int:
+    """The hits that the firer removes when it wins a round; or with `reply`, that it loses."""
     text = design[DAMAGE]
     if text.isascii() and text.isdigit():
         return int(text)
-    own: Mapping[str, int] = {"own": winner.value, "other": loser.value}
+    _, attack, defence = exchange
+    winner, loser = (defence, attack) if reply else (attack, defence)
+    own = {"own": winner.value, "other": loser.value}
+    units = {"": winner, "attacker": attack, "defender": defence, "target": loser}
 
     def look_up(name: str) -> Any:
-        return own[name] if name in own else design[f"{winner.unit}.{name}"]
+        who, _, stat = name.rpartition(".")
+        return own[name] if name in own else field_of(design, units[who], stat)
 
-    with at(f"{DAMAGE} ({winner.unit} against {loser.unit})"):
+    with at(f"{DAMAGE} ({winner.unit} against {loser.unit}{_hits_left(exchange)})"):
         hits = Arithmetic().number(parse(text).value(look_up))
         if hits < 0 or hits.denominator != 1:
             cause = f"{quote(text)} gives {number(hits)} hits"
@@ -103,29 +114,39 @@ def damage(design: Design, winner: Strength, loser: Strength) -> int:
 
 
 def play(
-    design: Design, exchange: Meeting, *, answered: bool = False
+    design: Design,
+    exchange: Meeting,
+    *,
+    answered: bool = False,
+    when: tuple[str, ...] = (),
+    factor: int = 1,
 ) -> tuple[Round, tuple[Step, ...]]:
     """The round and its working. Unless it is `answered`, a miss costs the firer nothing."""
     kind, attack, defence = exchange
+    is_played = kind == "race" and is_scripted(design)
     permille, rounded, share_steps = share(design, exchange)
-    dealt = damage(design, attack, defence)
-    taken = damage(design, defence, attack) if answered else 0
+    dealt = damage(design, exchange)
+    # A script sees `takes` even while harm to the attacker is dropped.
+    taken = damage(design, exchange, reply=True) if answered or is_played else 0
     steps = [*attack.steps, *defence.steps, *share_steps]
     for side, hits, shown in ((attack, dealt, True), (defence, taken, answered)):
         if shown and hits != 1:
             steps.append(Step(f"hits that {design.name(side.unit)} removes", hits, (DAMAGE,)))
+    live, changes = None, varies(design)
+    if changes or is_played:
+        live = LiveRound(design, exchange, when, answered, changes, factor)
     chance = Fraction(permille.numerator, permille.denominator * PER_MILLE)
-    return Round(kind, attack.value, defence.value, chance, dealt, taken, rounded), tuple(steps)
+    fought = Round(kind, attack.value, defence.value, chance, dealt * factor, taken, rounded, live)
+    return fought, tuple(steps)
 
 
-def check_formulas(design: Design) -> None:
-    stats = list(design.schema.fields)
-    sides = [f"{who}.{stat}" for who in ("attacker", "defender") for stat in stats]
-    for path, strength_names, others in (
-        (SHARE, ["A", "D"], sides),
-        (DAMAGE, ["own", "other"], stats),
-    ):
-        formula, known = parse(design.values[path]), [*strength_names, *others]
-        for name in (*formula.names(), *formula.paths()):
-            if name not in known:
-                raise unknown_name(name, known if len(name) > 2 else strength_names, path)
+def now(fought: Round, firer: tuple[Any, ...], target: tuple[Any, ...]) -> Round:
+    """A round's figures, given each unit's hp and then any state variables."""
+    live = fought.live
+    if not live or not live.varies:
+        return fought
+    if (firer, target) not in live.known:
+        meeting = live.meeting.at(firer, target)
+        found, _ = play(live.design, meeting, answered=live.answered, factor=live.factor)
+        live.known[firer, target] = found._replace(live=None)
+    return live.known[firer, target]

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from balance.design.dimensions import InUnitsOf
 from balance.design.numbers import PER_MILLE
 from balance.design.schema import FormulaText, Identifier, Line, Permille, Record, bad_value
-from balance.design.tables import State, Tables
+from balance.design.tables import ScriptText, State, Tables
 from balance.systems.race.units import Flag, Strength
 
 
@@ -19,6 +19,8 @@ class RaceCombat(Record):
     submerged: Permille = PER_MILLE
     siege: int = Field(default=1, ge=1, le=100)
     highAltitudeFlak: Annotated[Strength, InUnitsOf("flak")] = 0
+    round: ScriptText | None = None
+    opening: ScriptText | None = None
     state: State
 
     @model_validator(mode="after")

@@ -13,9 +13,11 @@ from balance.combat.outcome import Ending
 from balance.design.errors import TooLarge
 from balance.design.numbers import ceil_div
 from balance.engine.budget import Budget
+from balance.engine.luck import in_floats
 from balance.engine.sampling import SEED, TRIALS
 from balance.systems.race.battle import Duel, RaceBattle
 from balance.systems.race.duel import Hits
+from balance.systems.race.live_duel import listing, rolling
 from balance.systems.race.sequence import Moment, Steps, Survivors
 
 # In transitions of the chain: what each unit adds to an action, and to an ending that is kept.
@@ -48,8 +50,12 @@ class _RolledSteps(Steps):
     """
 
     def __init__(self, battle: RaceBattle, budget: Budget) -> None:
-        super().__init__(battle, lambda fought: float(fought.share), budget)
-        self.random, self.dice = Random(SEED).random, default_rng(SEED)
+        # Listing live duels has a budget of its own; when that is spent they are rolled.
+        tables, random = Budget(budget.left / 4), Random(SEED)
+        live = listing(in_floats(tables), tables)
+        super().__init__(battle, lambda fought: float(fought.share), budget, live)
+        self.random, self.dice = random.random, default_rng(SEED)
+        self._listing, self._rolled = tables, rolling(random, budget)
         units = len(battle.attackers) + len(battle.defenders)
         self._action, self._ending = 1 + units * _ACTING, units * _KEPT
         self.acting = 0.0
@@ -70,7 +76,12 @@ class _RolledSteps(Steps):
             self.seen[state] += 1
         return (before - self.budget.left) / new
 
-    def duel(self, duel: Duel, hits: Hits) -> dict[Hits, float]:
+    def duel(self, duel: Duel, hits: Hits) -> dict[Any, float]:
+        if duel.race.live:
+            if sum(hits) <= _TABLED_HITS and self._listing.left > 0:
+                with suppress(TooLarge):
+                    return super().duel(duel, hits)
+            return self.fought_live(duel, hits, self._rolled, self._roll)
         if sum(hits) <= _TABLED_HITS:
             return super().duel(duel, hits)
         return self.fought(duel, hits, self._roll)

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 from balance.combat.outcome import Ending
 from balance.engine.budget import Budget
 from balance.engine.chain import Branches, absorb
+from balance.systems.race import rounds
 from balance.systems.race.battle import Duel, RaceBattle, Round, Shellfire
-from balance.systems.race.duel import Hits, race
+from balance.systems.race.duel import BrokenOff, DuelEnd, Hits, race
 
 GUNS = -1
 NOBODY = -1
@@ -45,13 +46,19 @@ State = Moment | Survivors
 # The chance of each way that a bombardment or duel can go, and the state that one leads to.
 Action = tuple[dict[Any, Any], Callable[[Any], State]]
 RaceSolver = Callable[[Any, Hits, Hits, int | None], dict[Hits, Any]]
+# How a live duel ends, from the hits that flak has left.
+LiveSolver = Callable[[Duel, Hits], dict[DuelEnd, Any]]
 
 
 def endings(
-    battle: RaceBattle, share: Callable[[Round], Any], one: Any, budget: Budget
+    battle: RaceBattle,
+    share: Callable[[Round], Any],
+    one: Any,
+    budget: Budget,
+    live: LiveSolver | None = None,
 ) -> dict[Ending, Any]:
     """`share` gives each round's chance in the same kind of number as `one`."""
-    steps = Steps(battle, share, budget)
+    steps = Steps(battle, share, budget, live)
     finals = absorb(steps.start, steps.step, one, budget)
     return {end.ending(): chance for end, chance in finals.items() if isinstance(end, Survivors)}
 
@@ -65,8 +72,14 @@ def _with(hits: tuple[int, ...], index: int, left: int) -> tuple[int, ...]:
 class Steps:
     """What can happen at each moment, and where it leads."""
 
-    def __init__(self, battle: RaceBattle, share: Callable[[Round], Any], budget: Budget) -> None:
-        self.battle, self.share, self.budget = battle, cache(share), budget
+    def __init__(
+        self,
+        battle: RaceBattle,
+        share: Callable[[Round], Any],
+        budget: Budget,
+        live: LiveSolver | None = None,
+    ) -> None:
+        self.battle, self.share, self.budget, self.live = battle, cache(share), budget, live
         self._tabled = cache(self.fought)
         self.barrage = cache(self._barrage)
         fresh = Survivors(battle.attackers, battle.defenders)
@@ -144,15 +157,16 @@ class Steps:
         # While the target stands, whoever could act next before this duel still can.
         next_acts = bool(rest) and self.target(rest[0], moment.standing) is not None
 
-        def after(hits: Hits) -> State:
-            own, other = hits
+        def after(end: DuelEnd) -> State:
+            own, other = end[0], end[1]
             left = Survivors(_with(attackers, actor, own), _with(defenders, target, other), spent)
             if other and last:
                 return left
             if other:
                 following = Moment(turn, rest, left, suppressed)
                 return following if next_acts else self.settle(following)
-            fights_on = duel.limit is None and self.target(actor, left) is not None
+            may_stay = duel.limit is None and not isinstance(end, BrokenOff)
+            fights_on = may_stay and self.target(actor, left) is not None
             pinned = NOBODY if suppressed == target else suppressed
             seen = fights_on and self.battle.ambush_once
             return self.settle(Moment(turn, waiting if fights_on else rest, left, pinned, seen))
@@ -165,7 +179,7 @@ class Steps:
             duel = duel._replace(race=duel.suppressed)
         return duel._replace(ambush=False) if revealed else duel
 
-    def duel(self, duel: Duel, hits: Hits) -> dict[Hits, Any]:
+    def duel(self, duel: Duel, hits: Hits) -> dict[Any, Any]:
         return self._tabled(duel, hits)
 
     def _pay(self, mass: Any, chances: dict[T, Any]) -> None:
@@ -181,8 +195,11 @@ class Steps:
                 after[end] = after[end] + mass * chance if end in after else mass * chance
         return after
 
-    def fought(self, duel: Duel, hits: Hits, race: RaceSolver = race) -> dict[Hits, Any]:
+    def fought(self, duel: Duel, hits: Hits, race: RaceSolver = race) -> dict[Any, Any]:
         """Flak, then the free round of an ambush, then the race."""
+        if duel.race.live:
+            assert self.live
+            return self.fought_live(duel, hits, self.live, race)
         p, limit = self.share(duel.race), duel.limit
         damage = duel.race.dealt, duel.race.taken
         if not (duel.flak or duel.ambush):
@@ -197,6 +214,17 @@ class Steps:
             limit = limit and limit - 1
         return self._then(ends, lambda left: race(p, left, damage, limit))
 
+    def fought_live(
+        self, duel: Duel, hits: Hits, live: LiveSolver, race: RaceSolver = race
+    ) -> dict[Any, Any]:
+        if not duel.flak:
+            return live(duel, hits)
+        own, other = hits
+        flak = rounds.now(duel.flak, (other,), (own,))
+        p = self.share(flak)
+        arriving: dict[Any, Any] = race(1 - p, hits, (0, flak.dealt), 1)
+        return self._then(arriving, lambda left: live(duel, left) if left[0] else {left: p**0})
+
     def _barrage(self, target: int, hits: int) -> dict[tuple[int, bool], Any]:
         """The target's hits left, never below 1 (US-610), and whether any shell hit."""
         salvos = self.battle.salvos[target]
@@ -208,5 +236,7 @@ class Steps:
 
     def _one_shell(self, salvo: Shellfire, state: tuple[int, bool]) -> dict[tuple[int, bool], Any]:
         shell = salvo.suppressed if state[1] else salvo.shell
+        if shell.live:
+            shell = rounds.now(shell, shell.live.meeting.attack.now, (state[0],))
         p, struck = self.share(shell), (max(1, state[0] - shell.dealt), True)
         return {state: p**0} if struck == state else {struck: p, state: 1 - p}

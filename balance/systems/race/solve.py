@@ -7,45 +7,61 @@ from typing import Any
 from balance.combat.outcome import Ending, Outcome
 from balance.design.numbers import quick
 from balance.engine.budget import Budget, long_exact_price
+from balance.engine.luck import Luck, in_floats, in_fractions
 from balance.engine.policy import best_method
 from balance.systems.race.battle import RaceBattle, Round
 from balance.systems.race.duel import race
-from balance.systems.race.sequence import endings
+from balance.systems.race.sequence import LiveSolver, endings
 
 # Work is counted in transitions of the chain; a long Fraction or a long side costs more.
 WORK = 400_000
 SAMPLING_ALLOWANCE = 1
+# A live duel has no closed form, so floats and sampling get this many times the work.
+_LIVE_ALLOWANCE = 5
 MAX_EXACT_BITS = 100_000
 _CACHED_HITS = 250
 
 
 def solve(battle: RaceBattle) -> Outcome:
     small = sum(battle.attackers) + sum(battle.defenders) <= _CACHED_HITS
-    return _remembered(battle) if small else _solve(battle)
+    return _remembered(battle) if small and not battle.is_live else _solve(battle)
+
+
+def live_solver(battle: RaceBattle, luck: Luck, budget: Budget) -> LiveSolver | None:
+    if not battle.is_live:
+        return None
+    from balance.systems.race.live_duel import listing  # Most games need no script's solver.
+
+    return listing(luck, budget)
 
 
 def _solve(battle: RaceBattle) -> Outcome:
     work = WORK / (1 + (len(battle.attackers) + len(battle.defenders)) / 100)
     exact = Budget(work, long_exact_price)
+    more = _LIVE_ALLOWANCE if battle.is_live else 1
 
-    def in_fractions() -> dict[Ending, Any]:
-        return endings(battle, lambda fought: quick(fought.share), quick(1), exact)
+    def exact_share(fought: Round) -> Any:
+        return exact.refuse() if fought.rounded else quick(fought.share)
 
-    def in_floats() -> dict[Ending, Any]:
+    def exactly() -> dict[Ending, Any]:
+        duels = live_solver(battle, in_fractions(exact), exact)
+        return endings(battle, exact_share, quick(1), exact, duels)
+
+    def nearly() -> dict[Ending, Any]:
         # Floats are no help if it was the number of transitions that used up the budget.
-        if exact.transitions > 0.99 * work:
+        if exact.transitions > 0.99 * work and not battle.is_live:
             exact.refuse()
-        return endings(battle, lambda fought: float(fought.share), 1.0, Budget(work))
+        budget = Budget(work * more)
+        duels = live_solver(battle, in_floats(budget), budget)
+        return endings(battle, lambda fought: float(fought.share), 1.0, budget, duels)
 
     def by_sampling() -> Counter[Ending]:
         from balance.systems.race.sampling import sampled  # numpy is slow to import
 
-        return sampled(battle, Budget(WORK * SAMPLING_ALLOWANCE))
+        return sampled(battle, Budget(WORK * SAMPLING_ALLOWANCE * more))
 
     fits = _fits_fractions(battle, battle.rounds())
-    solved = best_method(
-        exact=in_fractions if fits else None, floats=in_floats, sampled=by_sampling
-    )
+    solved = best_method(exact=exactly if fits else None, floats=nearly, sampled=by_sampling)
     return Outcome.of(Ending(battle.attackers, battle.defenders), solved)
 
 

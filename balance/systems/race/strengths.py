@@ -1,7 +1,8 @@
 """Strengths in per mille, modified in the rules' order with a floor after each step (US-040)."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from balance.combat.fight import Fighter
 from balance.combat.outcome import Step
 from balance.design.design import Design
 from balance.design.numbers import PER_MILLE, number, scale
@@ -10,18 +11,43 @@ from balance.systems.race.units import STATS
 SUPPRESSED = "suppressed"
 DETECTED = "detected"
 
+Fire = Literal["race", "flak", "shell"]
+
 
 class Strength(NamedTuple):
-    """A unit's strength and how it got there."""
+    """A unit's strength and how it got there.
+
+    `now` has its hp and then its state variables, as far as they are known; the rest are as new.
+    """
 
     unit: str
     value: int
     steps: tuple[Step, ...]
+    now: tuple[Any, ...] = ()
 
     def times(self, permille: int, why: str, *paths: str) -> "Strength":
         value = scale(self.value, permille)
         step = Step(f"{why}: × {number(permille / PER_MILLE)}", value, paths)
         return Strength(self.unit, value, (*self.steps, step))
+
+
+class Meeting(NamedTuple):
+    """Two strengths about to meet: who fires, and at what."""
+
+    kind: Fire
+    attack: Strength
+    defence: Strength
+
+    def at(self, firer: tuple[Any, ...], target: tuple[Any, ...]) -> "Meeting":
+        """The same meeting, given how each unit is `now`."""
+        return Meeting(
+            self.kind, self.attack._replace(now=firer), self.defence._replace(now=target)
+        )
+
+
+def damaged(one: Fighter) -> tuple[int, ...]:
+    """How a unit is `now` as a fight starts."""
+    return (one.hits,) if one.hits else ()
 
 
 def has(design: Design, unit: str, flag: str) -> bool:

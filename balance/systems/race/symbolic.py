@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from math import comb
 from typing import Any, NamedTuple
 
 import sympy
+from gmpy2 import mpq
 from sympy.polys.rings import ring
 
 from balance.combat.fight import Fight
+from balance.combat.scripted.fights import Position
+from balance.combat.scripted.symbolic import Letters
 from balance.combat.symbolic import Form, Letter, Terms, WinFormula
 from balance.design.algebra import Algebra
 from balance.design.design import Design
@@ -17,9 +20,12 @@ from balance.design.errors import NoAnswer, TooLarge
 from balance.design.formula import parse
 from balance.design.numbers import PER_MILLE, ceil_div
 from balance.engine.budget import Budget
+from balance.engine.chain import Transition
 from balance.systems.race import rounds
 from balance.systems.race.battle import Duel, RaceBattle, Round
 from balance.systems.race.build import build_battle
+from balance.systems.race.formulas import SHARE
+from balance.systems.race.live_duel import LiveDuel, listing_by
 from balance.systems.race.sequence import endings
 
 # Counted in products of two terms.
@@ -42,6 +48,8 @@ class ShareKey(NamedTuple):
 
 def in_shares(design: Design, fight: Fight) -> WinFormula:
     battle = build_battle(design, fight)
+    if battle.is_live:
+        return _in_draws(design, fight, battle)
     if _stalls(battle):
         raise NoAnswer(
             "At today's share neither side can score, while at any other one side is sure to win. "
@@ -55,8 +63,38 @@ def in_shares(design: Design, fight: Fight) -> WinFormula:
     return WinFormula(fight.title(design), expression, shown, note, design.basis(), terms)
 
 
+def _in_draws(design: Design, fight: Fight, battle: RaceBattle) -> WinFormula:
+    """With a letter for each chance that a script draws on, and for each other share."""
+    letters = Letters()
+    one, budget = letters.ratios.one, letters.budget
+
+    def share(fought: Round) -> Any:
+        if fought.share in (0, 1):
+            return one * int(fought.share)
+        return letters.symbol(f"the chance that {_FIRERS[fought.kind]}", mpq(fought.share))
+
+    def scores(fought: Round) -> list[tuple[bool, Any]]:
+        return [(True, share(fought)), (False, one - share(fought))]
+
+    def rule(played: LiveDuel) -> Transition[Position]:
+        return played.steps(partial(letters.player, played.arena), budget, scores)
+
+    ends = endings(battle, share, one, budget, listing_by(rule, one, budget))
+    win = sum((chance for end, chance in ends.items() if end.result == "win"), one * 0)
+    return letters.formula(design, fight.title(design), win)
+
+
+def _refuse_live(battle: RaceBattle, form: str) -> None:
+    if battle.is_live:
+        raise NoAnswer(
+            f"Under this rule the rounds are not one plain race, so there is no {form}. "
+            "Use the formula in shares."
+        )
+
+
 def in_strengths(design: Design, fight: Fight) -> WinFormula:
     battle = build_battle(design, fight)
+    _refuse_live(battle, "formula in A and D")
     letters = _letters(battle)
     terms = _terms(battle, list(letters))
     races = [key for key in letters if key.kind == "race"]
@@ -69,7 +107,7 @@ def in_strengths(design: Design, fight: Fight) -> WinFormula:
     target = next(one for one, duel in zip(fight.defenders, battle.duels[0], strict=True) if duel)
     exchange = rounds.race(design, fight.attackers[0].unit, target.unit, fight.when)
     names = rounds.share_names(design, exchange, a, d)
-    share = sympy.together(parse(design[rounds.SHARE]).value(names, Algebra()) / PER_MILLE)
+    share = sympy.together(parse(design[SHARE]).value(names, Algebra()) / PER_MILLE)
     in_p = _expression(terms, [sympy.Symbol(letter.name) for letter in letters.values()])
     shown = (
         Letter("A", "the attacker's modified strength", Fraction(exchange.attack.value)),
@@ -87,6 +125,7 @@ def in_strengths(design: Design, fight: Fight) -> WinFormula:
 
 def general_sum(design: Design, fight: Fight) -> WinFormula:
     battle = build_battle(design, fight)
+    _refuse_live(battle, "general sum")
     duel = battle.lone_duel()
     if not duel or not (duel.race.dealt and duel.race.taken):
         raise NoAnswer(

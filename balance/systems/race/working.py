@@ -5,6 +5,7 @@ from balance.combat.outcome import Stage, Step
 from balance.design.design import Design
 from balance.design.numbers import plural
 from balance.systems.race.battle import Duel, RaceBattle
+from balance.systems.race.formulas import varies
 from balance.systems.race.strengths import has
 
 Lines = tuple[Step, ...]
@@ -17,8 +18,9 @@ class Working:
         self.design, self.fight = design, fight
         self.stages: list[Stage] = []
 
-    def shells(self, gun: str, target: str, steps: Lines, shots: int, siege: int) -> None:
-        guns = [one.unit for one in self.fight.support].count(gun)
+    def shells(
+        self, gun: str, target: str, steps: Lines, guns: int, shots: int, siege: int
+    ) -> None:
         fired = f"shells a turn from {plural(guns, 'gun')}; a hit suppresses, but never kills"
         steps += (Step(fired, guns * shots, (f"{gun}.bombardShots",)),)
         if siege > 1:
@@ -46,6 +48,8 @@ class Working:
     def terms(self, a: str, d: str, duel: Duel, *, overflown: bool, answered: bool) -> Lines:
         """What sets this duel apart from a plain race."""
         design, steps = self.design, []
+        if varies(design):
+            steps.append(Step("these are the first round's figures, and change as hits are lost"))
         if duel.ambush:
             steps.append(Step(f"ambush: {design.name(d)} cannot score in the first round"))
         if overflown:

@@ -1,6 +1,6 @@
 """A strike run on something that is not a unit: flak first, and then a fixed number of rounds."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import comb
@@ -11,9 +11,13 @@ from balance.design.design import Design
 from balance.design.errors import NoAnswer, TooLarge
 from balance.design.formula import parse
 from balance.design.numbers import PER_MILLE
+from balance.engine.budget import Budget
 from balance.systems.race import engagement, rounds, strengths
+from balance.systems.race.formulas import HP, SHARE, fields_read, is_scripted
+from balance.systems.race.strengths import Meeting
 
-MAX_ENDINGS = 3_000
+MAX_ENDINGS, _WEARING_WORK = 3_000, 30_000
+_TOO_LARGE = "This strike has too many rounds and guns to work out. Try fewer."
 
 
 class StrikeRun(NamedTuple):
@@ -38,21 +42,27 @@ def strike(
     for stat in ("atkLand", "strikeRun"):
         if not design[f"{striker}.{stat}"]:
             raise NoAnswer(f"{name} cannot strike a city's works: {striker}.{stat} is 0.")
-    if stats := [n for n in parse(design[rounds.SHARE]).names() if n.startswith("defender.")]:
+    if stats := [n for n in parse(design[SHARE]).names() if n.startswith("defender.")]:
         raise NoAnswer(f"The share formula uses {stats[0]}, which a city's works do not have.")
     if (limit + 1) * (len(garrison) + 1) > MAX_ENDINGS:
-        raise TooLarge("This strike has too many rounds and guns to work out. Try fewer.")
+        raise TooLarge(_TOO_LARGE)
     arriving, working, exact = _flak(design, striker, garrison)
     attack = strengths.base(design, f"{striker}.atkLand")
     works = strengths.Strength("", *defence)
-    share, rounded, steps = rounds.share(design, rounds.Meeting("race", attack, works))
+    meeting = Meeting("race", attack, works)
+    share, rounded, steps = rounds.share(design, meeting)
     endings: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
-    for hits, mass in arriving.items():
-        for ending, chance in _run(share / PER_MILLE, limit, hits, answered):
-            if mass * chance:
-                endings[ending] += mass * chance
-    length = Step("rounds, each worth one works hit", limit, (f"{striker}.strikeRun",))
-    run = Stage(f"{name} strikes the works", (*attack.steps, *works.steps, *steps, length))
+    if HP in fields_read(design[SHARE]):
+        endings, rounded = _wearing_run(design, meeting, limit, arriving, answered)
+    else:
+        for hits, mass in arriving.items():
+            for ending, chance in _run(share / PER_MILLE, limit, hits, answered):
+                if mass * chance:
+                    endings[ending] += mass * chance
+    steps += (Step("rounds, each worth one works hit", limit, (f"{striker}.strikeRun",)),)
+    if is_scripted(design):
+        steps += (Step("works are not a unit, so no script is played against them"),)
+    run = Stage(f"{name} strikes the works", (*attack.steps, *works.steps, *steps))
     return StrikeRun(dict(endings), limit, (*working, run), exact and not rounded)
 
 
@@ -60,20 +70,45 @@ def _flak(
     design: Design, striker: str, garrison: Sequence[str]
 ) -> tuple[dict[int, Fraction], list[Stage], bool]:
     """The hits that the striker has left once each gun in reach has fired one round."""
-    left, working, exact = {design[f"{striker}.hits"]: Fraction(1)}, [], True
-    for gun in dict.fromkeys(garrison):
-        if not engagement.fires_flak(design, striker, gun):
-            continue
-        burst, steps = rounds.play(design, rounds.flak(design, striker, gun))
-        guns, exact = garrison.count(gun), exact and not burst.rounded
-        working.append(Stage(f"Flak: {design.name(gun)}", (*steps, Step("bursts", guns))))
+    left, working, exact, bursts = {design[f"{striker}.hits"]: Fraction(1)}, [], True, {}
+    for gun, guns in Counter(garrison).items():
+        if engagement.fires_flak(design, striker, gun):
+            bursts[gun], steps = rounds.play(design, rounds.flak(design, striker, gun))
+            working.append(Stage(f"Flak: {design.name(gun)}", (*steps, Step("bursts", guns))))
+    for gun in (gun for gun in garrison if gun in bursts):
         after: dict[int, Fraction] = defaultdict(Fraction)
-        for scored in range(guns + 1):
-            chance = _binomial(burst.share, scored, guns)
-            for hits, mass in left.items():
-                after[max(0, hits - scored * burst.dealt)] += mass * chance
+        for hits, mass in left.items():
+            if not hits:
+                after[hits] += mass
+                continue
+            burst = rounds.now(bursts[gun], (), (hits,))
+            exact = exact and not burst.rounded
+            after[max(0, hits - burst.dealt)] += mass * burst.share
+            after[hits] += mass * (1 - burst.share)
         left = after
     return left, working, exact
+
+
+def _wearing_run(
+    design: Design, meeting: Meeting, limit: int, arriving: dict[int, Fraction], answered: bool
+) -> tuple[dict[tuple[int, int], Fraction], bool]:
+    """A run whose share falls with the striker's hits, and whether a share was rounded."""
+    budget, shares = Budget(_WEARING_WORK, refusal=_TOO_LARGE), {}
+    states = {(0, hits): mass for hits, mass in arriving.items()}
+    for _ in range(limit):
+        budget.charge(len(states))
+        before, states = states, defaultdict(Fraction)
+        for (scored, hits), mass in before.items():
+            if not hits:
+                states[scored, hits] += mass
+                continue
+            if hits not in shares:
+                shares[hits] = rounds.share(design, meeting.at((hits,), ()))
+            p = shares[hits][0] / PER_MILLE
+            states[scored + 1, hits] += mass * p
+            states[scored, hits - 1 if answered else hits] += mass * (1 - p)
+    endings = {ending: mass for ending, mass in states.items() if mass}
+    return endings, any(rounded for _, rounded, _ in shares.values())
 
 
 def _binomial(p: Fraction, scored: int, tries: int) -> Fraction:

@@ -1,24 +1,14 @@
 """A written game's unit, and its sections of rules.toml."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from balance.combat.fight import MAX_TURNS
 from balance.design.own_stats import MOST
 from balance.design.schema import Identifier, Line, Record
-from balance.design.script import parse
-from balance.design.tables import State, Tables, own_values
-
-
-def _script(text: str) -> str:
-    if text.strip():
-        parse(text)
-    return text
-
-
-ScriptText = Annotated[str, AfterValidator(_script)]
+from balance.design.tables import ScriptText, State, Tables, own_values
 
 
 class WrittenUnit(Record):

@@ -5,6 +5,7 @@ import tomllib
 
 from race_game import NO_CLAMP, RULES, UNITS, proving
 from race_simulator import DAMAGES, SHARES, Scenario, Simulator
+from scipy.stats import binom
 
 TABLES = tomllib.loads(RULES)
 RULINGS = {
@@ -57,6 +58,14 @@ def legal(seed):
     while not simulator(scenario := draw(rng)).is_legal():
         pass
     return scenario
+
+
+def assert_plausible(counts, chances, scenario):
+    """Each count is inside its exact binomial range, leaving out a millionth at either end."""
+    assert set(counts) <= set(chances), scenario
+    expected = [min(1.0, float(chance)) for chance in chances.values()]
+    ranges = zip(chances, *binom.interval(1 - 2e-6, counts.total(), expected), strict=True)
+    assert not [key for key, low, high in ranges if not low <= counts[key] <= high], scenario
 
 
 def solved(scenario):

@@ -147,19 +147,22 @@ class Simulator:
             attack = 1000 * gun["atkLand"] * times["attack"]
             for _ in range(gun["bombardShots"] * times["shots"]):
                 defence = self.defence(target.unit, target.suppressed, shelled=True)
-                if self.roll(self.share(attack, defence)):
-                    damage = self.damage(gun, attack, defence) * times["damage"]
-                    target.hits, struck = max(1, target.hits - damage), True
+                if (damage := self.shell(gun, target, attack, defence)) is not None:
+                    target.hits, struck = max(1, target.hits - damage * times["damage"]), True
                     target.suppressed |= self.rulings.suppression == "at-once"
         target.suppressed |= struck
+
+    def shell(self, gun, target, attack, defence):
+        """The hits that one shell removes, or None if it misses."""
+        return self.damage(gun, attack, defence) if self.roll(self.share(attack, defence)) else None
 
     def activate(self, piece):
         first = True
         while target := self.target(piece):
             limit = self.limit(piece.unit, target.unit)
-            self.duel(piece, target, limit, first or self.rulings.ambush == "each-target")
+            stopped = self.duel(piece, target, limit, first or self.rulings.ambush == "each-target")
             piece.spent, first = "expendable" in piece.unit["flags"], False
-            if limit or target.hits:
+            if limit or target.hits or stopped:
                 return
 
     def duel(self, piece, target, limit, may_ambush):

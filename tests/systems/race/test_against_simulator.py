@@ -5,22 +5,13 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from race_scenarios import RULINGS, TABLES, draw, legal, simulator, solved
+from race_scenarios import RULINGS, TABLES, assert_plausible, draw, legal, simulator, solved
 from race_simulator import enumerated, sampled
-from scipy.stats import binom
 
 import balance
 
 TRIALS = 1500
 BATCHES, BATCH = 10, 40
-
-
-def assert_plausible(counts, chances, scenario):
-    """Each count is inside its exact binomial range, leaving out a millionth at either end."""
-    assert set(counts) <= set(chances), scenario
-    expected = [min(1.0, float(chance)) for chance in chances.values()]
-    ranges = zip(chances, *binom.interval(1 - 2e-6, TRIALS, expected), strict=True)
-    assert not [key for key, low, high in ranges if not low <= counts[key] <= high], scenario
 
 
 @pytest.mark.parametrize("seed", range(1000, 1030))

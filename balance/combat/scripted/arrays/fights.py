@@ -40,15 +40,15 @@ class ArrayFights:
         rows, ends = Rows(cells, np.ones(len(starts))), []
         for turn in range(0 if OPENING in self._scripts else 1, cap + 1):
             if len(rows.weights):
-                rows, over = self._played(ROUND if turn else OPENING, rows, turn)
+                rows, over = self.played(ROUND if turn else OPENING, rows, turn)
                 ends.append(rows.chosen(np.flatnonzero(over)))
-                rows = self._merged(rows.chosen(np.flatnonzero(~over)))
-        ends.append(self._to_the_end(rows) if len(rows.weights) and not cap else rows)
-        return self._merged(joined(ends))
+                rows = self.merged(rows.chosen(np.flatnonzero(~over)))
+        ends.append(self.to_the_end(rows) if len(rows.weights) and not cap else rows)
+        return self.merged(joined(ends))
 
     def wins(self, endings: Rows) -> Array:
         """Each fight's chance that the attackers win."""
-        attackers, defenders = self._standing(endings.cells)
+        attackers, defenders = self.standing(endings.cells)
         won = endings.chosen(np.flatnonzero(attackers & ~defenders))
         size = len(self._sides)
         chances = np.bincount(won.cells[:, ORIGIN], won.weights, size)
@@ -58,29 +58,29 @@ class ArrayFights:
         is_certain = (always | (ways == 0)) & ~self.trimmed
         return np.where(is_certain, always, chances.clip(5e-324, 1 - 2**-53))
 
-    def _merged(self, rows: Rows) -> Rows:
+    def merged(self, rows: Rows) -> Rows:
         return rows.merged(self._columns) if len(rows.weights) else rows
 
-    def _standing(self, cells: Array) -> tuple[Any, Any]:
+    def standing(self, cells: Array) -> tuple[Any, Any]:
         width, divide = self._arena.width, STATE + self._arena.divide
         return cells[:, STATE:divide:width].any(axis=1), cells[:, divide::width].any(axis=1)
 
-    def _played(
+    def played(
         self, path: str, rows: Rows, turn: int, origins: Array | None = None
     ) -> tuple[Rows, Array]:
         """The rows after a script, and which are over. `origins` replace the fights' numbers."""
         script = self._scripts[path]
-        given = {name: self._given(name, rows.cells, turn) for name in script.names}
+        given = {name: self.given(name, rows.cells, turn) for name in script.names}
         fights = rows.cells[:, ORIGIN]
         if origins is not None:
             rows = Rows(np.column_stack([origins, rows.cells[:, STATE:]]), rows.weights)
         after, stopped = script.play(rows, given)
         for lost in script.take_trimmed():
             self.trimmed[lost if origins is None else fights[lost]] = True
-        attackers, defenders = self._standing(after.cells)
+        attackers, defenders = self.standing(after.cells)
         return after, stopped | ~(attackers & defenders)
 
-    def _given(self, name: str, cells: Array, turn: int) -> tuple[list[Any], Array]:
+    def given(self, name: str, cells: Array, turn: int) -> tuple[list[Any], Array]:
         if name not in _SIDES:
             return [self._arena.given(name, (), {"turn": turn})], np.zeros(len(cells), np.intp)
         armies, army_of_fight = self._armies[_SIDES[name]]
@@ -92,7 +92,7 @@ class ArrayFights:
         pairs = zip(choice[first].tolist(), cells[first, STATE:].tolist(), strict=True)
         return [armies[army].living(state)[0] for army, state in pairs], group
 
-    def _to_the_end(self, starts: Rows) -> Rows:
+    def to_the_end(self, starts: Rows) -> Rows:
         """Plays one round from each state that can be reached, and then solves the chain."""
         # Each state is a row with one more column: whether the fight is over.
         states = np.column_stack([starts.cells, np.zeros(len(starts.cells), np.int32)])
@@ -128,7 +128,7 @@ class ArrayFights:
     def _round(self, states: Array, numbers: Array) -> tuple[Array, Array, Array]:
         """Each move from some states: the number of its state, where it leads, and its chance."""
         rows = Rows(states[numbers, :-1], np.ones(len(numbers)))
-        after, over = self._played(ROUND, rows, 1, np.arange(len(numbers)))
+        after, over = self.played(ROUND, rows, 1, np.arange(len(numbers)))
         self._budget.charge(len(over) / 10)
         reached = np.column_stack([after.cells, over])
         origins = numbers[after.cells[:, ORIGIN]]

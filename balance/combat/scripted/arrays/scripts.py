@@ -245,6 +245,9 @@ class ArrayScript:
         after = before + step.sign * amounts if step.sign else amounts
         if step.name == HP:
             after = np.maximum(after, 0)
+            if self._arena.shielded:
+                is_attacker = columns < STATE + self._arena.divide
+                after = np.where(is_attacker, np.maximum(after, before), after)
             if len(healed := np.flatnonzero(after > before)):
                 codes, group = np.unique(units[healed], return_inverse=True)
                 hits = np.array([self._values[code].entries["hits"] for code in codes.tolist()])
