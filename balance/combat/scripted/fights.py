@@ -44,7 +44,7 @@ _EXACT_RESULTS = 80_000
 # Up to this much work, arrays are not worth setting up. With many units their rows are too long.
 _SMALL, _MOST_UNITS_IN_ARRAYS = 30_000, 8
 # A round with this many exits is wide, and this many such rounds tell what one costs.
-_WIDE, _LEAST_PLAYED = 50, 8
+_WIDE, _LEAST_PLAYED = 50, 4
 # What one unit of work takes, and the work of starting a fight.
 _NANOSECONDS, _SETTING_UP = 1_000, 100
 TOO_LONG = (

@@ -42,7 +42,8 @@ class Letters:
         self.letters: list[Letter] = []
         self.budget = Budget(WORK, _price, _TOO_LARGE)
         self._known: dict[tuple[Any, Any], Any] = {}
-        self._plain = Draws(EveryWay(self.ratios.one, int, self.budget), self.budget)
+        plain = EveryWay(self.ratios.one, lambda sure: self.ratios(int(sure)), self.budget)
+        self._plain = Draws(plain, self.budget)
 
     def symbol(self, says: str, chance: Any) -> Any:
         if (says, chance) not in self._known:

@@ -53,6 +53,13 @@ def test_a_formula_holds_at_other_chances():
     assert "b.accuracy" in formula.basis.reads
 
 
+def test_a_certain_chance_gets_no_letter():
+    design = game(BLOWS, KNIGHT_AND_ORC).trying({"a.accuracy": 1})
+    formula = scripted.formula(design.recording(), fight(design))
+    assert [one.value for one in formula.letters] == [Fraction(4, 5)]
+    assert formula.expression.subs("p", sympy.Rational(4, 5)) == solve(design).results["win"]
+
+
 def test_a_large_fight_has_no_formula():
     design = game(BLOWS, KNIGHT_AND_ORC).trying({"a.hits": 200, "b.hits": 200})
     with pytest.raises(TooLarge, match="too large for a formula"):
