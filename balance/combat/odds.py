@@ -1,6 +1,6 @@
 """The odds of one fight, and the questions that a designer can ask of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -39,7 +39,7 @@ class Odds(Result):
     design: Design
     fight: Fight
     outcome: Outcome
-    working: tuple[Stage, ...]
+    working: Sequence[Stage]
     basis: Basis
 
     @property
