@@ -21,8 +21,7 @@ def cost_path(design: Design, unit: str) -> str:
 
 def need_costs(design: Design) -> None:
     """For any question about value."""
-    stat = design.system.cost_stat
-    if stat is not None and stat not in design.schema.fields:
+    if not design.has_prices:
         raise Lacking(
             "This question is about value, and this game's units have no cost. Add a Cost column "
             'to the sheet and import it again, or name yours with --column "HEADER=cost".'
@@ -31,4 +30,4 @@ def need_costs(design: Design) -> None:
 
 def is_fielded(design: Design, unit: str) -> bool:
     """False for a unit that no player can buy or be given, such as another's damaged form."""
-    return "unfielded" not in design.values.get(f"{unit}.flags", ())
+    return "unfielded" not in (design.system_field(unit, "flags") or ())

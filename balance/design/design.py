@@ -9,13 +9,12 @@ from dataclasses import dataclass, replace
 from fnmatch import translate
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
-from unicodedata import normalize
 
-from balance.design.edits import as_held, is_new_rule, same
+from balance.design.editing import edited
 from balance.design.errors import Faults, Lacking, bad_input, quote, suggest, unknown
 from balance.design.own_stats import NUMBERS
 from balance.design.provenance import UNRECORDED, Basis, Source
-from balance.design.schema import dotted, nest
+from balance.design.schema import as_id as as_id
 from balance.design.stats import Stat, stat_of
 from balance.design.validation import Schema
 
@@ -24,16 +23,6 @@ if TYPE_CHECKING:
 
 EDIT = Source("edited", "an edit")
 UNMODELLED = "unmodelled"
-# These sections shape the units, so an edit sets them first.
-_DECLARING = ("stats.", "flags.")
-
-
-def as_id(name: str) -> str:
-    """
-    >>> as_id(" Field  Gun ")
-    'field_gun'
-    """
-    return re.sub(r"[\s_-]+", "_", normalize("NFC", name).strip().casefold())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,8 +117,8 @@ class Design:
         return tuple(self._tables.get(section, ()))
 
     def system_field(self, unit: str, name: str) -> Any:
-        """A field such as `domain`, or None. A game's own stat of that name is not it."""
-        return None if name in self.schema.own else self.get(f"{unit}.{name}")
+        """A field such as `domain`, unrecorded. A game's own stat of that name is not it."""
+        return None if name in self.schema.own else self.values.get(f"{unit}.{name}")
 
     @property
     def has_prices(self) -> bool:
@@ -206,111 +195,13 @@ class Design:
 
         Giving `tank.id` the value "tank" adds a unit, and giving `stats.speed.says` adds a stat.
         """
-        declared = {p: v for p, v in changes.items() if str(p).startswith(_DECLARING)}
-        if declared and len(declared) < len(changes):
-            rest = {path: value for path, value in changes.items() if path not in declared}
-            return self._edited(declared, source, are_whole=False).edit(rest, source)._vetted()
-        added = [str(unit) for path, unit in changes.items() if path == f"{unit}.id" not in self]
-        if added:
-            return self._with_units(added, changes, source)
-        return self._edited(changes, source)
-
-    def _edited(
-        self, changes: Mapping[str, Any], source: Source, *, are_whole: bool = True
-    ) -> "Design":
-        """Unless the changes `are_whole`, more follow, and the units are checked after those."""
-        faults, new = Faults(), {}
-        for text, value in changes.items():
-            with faults.at():
-                path = self._edited_path(str(text), changes)
-                new[path] = as_held(value, self.values.get(path))
-        faults.raise_any()
-        new = {p: v for p, v in new.items() if p not in self or not same(v, self.values[p])}
-        sources = {**self.sources, **dict.fromkeys(new, source)}
-        edited = replace(self, values={**self.values, **new}, sources=sources)
-        if rule_edits := [path for path in new if not self._is_stat(path)]:
-            edited = edited._with_rules(rule_edits, source)
-            return edited._vetted() if are_whole else edited
-        edited._check_units(dict.fromkeys(path.partition(".")[0] for path in new))
-        if any(isinstance(value, tuple) for value in new.values()):
-            edited.vet()
-        return edited
-
-    def _with_units(self, units: list[str], changes: Mapping[str, Any], source: Source) -> "Design":
-        """New units start blank, with a stand-in for each field that `changes` must give."""
-        blank = {**self.system.sheet.blank, **self.schema.defaults}
-        needed = [name for name in self.schema.fields if name not in blank]
-        faults, values, spellings = Faults(), dict[str, Any](), set(map(as_id, self.units))
-        for unit in units:
-            with faults.at(unit):
-                if missing := [name for name in needed if f"{unit}.{name}" not in changes]:
-                    raise bad_input("", f"the new unit has no {', '.join(missing)}", "Add it.")
-                if as_id(unit) in spellings or not re.fullmatch(r"\w+", unit):
-                    raise bad_input("", "a new unit cannot have this id", "Choose another.")
-            spellings.add(as_id(unit))
-            start = dict.fromkeys(needed, 0) | {"id": unit, "name": unit} | blank
-            values |= {f"{unit}.{name}": start[name] for name in self.schema.fields}
-        faults.raise_any()
-        given = dict.fromkeys(values.keys() & changes.keys(), source)
-        grown = replace(
-            self,
-            units=(*self.units, *units),
-            values={**self.values, **values},
-            sources={**self.sources, **given},
-        )
-        ids = {f"{unit}.id" for unit in units}
-        edited = grown.edit({p: value for p, value in changes.items() if p not in ids}, source)
-        edited._check_units(units)
-        return edited
-
-    def _edited_path(self, text: str, changes: Mapping[str, Any]) -> str:
-        if text not in self and is_new_rule(self, text, changes):
-            return text
-        try:
-            path = self.path(text)
-        except Lacking as error:
-            raise bad_input(text, str(error).rstrip("."), "Leave this edit out.") from None
-        if path.endswith(".id") and path not in self.rule_paths:
-            raise bad_input(path, "a unit's id never changes", "Edit its name instead.")
-        return path
-
-    def _with_rules(self, edited: list[str], source: Source) -> "Design":
-        """The rules as validation leaves them, and every unit with any stat that they add."""
-        given = {path: self.values[path] for path in (*self.rule_paths, *edited)}
-        rules = self.schema.flat_rules(nest(given))
-        schema = self.schema.declaring(rules)
-        new_stats = [stat for stat in schema.own_stats if stat.name not in self.schema.fields]
-        blanks = {f"{u}.{stat.name}": stat.default for u in self.units for stat in new_stats}
-        return replace(
-            self,
-            schema=schema,
-            rule_paths=tuple(rules),
-            values={**self.values, **rules, **blanks},
-            sources={**self.sources, **dict.fromkeys(blanks, source)},
-        )
-
-    def _check_units(self, units: Iterable[str]) -> None:
-        faults = Faults()
-        for unit in units:
-            for found in self.schema.unit_faults(self.record(unit), self.values):
-                stat = dotted(found.location).rpartition(".")[2]
-                faults.found.append(found.fault.within(f"{unit}.{stat}"))
-        faults.raise_any()
-
-    def _vetted(self) -> "Design":
-        self._check_units(self.units)
-        self.vet()
-        return self
+        return edited(self, changes, source)
 
     def vet(self) -> None:
         """Raise BadInput if the system or a mechanic finds a name that the game lacks."""
         self.system.vet(self)
         for rules in self.schema.features.parts("rules"):
             rules.SECTIONS.vet(self)
-
-    def _is_stat(self, path: str) -> bool:
-        unit, _, stat = path.partition(".")
-        return stat in self.schema.fields and f"{unit}.id" in self.values
 
     def record(self, unit: str) -> dict[str, Any]:
         """One unit as its roster file would hold it."""

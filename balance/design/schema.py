@@ -1,6 +1,7 @@
 """Checking records against pydantic models, with faults told in plain words."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,14 @@ class Record(BaseModel):
 
 
 R = TypeVar("R", bound=Record)
+
+
+def as_id(name: str) -> str:
+    """
+    >>> as_id(" Field  Gun ")
+    'field_gun'
+    """
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())
 
 
 def _one_line(text: str) -> str:

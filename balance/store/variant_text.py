@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from balance.claims.book import REPLACED_BY_A_TEST, Book
 from balance.claims.claim import TESTS, Claim
 from balance.design.design import Design
-from balance.design.edits import same
+from balance.design.edit_reading import same
 from balance.design.errors import quote
 from balance.design.provenance import Source
 from balance.design.schema import Record

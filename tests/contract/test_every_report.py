@@ -24,12 +24,15 @@ def balance(folder, *words):
     [
         ("another-world", ["General", "Bunker", "Swing in price", "Minimal:"]),
         ("grid-wargame", ["rate of fire", "best found", "Minimal:"]),
+        ("my-rule", ["def blow(striker, target):", "70%", "Which army of one type wins"]),
         ("my-map", ["Hvy.Tank: it becomes another unit when damaged", "What is worth building"]),
     ],
 )
 def test_a_report_answers_every_question_in_the_games_own_words(tmp_path, game, phrases):
     if game == "my-map":
         balance(tmp_path, "import", MAP, "--as", game)
+    if game == "my-rule":
+        balance(tmp_path, "import", "--rule", "damage-minus-armour", "--as", game)
     balance(tmp_path, "report", "--game", game)
     page = BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser")
     text = page.header.get_text() + page.main.get_text()

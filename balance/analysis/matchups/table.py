@@ -106,10 +106,11 @@ def unlike(design: Design, units: Sequence[str]) -> list[str]:
             numbers.get(key, []).append((".".join(table), value))
             for owner in table:
                 numbers.get(owner, []).append((key, value))
+    telling = {"domain", "flags", *design.schema.own}
     first: dict[tuple[Any, ...], str] = {}
     for unit in units:
         own = ((name, design.values[f"{unit}.{name}"]) for name in design.schema.fields)
-        stats = (one for one in own if isinstance(one[1], int) or one[0] in ("domain", "flags"))
+        stats = (one for one in own if isinstance(one[1], int) or one[0] in telling)
         first.setdefault((design.system.price(design, unit), *stats, *sorted(numbers[unit])), unit)
     return list(first.values())
 

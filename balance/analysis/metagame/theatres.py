@@ -24,9 +24,7 @@ def levels(design: Design, only: int | None = None) -> tuple[int | None, ...]:
 
 def theatres(design: Design, only: str | None = None) -> tuple[str, ...]:
     """Aircraft hold no ground, so they join the other theatres and have none of their own."""
-    domains = dict.fromkeys(design.values.get(f"{unit}.domain") for unit in design.units)
-    if "domain" in design.schema.own:
-        domains = {}  # The game's own rule says who can fight whom.
+    domains = dict.fromkeys(design.system_field(unit, "domain") for unit in design.units)
     names = tuple(str(name) for name in domains if name and name != AIR) or (EVERYWHERE,)
     if only is None:
         return names
@@ -49,7 +47,7 @@ def on_offer(design: Design, industry: int | None, theatre: str = EVERYWHERE) ->
     return [
         unit
         for unit in design.units
-        if (theatre == EVERYWHERE or design.system_field(unit, "domain") in (theatre, AIR))
+        if (theatre == EVERYWHERE or design.get(f"{unit}.domain") in (theatre, AIR))
         and design.system.price(design, unit)
         and (industry is None or tier_of(design, unit) <= industry)
     ]
@@ -62,7 +60,7 @@ def line_up(
 
     Aircraft join only if they can attack its own units, or they would top it without contesting it.
     """
-    domains = {unit: arena.design.system_field(unit, "domain") for unit in offered}
+    domains = {unit: arena.design.get(f"{unit}.domain") for unit in offered}
     own = [unit for unit in offered if theatre in (domains[unit], EVERYWHERE)]
     aircraft = [unit for unit in offered if domains[unit] == AIR and unit not in own]
 

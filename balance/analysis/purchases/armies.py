@@ -72,7 +72,7 @@ def attacks(design: Design, unit: str, enemy: Army) -> bool:
 def serves(design: Design, unit: str, enemy: Army, defending: bool) -> bool:
     """Whether a unit is a buy for this seat. One that its attack uses up holds no ground."""
     if defending:
-        return "expendable" not in design.values.get(f"{unit}.flags", ())
+        return "expendable" not in (design.system_field(unit, "flags") or ())
     return attacks(design, unit, enemy)
 
 
@@ -81,12 +81,12 @@ def on_offer(design: Design, present: Army, industry: int | None, ban: Words = (
     if industry is not None:
         whole("industry", industry, 0, 1_000)
     banned = counts(read_army(design, ban, "ban")) if ban else {}
-    domains = {design.values.get(f"{one.unit}.domain") for one in present} | {AIR}
+    domains = {design.system_field(one.unit, "domain") for one in present} | {AIR}
     return [
         unit
         for unit in design.units
         if unit not in banned
-        and design.values.get(f"{unit}.domain") in domains
+        and design.system_field(unit, "domain") in domains
         and (industry is None or tier_of(design, unit) <= industry)
         and design.system.price(design, unit)
         and is_fielded(design, unit)

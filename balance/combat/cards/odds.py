@@ -106,7 +106,7 @@ def _casualties(odds: Odds) -> list[Block]:
         f"defenders lose {destroyed} and the attackers {lost}. {damage_rule(odds.design)}"
     )
     columns = ["Unit", ">At the start", ">Left, on average", ">Left, if its side wins"]
-    return [Table(columns, lines), Text(says)]
+    return [Table(columns, lines), *([Text(says)] if odds.design.has_prices else [])]
 
 
 def _left(

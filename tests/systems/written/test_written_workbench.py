@@ -88,6 +88,22 @@ def test_without_a_cost_a_question_about_value_says_what_it_lacks(game, cli, wor
     assert "have no cost" in " ".join(refused.stderr.split())
 
 
+def test_without_a_cost_nothing_shows_a_price(game):
+    results = game.roster(), game.fight("2 archer", "2 knight"), game.approaches("archer", "knight")
+    for result in (*results, game.least_army("archer", "archer", chance="50%")):
+        assert "price" not in repr(result).casefold()
+
+
+def test_columns_named_like_another_games_fields_are_only_columns(game):
+    costs = {"stats.cost.says": "cost", "archer.cost": 2, "knight.cost": 3}
+    priced = game.edit(costs)
+    (contest,) = priced.metagame().contests
+    assert set(contest.picks) == {"archer", "knight"}
+    assert all(name in repr(priced.buys("2 archer")) for name in ("Archer", "Knight"))
+    for result in (priced.roster(), priced.cards(), priced.rulebook(), priced.matchups()):
+        assert result._repr_html_()
+
+
 def test_a_change_of_rule_is_shown_line_by_line(game):
     changed = game.edit({"combat.round": game["combat.round"].replace(".aim", ".aim / 2")})
     diff = game.diff(changed)

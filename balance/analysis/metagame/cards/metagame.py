@@ -8,6 +8,7 @@ from balance.analysis.metagame.cards.parts import names, not_judged, rate
 from balance.analysis.metagame.equal_budgets import budget
 from balance.analysis.metagame.equilibria import SOLVER, Contest, Equilibria, Pick
 from balance.analysis.metagame.prices import REACH, span
+from balance.analysis.metagame.theatres import EVERYWHERE
 from balance.design.design import Design
 from balance.design.numbers import Number, amount, fixed, percent
 from balance.render.blocks import (
@@ -43,6 +44,8 @@ _NO_ADVICE = (
     "These prices only say where one-type armies change places, and are no advice: a unit that "
     "helps others loses alone. For what each should cost, use metagame --mixed."
 )
+
+_THEATRES = "A theatre holds its own units and the aircraft that can attack them. "
 
 
 @card.register
@@ -101,8 +104,9 @@ def _model(result: Equilibria) -> list[str]:
         f"as a share of the budget, averaged over the two seats. {damage_rule(result.design)} "
         "An undecided fight counts for the losses so far. A forbidden attack is no fight, and "
         "scores 0.",
-        "A theatre holds its own units and the aircraft that can attack them. A pick rate is a "
-        "range where equilibria differ. A unit is dominant if no army beats it, needed if every "
+        f"{_THEATRES if any(c.theatre != EVERYWHERE for c in result.contests) else ''}"
+        "A pick rate is a range where equilibria differ. "
+        "A unit is dominant if no army beats it, needed if every "
         "equilibrium builds it, and optional if only some do. A ban costs the share of the "
         "budget that a player loses in each fight when only the opponent may build the unit. One "
         f"price moves at a time, by at most a factor of {REACH}.",
