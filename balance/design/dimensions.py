@@ -12,12 +12,14 @@ from balance.design.schema import Record
 class InUnitsOf:
     """Marks a field that must be rescaled along with `stat`, of which it counts `per` to the point.
 
-    If it is a bonus, `added_to` is the path of the number that it adds to.
+    If it is a bonus, `added_to` is the path of the number that it adds to. A rate is not
+    compared with the stat but spread over it, so it moves by the stat's mean change.
     """
 
     stat: str
     per: int = 1
     added_to: str = ""
+    is_rate: bool = False
 
 
 def dimensions(design: Design) -> dict[str, InUnitsOf]:

@@ -102,7 +102,7 @@ class StrikeEffect(Record):
 
 
 class Repair(Record):
-    city: Annotated[Count, InUnitsOf("hits")]
+    city: Annotated[Count, InUnitsOf("hits", is_rate=True)]
     cityIndustry: Industry = 1
 
 

@@ -24,7 +24,7 @@ Flag = Literal[
 Domain = Literal["land", "sea", "air"]
 Strength = Annotated[int, Field(ge=0, le=MAX_STRENGTH)]
 Count = Annotated[int, Field(ge=0, le=1_000)]
-Hits = Annotated[Count, InUnitsOf("hits")]
+Hits = Annotated[Count, InUnitsOf("hits", is_rate=True)]
 
 TERRAIN_CLASSES = {"land": ("foot", "wheeled", "tracked"), "sea": ("naval",), "air": ("air",)}
 SCARCE_CLASSES = ("garrison", "administration", "logistics")

@@ -16,7 +16,7 @@ from balance.analysis.retune.moves import Value
 from balance.combat.system import FixedRules
 from balance.combat.tunable import scale_of
 from balance.design.design import Design
-from balance.design.dimensions import dimensions
+from balance.design.dimensions import InUnitsOf, dimensions
 from balance.design.stats import finest_place, held, is_number
 
 Kind = Literal["stat", "detail", "modifier"]
@@ -52,7 +52,9 @@ class Column:
         if self.kind != "modifier" or self.array.min() < 0:
             return None
         power = round(log10(median(self.array)))
-        return int(10**power) if power in (2, 3) or (power == 0 and self.step < 1) else None
+        is_scale = power in (2, 3) or (power == 0 and self.step < 1)
+        # What cannot pass its whole is a share of something, not a multiplier.
+        return int(10**power) if is_scale and self.most > 10**power else None
 
     def snapped(self, raw: Array) -> Array:
         """The nearest legal values to `raw`, none of which reaches or crosses zero."""
@@ -69,10 +71,10 @@ class Column:
 
 
 class Follower(NamedTuple):
-    """Values in another column's units: `per` of them to its point, and on top of `base`."""
+    """Values in another column's units. `base` is what they are added to, if anything."""
 
     column: Column
-    per: int
+    mark: InUnitsOf
     base: Value
 
 
@@ -149,7 +151,7 @@ def movable_columns(
     for name, paths in paths_by_column(design).items():
         if (mark := marks.get(paths[0])) and not set(paths) & set(chosen or ()):
             if column := make_column(design, name, paths, locked):
-                follower = Follower(column, mark.per, design.values.get(mark.added_to, 0))
+                follower = Follower(column, mark, design.values.get(mark.added_to, 0))
                 followers.setdefault(f"*.{mark.stat}", []).append(follower)
         elif readers.keys() & paths:
             if chosen is not None:

@@ -7,7 +7,7 @@ from math import log
 
 import numpy as np
 
-from balance.analysis.retune.keep.columns import Column, Group
+from balance.analysis.retune.keep.columns import Column, Follower, Group
 from balance.analysis.retune.keep.curves import Curve
 from balance.analysis.retune.keep.trials import Array, Values
 from balance.analysis.retune.moves import Value
@@ -15,7 +15,9 @@ from balance.design.design import Design
 
 # Extra sentences' worth for: a value that the documents give, the square of a column's change in
 # logs, a single value's change in logs, every rank in a column being lost, and one rank swapped.
-STATED, COLUMN_SIZE, SINGLE_SIZE, TIES, SWAP = 0.5, 5.0, 2.0, 12.0, 0.15
+STATED, COLUMN_SIZE, SINGLE_SIZE, TIES, SWAP = 0.5, 10.0, 2.0, 12.0, 0.15
+# And for columns that share a move but are no natural set, each of them, and each that is no stat.
+ODD_SET, EACH_COLUMN, EACH_DETAIL = 0.6, 0.15, 0.5
 
 
 def is_stated(design: Design, path: str) -> bool:
@@ -24,8 +26,11 @@ def is_stated(design: Design, path: str) -> bool:
 
 @dataclass(frozen=True)
 class ColumnMove:
+    """It is `odd` if its columns are not a set that a designer would name, such as the attacks."""
+
     columns: Group
     curve: Curve
+    odd: bool = field(default=False, compare=False)
 
     @cached_property
     def numbers(self) -> Array:
@@ -41,12 +46,18 @@ class ColumnMove:
     def followers(self) -> dict[str, Value]:
         """The new values of what is counted in these columns' units."""
         found: dict[str, Value] = {}
-        for follower, per, base in (one for column in self.columns for one in column.followers):
-            raw = per * self.curve((follower.array + base) / per)
-            found |= follower.changes(
-                follower.snapped(raw - per * self.curve(base / per) if base else raw)
-            )
+        for column in self.columns:
+            for follower in column.followers:
+                own = follower.column
+                found |= own.changes(own.snapped(self._followed(column, follower)))
         return found
+
+    def _followed(self, leader: Column, follower: Follower) -> Array:
+        numbers, per = follower.column.array, follower.mark.per
+        if follower.mark.is_rate:
+            return numbers * self.curve(leader.array).sum() / leader.array.sum()
+        start = self.curve(follower.base / per) if follower.base else 0
+        return per * (self.curve((numbers + follower.base) / per) - start)
 
     @property
     def values(self) -> dict[str, Value]:
@@ -59,7 +70,11 @@ class ColumnMove:
         # A curve never swaps two units, but rounding can make them equal.
         kinds = len(set(before.tolist()))
         ties = 1 - len(set(self.numbers.tolist())) / kinds
-        return float(1 + self.curve.intricacy + COLUMN_SIZE * size + TIES * ties**2)
+        words = 1 + self.curve.intricacy
+        if self.odd:
+            details = [column for column in self.columns if column.kind == "detail"]
+            words += ODD_SET + EACH_COLUMN * len(self.columns) + EACH_DETAIL * len(details)
+        return float(words + COLUMN_SIZE * size + TIES * ties**2)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from operator import itemgetter
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -15,7 +16,8 @@ from balance.analysis.retune.keep.slopes import Slopes
 from balance.analysis.retune.keep.trials import Array, Trials
 
 MOST_MOVES = 5
-_GROUPS_FOUGHT, _GROUPS_FITTED, _REFINEMENTS = 4, 2, 8
+_GROUPS_FOUGHT, _GROUPS_FITTED, _GROUPS_GATHERED, _REGROUPED_FOUGHT = 4, 2, 6, 3
+_REFINEMENTS = 8
 _SCREENING_FIGHTS = 100
 # New slopes are taken once the misfit is down to this share of what it was at the last.
 _STALE = 0.5
@@ -33,7 +35,7 @@ class Rescaler:
         self.groups = groups(trials.design, columns, trials)
         self.quick = has_quick_tables(trials.design)
         self.price = 0.0
-        self._simple_moves = cache(_simple_moves)
+        self._simple_moves = cache(lambda group: self._distinct(group, curves.simple_curves(group)))
         self._fought: set[tuple[ColumnMove, ...]] = set()
         self._take_slopes(Plan())
 
@@ -102,8 +104,12 @@ class Rescaler:
             for group in filter(None, free)
             if (found := self._ranked(plan, scores, None, self._simple_moves(group)))
         }
-        best = sorted(ranked, key=lambda group: ranked[group][0][0])[:_GROUPS_FOUGHT]
-        for place, group in enumerate(best):
+        best = sorted(ranked, key=lambda group: ranked[group][0][0])
+        seeds = (one.moves[-1] for group in best[:_GROUPS_GATHERED] for _, one in ranked[group][:3])
+        gathered = sorted((self._gathered(plan, scores, None, m) for m in seeds), key=itemgetter(0))
+        hopeful = {one.moves: one for cost, one in gathered if cost < self.cost(plan) + self.price}
+        yield from list(hopeful.values())[:_REGROUPED_FOUGHT]
+        for place, group in enumerate(best[:_GROUPS_FOUGHT]):
             if ranked[group][0][0] > self.cost(plan) + 2 * self.price:
                 return
             yield from _pick(ranked[group], -1)
@@ -113,8 +119,7 @@ class Rescaler:
 
     def _alterations(self, plan: Plan) -> Iterator[Plan]:
         """Each move with another curve, or with one column more or fewer, or dropped."""
-        scores, hope = self.slopes.scores(plan.values), self.cost(plan) + self.price / 2
-        taken = {column for move in plan.moves for column in move.columns}
+        scores, hope = self.slopes.scores(plan.values), self.cost(plan) + self.price
         regrouped: Ranked = []
         for place, move in enumerate(plan.moves):
             group = move.columns
@@ -124,21 +129,47 @@ class Rescaler:
             if len(group) > 1 and group[0].kind == "stat":
                 ranked = self._ranked(plan, scores, move, others, same_level=True)
                 yield from (one for cost, one in ranked[:2] if cost < hope)
-            for column in self.columns:
-                if column in group or (column not in taken and _suits(column, move)):
-                    toggled = tuple(c for c in self.columns if (c in group) != (c is column))
-                    regrouped += self._regrouped(plan, scores, move, toggled)
-        regrouped.sort(key=lambda one: one[0])
-        yield from (one for cost, one in regrouped[:2] if cost < self.cost(plan))
+            regrouped += (one[:2] for one in self._regrouped(plan, scores, move, move))
+            regrouped.append(self._gathered(plan, scores, move, move))
+        regrouped = [one for one in regrouped if one[1].moves not in self._fought and one[0] < hope]
+        yield from (one for _, one in sorted(regrouped, key=itemgetter(0))[:_REGROUPED_FOUGHT])
 
-    def _regrouped(self, plan: Plan, scores: Array, old: ColumnMove, group: Group) -> Ranked:
-        other = plan.swapping(old, ColumnMove(group, old.curve) if group else None)
-        if other.moves in self._fought or other.values == plan.values:
-            return []
-        both = tuple(dict.fromkeys((*old.columns, *group)))
-        start, end = (self.slopes.numbers(both, one.values) for one in (plan, other))
-        misfit = self.slopes.misfits(scores, both, start, end[None])[0]
-        return [(misfit + self.price * other.column_effort, other)]
+    def _expected(self, plan: Plan, scores: Array, other: Plan) -> float:
+        """The cost of `other`, by the slopes."""
+        differing = set(plan.moves) ^ set(other.moves)
+        group = tuple(c for c in self.columns if any(c in move.columns for move in differing))
+        start, end = (self.slopes.numbers(group, one.values) for one in (plan, other))
+        misfit = float(self.slopes.misfits(scores, group, start, end[None])[0])
+        return misfit + self.price * other.column_effort
+
+    def _regrouped(
+        self, plan: Plan, scores: Array, old: ColumnMove | None, move: ColumnMove
+    ) -> Iterator[tuple[float, Plan, ColumnMove | None]]:
+        """`move` with each column added or taken out, in place of `old`."""
+        taken = {c for other in plan.moves if other is not old for c in other.columns}
+        for column in self.columns:
+            if column in move.columns or (column not in taken and _suits(column, move)):
+                group = tuple(c for c in self.columns if (c in move.columns) != (c is column))
+                if group and all(c.kind == "detail" for c in group):
+                    continue
+                new = ColumnMove(group, move.curve, group not in self.groups) if group else None
+                if not new or new.own_values not in (move.own_values, {}):
+                    other = plan.swapping(old, new)
+                    yield self._expected(plan, scores, other), other, new
+
+    def _gathered(
+        self, plan: Plan, scores: Array, old: ColumnMove | None, move: ColumnMove
+    ) -> tuple[float, Plan]:
+        """A curve on all the columns that the slopes expect it to suit, found one at a time."""
+        best = plan.swapping(old, move)
+        cost = self._expected(plan, scores, best)
+        while step := min(
+            self._regrouped(plan, scores, old, move), key=itemgetter(0), default=None
+        ):
+            if step[0] >= cost or step[2] is None:
+                break
+            cost, best, move = step[0], step[1], step[2]
+        return cost, best
 
     def _ranked(
         self,
@@ -193,20 +224,15 @@ class Rescaler:
             fit = least_squares(errors, [0, 0], bounds=(-reach, reach), args=(power,), max_nfev=8)
             best = curve(power, fit.x)
             found += curves.round_curves(group, power, best.factor, best.offset)
-        return _distinct(group, found)
+        return self._distinct(group, found)
 
-
-def _simple_moves(group: Group) -> list[ColumnMove]:
-    return _distinct(group, curves.simple_curves(group))
-
-
-def _distinct(group: Group, found: Iterable[Curve]) -> list[ColumnMove]:
-    """Of the curves that round to the same numbers, the plainest."""
-    moves = {ColumnMove(group, Curve()).numbers.tobytes(): ColumnMove(group, Curve())}
-    for curve in sorted(found, key=lambda curve: curve.intricacy):
-        move = ColumnMove(group, curve)
-        moves.setdefault(move.numbers.tobytes(), move)
-    return list(moves.values())[1:]
+    def _distinct(self, group: Group, found: Iterable[Curve]) -> list[ColumnMove]:
+        """Of the curves that round to the same numbers, the plainest."""
+        moves: dict[bytes, ColumnMove] = {}
+        for curve in (Curve(), *sorted(found, key=lambda curve: curve.intricacy)):
+            move = ColumnMove(group, curve, group not in self.groups)
+            moves.setdefault(move.numbers.tobytes(), move)
+        return list(moves.values())[1:]
 
 
 def _suits(column: Column, move: ColumnMove) -> bool:
