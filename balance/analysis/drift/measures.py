@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import nan
+from statistics import fmean
 from typing import Literal
 
 from balance.combat.fight import Fight, Fighter
 from balance.combat.outcome import Side
 from balance.combat.system import RoundRobin
+from balance.combat.trials import Trials
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer, TooLarge
 
@@ -21,6 +23,7 @@ _LOSERS: Mapping[Measure, Side] = {
 }
 # Fewer duels than this are quicker one at a time than as a table.
 _WORTH_A_TABLE = 12
+_A_TABLE, _A_CELL = 2_000_000, 2_500
 
 
 @dataclass(frozen=True)
@@ -53,27 +56,20 @@ def has_quick_tables(design: Design) -> bool:
 
 
 def figures(
-    design: Design, reference: Design, fight: Fight, measures: Iterable[Measure]
+    trials: Trials, design: Design, reference: Design, fight: Fight, measures: Iterable[Measure]
 ) -> dict[Measure, float]:
     """Some figures of one fight, and NaN if it is too large or its formulas have no value.
 
     An attack that is no longer allowed wins nothing and costs nothing.
     """
     measures = tuple(measures)
-    fight = _as_damaged(design, reference, fight)
     try:
-        if measures == ("win",):
-            return {"win": float(design.system.results(design, fight)[0]["win"])}
-        outcome = design.system.solve(design, fight)[0]
-    except (TooLarge, BadInput):
+        fight = _as_damaged(design, reference, fight)
+        trial = trials.run_in(design, fight, losses=measures != ("win",))
+    except (NoAnswer, BadInput):
         return dict.fromkeys(measures, nan)
-    except NoAnswer:
-        return dict.fromkeys(measures, 0.0)
-    found: dict[Measure, float] = {"win": float(outcome.results["win"])}
-    for measure, side in _LOSERS.items():
-        full = max(1, outcome.start.hits_left(side))
-        found[measure] = float(outcome.losses(side).hits_lost) / full
-    return {measure: found[measure] for measure in measures}
+    lost = {kind: fmean(trial.lost.get(side) or [0]) for kind, side in _LOSERS.items()}
+    return {kind: float(trial.win) if kind == "win" else lost[kind] for kind in measures}
 
 
 def _as_damaged(design: Design, reference: Design, fight: Fight) -> Fight:
@@ -113,14 +109,21 @@ def from_tables(design: Design, fights: Sequence[ReferenceFight]) -> dict[int, f
     return found
 
 
+def table_work(duels: Sequence[ReferenceFight]) -> float:
+    """What `from_tables` spends on them, counted as `Trials` counts."""
+    tables = len({one.fight.when for one in duels})
+    units = len({one.fight.defenders[0].unit for one in duels})
+    return tables * (_A_TABLE + _A_CELL * units**2)
+
+
 def measure(design: Design, reference: Design, fights: Sequence[ReferenceFight]) -> list[float]:
     """Each fight's figure in `design`."""
-    found = from_tables(design, fights)
+    found, trials = from_tables(design, fights), Trials(design, exact_size=0)
     places: dict[Fight, dict[int, Measure]] = {}
     for place, one in enumerate(fights):
         if place not in found:
             places.setdefault(one.fight, {})[place] = one.measure
     for fight, wanted in places.items():
-        measured = figures(design, reference, fight, dict.fromkeys(wanted.values()))
+        measured = figures(trials, design, reference, fight, dict.fromkeys(wanted.values()))
         found |= {place: measured[kind] for place, kind in wanted.items()}
     return [found[place] for place in range(len(fights))]

@@ -6,9 +6,9 @@ from dataclasses import replace
 from math import ceil
 
 from balance.analysis.retune.keep.columns import Column, column_name, make_column, paths_by_column
+from balance.analysis.retune.keep.fitting import Values
 from balance.analysis.retune.keep.plans import Ceiling, Plan
 from balance.analysis.retune.keep.requirements import Requirement, missed
-from balance.analysis.retune.keep.trials import Values
 from balance.design.design import Design
 from balance.design.stats import is_number
 

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from balance.analysis.retune.keep.trials import Array, Trials
+from balance.analysis.retune.keep.fitting import Array, Fitting
 from balance.analysis.retune.moves import Value
 from balance.combat.system import FixedRules
 from balance.combat.tunable import scale_of
@@ -134,16 +134,16 @@ def _step(own: Value, values: Sequence[Value]) -> Value:
 
 
 def movable_columns(
-    trials: Trials, chosen: Collection[str] | None, locked: Collection[str]
+    fitting: Fitting, chosen: Collection[str] | None, locked: Collection[str]
 ) -> list[Column]:
     """The columns that the fights read. If paths are `chosen`, only those may move."""
-    design, readers = trials.design, trials.readers()
+    design, readers = fitting.design, fitting.readers()
     system = design.system
     fixed = [f"*.{system.cost_stat}", f"*.{system.tier_stat}"]
     fixed += system.fixed_rules if isinstance(system, FixedRules) else ()
 
     def is_the_rule(path: str) -> bool:
-        everywhere = len(readers.get(path, ())) >= _NEARLY_ALL * len(trials.rows)
+        everywhere = len(readers.get(path, ())) >= _NEARLY_ALL * len(fitting.rows)
         return path.startswith("combat.") and everywhere
 
     marks, found = dimensions(design), []
@@ -162,18 +162,18 @@ def movable_columns(
     return [replace(c, followers=tuple(followers.get(c.name, ()))) for c in found if c]
 
 
-def groups(design: Design, columns: Sequence[Column], trials: Trials) -> list[Group]:
+def groups(design: Design, columns: Sequence[Column], fitting: Fitting) -> list[Group]:
     """The sets of columns that are worth trying to move by one curve."""
-    return [group for group in dict.fromkeys(_groups(design, columns, trials)) if group]
+    return [group for group in dict.fromkeys(_groups(design, columns, fitting)) if group]
 
 
-def _groups(design: Design, columns: Sequence[Column], trials: Trials) -> Iterator[Group]:
+def _groups(design: Design, columns: Sequence[Column], fitting: Fitting) -> Iterator[Group]:
     system = design.system
     yield from ((column,) for column in columns if column.kind != "detail")
     stats = [column for column in columns if column.kind == "stat"]
     attacks = {
         column_name(design, path)
-        for fight in (row.fight for row in trials.rows)
+        for fight in (row.fight for row in fitting.rows)
         if "." in (path := system.attack_path(design, *_leaders(fight), fight.when))
     }
     yield tuple(column for column in stats if column.name in attacks)

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from balance.analysis.retune.keep.columns import Group
-from balance.analysis.retune.keep.trials import Array
+from balance.analysis.retune.keep.fitting import Array
 
 LOGARITHM = 0
 POWERS = (LOGARITHM, 1 / 4, 1 / 3, 0.4, 1 / 2, 0.6, 2 / 3, 3 / 4, 0.85, 1.2, 4 / 3, 3 / 2, 2, 3)

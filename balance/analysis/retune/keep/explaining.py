@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from balance.analysis.retune.keep.fitting import Fitting, Values
 from balance.analysis.retune.keep.plans import Plan
 from balance.analysis.retune.keep.requirements import Requirement, cramped, missed
-from balance.analysis.retune.keep.trials import Trials, Values
 from balance.analysis.retune.keep.wording import ceiling_sentence, column_sentence, units_sentence
 from balance.analysis.retune.moves import Move, MoveKind, Need
 from balance.analysis.retune.sentences import single_sentence
 
 
-def explained(plan: Plan, trials: Trials, needs: Sequence[Requirement]) -> Iterator[Move]:
-    design = trials.design
+def explained(plan: Plan, fitting: Fitting, needs: Sequence[Requirement]) -> Iterator[Move]:
+    design = fitting.design
 
     def move(kind: MoveKind, sentence: str, values: Values, without: Plan, why: str = "") -> Move:
         start = plan.by_columns if kind == "single" else {}
@@ -20,7 +20,7 @@ def explained(plan: Plan, trials: Trials, needs: Sequence[Requirement]) -> Itera
         lost = [one for one in missed(needs, without.values) if not one.is_missed(plan.values)]
         mends = tuple(_need(one) for one in lost if one.is_missed({}))
         keeps = tuple(_need(one) for one in lost if not one.is_missed({}))
-        saves = trials.drift(without.values) - trials.drift(plan.values)
+        saves = fitting.drift(without.values) - fitting.drift(plan.values)
         found = Move(kind, sentence, changes, mends, keeps, saves, why)
         tight = [one for one in cramped(needs, without.values) if one not in lost]
         tight = [one for one in tight if one not in cramped(needs, plan.values)]

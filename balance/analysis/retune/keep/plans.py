@@ -9,7 +9,7 @@ import numpy as np
 
 from balance.analysis.retune.keep.columns import Column, Follower, Group
 from balance.analysis.retune.keep.curves import Curve
-from balance.analysis.retune.keep.trials import Array, Values
+from balance.analysis.retune.keep.fitting import Array, Values
 from balance.analysis.retune.moves import Value
 from balance.design.design import Design
 
@@ -18,6 +18,8 @@ from balance.design.design import Design
 STATED, COLUMN_SIZE, SINGLE_SIZE, TIES, SWAP = 0.5, 10.0, 2.0, 12.0, 0.15
 # And for columns that share a move but are no natural set, each of them, and each that is no stat.
 ODD_SET, EACH_COLUMN, EACH_DETAIL = 0.6, 0.15, 0.5
+
+FEW_SENTENCES, _EACH_TOO_MANY = 12, 6
 
 
 def is_stated(design: Design, path: str) -> bool:
@@ -111,6 +113,12 @@ class Plan:
     @property
     def column_effort(self) -> float:
         return sum(move.effort for move in self.moves)
+
+    def effort(self, design: Design) -> float:
+        singles = sum(single_effort(design, self.by_columns, *one) for one in self.singles.items())
+        limits = self.sentences - len(self.moves) - len(self.singles)
+        too_many = max(0, self.sentences - FEW_SENTENCES)
+        return self.column_effort + singles + limits + _EACH_TOO_MANY * too_many
 
     def swapping(self, old: ColumnMove | None, new: ColumnMove | None) -> "Plan":
         moves = [new if move is old else move for move in self.moves] if old else [*self.moves, new]

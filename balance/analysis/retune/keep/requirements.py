@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Literal
 
 from balance.analysis.retune.demands import NO_VALUE, Demand, Shortfall
-from balance.analysis.retune.keep.trials import Values
+from balance.analysis.retune.keep.fitting import Values
 from balance.claims.book import Book
 from balance.claims.verdict import judge
 from balance.design.design import Design

@@ -11,16 +11,17 @@ from balance.analysis.drift.measures import has_quick_tables
 from balance.analysis.retune.keep import curves
 from balance.analysis.retune.keep.columns import Column, Group, groups
 from balance.analysis.retune.keep.curves import LOGARITHM, Curve
+from balance.analysis.retune.keep.fitting import Array, Fitting
 from balance.analysis.retune.keep.plans import ColumnMove, Plan
 from balance.analysis.retune.keep.slopes import Slopes
-from balance.analysis.retune.keep.trials import Array, Trials
 
 MOST_MOVES = 5
 _GROUPS_FOUGHT, _GROUPS_FITTED, _GROUPS_GATHERED, _REGROUPED_FOUGHT = 4, 2, 6, 3
 _REFINEMENTS = 8
 _SCREENING_FIGHTS = 100
-# New slopes are taken once the misfit is down to this share of what it was at the last.
-_STALE = 0.5
+# The root mean square change in the values' logs past which slopes are out of date.
+_FAR = 0.3
+_RUNNERS_UP = 6
 
 Ranked = list[tuple[float, Plan]]
 
@@ -29,45 +30,64 @@ class Rescaler:
     """A plan's cost is its misfit, plus `price` points for each sentence of effort."""
 
     def __init__(
-        self, trials: Trials, columns: Sequence[Column], progress: Callable[[str], None]
+        self, fitting: Fitting, columns: Sequence[Column], progress: Callable[[str], None]
     ) -> None:
-        self.trials, self.columns, self.progress = trials, columns, progress
-        self.groups = groups(trials.design, columns, trials)
-        self.quick = has_quick_tables(trials.design)
+        self.fitting, self.columns, self.progress = fitting, columns, progress
+        self.groups = groups(fitting.design, columns, fitting)
+        self.quick = has_quick_tables(fitting.design)
         self.price = 0.0
         self._simple_moves = cache(lambda group: self._distinct(group, curves.simple_curves(group)))
         self._fought: set[tuple[ColumnMove, ...]] = set()
+        self._costs: dict[Plan, float] = {}
         self._take_slopes(Plan())
 
     def _take_slopes(self, plan: Plan) -> None:
         self.progress("Measuring what each value does")
-        work, both_ways = self.trials.work, self.quick or len(self.trials.bouts) < 200
-        self.slopes = Slopes(self.trials, self.columns, plan.values, both_ways=both_ways)
-        self._slopes_at = self.trials.misfit(plan.values)
-        self._slopes_work = self.trials.work - work
+        work, both_ways = self.fitting.work, self.quick or len(self.fitting.bouts) < 200
+        self.slopes = Slopes(self.fitting, self.columns, plan.values, both_ways=both_ways)
+        self._sloped = plan.values
+        self._slopes_work = self.fitting.work - work
 
-    def _freshen(self, plan: Plan) -> None:
-        trials, misfit = self.trials, self.trials.misfit(plan.values)
-        affordable = trials.work + 1.5 * self._slopes_work < trials.most_work
-        if self.price < misfit < _STALE * self._slopes_at and affordable:
+    def freshen(self, plan: Plan) -> None:
+        """Take the slopes again if the plan is far from where they were taken, and work allows."""
+        every = tuple(self.columns)
+        ratios = self.slopes.numbers(every, plan.values) / self.slopes.numbers(every, self._sloped)
+        is_far = ratios.size and np.sqrt(np.mean(np.log(ratios) ** 2)) > _FAR
+        affordable = 1.5 * self._slopes_work < self.fitting.work_left
+        if is_far and affordable and self.fitting.misfit(plan.values) > self.price:
             self._take_slopes(plan)
 
     def cost(self, plan: Plan, every: int = 1) -> float:
-        return self.trials.misfit(plan.values, every) + self.price * plan.column_effort
+        return self.fitting.misfit(plan.values, every) + self.price * plan.column_effort
 
-    def improved(self, plan: Plan, price: float) -> Iterator[Plan]:
+    def other_starts(self, found: Plan) -> Iterator[Plan]:
+        """Every unit with twice the hits, and with about half."""
+        hits = f"*.{self.fitting.design.system.hits_stat}"
+        for group in ((column,) for column in self.columns if column.name == hits):
+            for factor in (2, 1 / 2):
+                plan = Plan().swapping(None, ColumnMove(group, Curve(factor)))
+                if plan.moves and plan.moves[0] not in found.moves and group[0].array.mean() > 2:
+                    yield plan
+
+    def runners_up(self, best: Plan) -> list[Plan]:
+        """The plans that were fought and came nearest to the best."""
+        near = (p for p in self._costs if self._costs[p] < self.cost(best) + 4 * self.price)
+        return sorted((p for p in near if p is not best), key=self.cost)[:_RUNNERS_UP]
+
+    def improved(self, plan: Plan, price: float, *, refit: bool = True) -> Iterator[Plan]:
         """Ever better plans, each with one more move and the earlier ones fitted again."""
         self.price, self._fought = price, set()
-        if plan.moves:
+        self.freshen(plan)
+        if plan.moves and refit:
             yield (plan := self._refined(plan))
-        while len(plan.moves) < MOST_MOVES and not self.trials.spent:
-            self.progress(f"Drift {self.trials.drift(plan.values):.1f}: trying whole columns")
+        while len(plan.moves) < MOST_MOVES and not self.fitting.spent:
+            self.progress(f"Drift {self.fitting.drift(plan.values):.1f}: trying whole columns")
             if not (grown := self._best(self._additions(plan))):
                 return
             # A new move may pay only once the others have made room for it.
             if self.cost(grown) > self.cost(plan) + price:
                 return
-            self._freshen(grown)
+            self.freshen(grown)
             if self.cost(grown := self._refined(grown)) >= self.cost(plan):
                 return
             yield (plan := grown)
@@ -79,21 +99,22 @@ class Rescaler:
                 break
             if self.cost(other) < self.cost(plan):
                 plan, failures = other, 0
-                self._freshen(plan)
+                self.freshen(plan)
             else:
                 failures += 1
         return plan
 
     def _best(self, plans: Iterable[Plan]) -> Plan | None:
         """Where fights are slow, a few of them choose the two plans that get them all."""
-        if self.trials.spent:
+        if self.fitting.spent:
             return None
         plans = list({plan.moves: plan for plan in plans}.values())
         self._fought.update(plan.moves for plan in plans)
-        every = len(self.trials.bouts) // _SCREENING_FIGHTS
+        every = len(self.fitting.bouts) // _SCREENING_FIGHTS
         if not self.quick and every > 1:
             plans = sorted(plans, key=lambda plan: self.cost(plan, every))[:2]
-        return min(plans, key=self.cost, default=None)
+        self._costs |= {plan: self.cost(plan) for plan in plans}
+        return min(plans, key=self._costs.__getitem__, default=None)
 
     def _additions(self, plan: Plan) -> Iterator[Plan]:
         taken = {column for move in plan.moves for column in move.columns}

@@ -1,6 +1,6 @@
 """A whole repair that keeps matchups: find the trade, then verify and explain each point of it.
 
-`trials` holds the fights and `columns` what may move. `slopes` ranks moves cheaply, `rescaling`
+`fitting` holds the fights and `columns` what may move. `slopes` ranks moves cheaply, `rescaling`
 chooses the column moves, `ceilings` and `singles` complete a plan, and `trade` directs them.
 """
 
@@ -8,20 +8,21 @@ import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import cache
 from glob import escape
 from math import log
 from typing import Generic
 
 from balance.analysis.drift.drift import DriftedFight, DriftGauge
 from balance.analysis.drift.fights import changed_paths
-from balance.analysis.retune import CHARGE, SECONDS
+from balance.analysis.retune import SECONDS
 from balance.analysis.retune.demands import demands
 from balance.analysis.retune.keep.columns import column_name, movable_columns
 from balance.analysis.retune.keep.explaining import explained
+from balance.analysis.retune.keep.fitting import Fitting, Values
 from balance.analysis.retune.keep.plans import Plan
 from balance.analysis.retune.keep.requirements import Requirement, missed, requirements
-from balance.analysis.retune.keep.trade import Planner
-from balance.analysis.retune.keep.trials import Trials, Values
+from balance.analysis.retune.keep.trade import MOSTLY_UNDONE, Planner
 from balance.analysis.retune.limits import Limits, read_limits
 from balance.analysis.retune.moves import FAR, Blocker, Need
 from balance.analysis.retune.repair import Edit, G, Repair, Status
@@ -32,9 +33,6 @@ from balance.claims.reprint import reprinted, stale_figures
 from balance.design.design import Design
 from balance.design.errors import NoAnswer
 from balance.design.numbers import plural
-
-# The share of the unrepaired drift that may be left of a change that stats can undo.
-_MOSTLY_UNDONE = 0.4
 
 
 def set_by_the_designer(reference: Design, design: Design) -> list[str]:
@@ -106,26 +104,20 @@ class _Keeping(Generic[G]):
         """None if no plan could be made to meet every claim and law."""
         design, original, locked = self.gauge.changed, self.gauge.original, self.limits.locked
         self.progress("Fighting the reference fights")
-        trials = Trials(self.gauge.reference, design, time.monotonic() + seconds)
-        if not trials.counted:
+        fitting = Fitting(self.gauge.reference, design, time.monotonic() + seconds)
+        if not fitting.counted:
             raise NoAnswer("There are no matchups to keep: no fight can be held in both games.")
-        columns = movable_columns(trials, self.chosen, locked)
+        columns = movable_columns(fitting, self.chosen, locked)
         wanted = demands(design, self.book, self.limits)
         needs = list(requirements(wanted, design, original, self.book))
-        dearness = self.limits.charge / CHARGE
-        planner = Planner(
-            trials, columns, self.limits, locked, needs, self.factor, dearness, self.progress
-        )
-        trade = planner.trade(alternatives)
-        if trade.recommended is None:
+        planner = Planner(fitting, columns, self.limits, self.factor, needs, self.progress)
+        trade = planner.trade(with_faithful=alternatives > 0)
+        if not trade.plans:
             return None
-        stopped = (
-            "interrupted" if planner.interrupted else "time limit" if trials.out_of_time else ""
-        )
+        stopped = "time limit" if fitting.out_of_time else ""
         self.progress("Checking the repair as an edited game")
-        best, *others = (
-            self._verified(p, trials, needs) for p in (trade.recommended, *trade.others)
-        )
+        plans = self._shown(trade.plans, fitting)[: 1 + alternatives]
+        best, *others = (self._verified(plan, fitting, needs) for plan in plans)
         others.sort(key=lambda other: len(other.moves))
         return replace(
             best,
@@ -133,10 +125,31 @@ class _Keeping(Generic[G]):
             alternatives=tuple(_labelled(best, others)),
             blockers=tuple(self._blocker(*one, best) for one in trade.blockers.items()),
             must_differ=_must_differ(best, others),
-            stopped=stopped,
+            stopped="interrupted" if planner.interrupted else stopped,
         )
 
-    def _verified(self, plan: Plan, trials: Trials, needs: Sequence[Requirement]) -> Repair[G]:
+    def _shown(self, plans: Sequence[Plan], fitting: Fitting) -> list[Plan]:
+        """The recommended plan, the most faithful, the shortest, and any that lie between."""
+
+        @cache
+        def drift(plan: Plan) -> float:
+            if not self.gauge.reference.sampled:
+                return round(fitting.drift(plan.values), 1)
+            # A plan must also be better on the fights that it was not fitted to.
+            return round(self.gauge.drift(fitting.design.trying(plan.values)).repaired, 1)
+
+        front: list[Plan] = []
+        for plan in sorted(dict.fromkeys(plans), key=lambda plan: plan.sentences):
+            if not front or drift(plan) < drift(front[-1]):
+                front = [*(one for one in front if one.sentences < plan.sentences), plan]
+        best = plans[0]
+        shorter = [plan for plan in front if plan.sentences < best.sentences]
+        if shorter and drift(shorter[-1]) < drift(best):
+            best = shorter.pop()
+        closer = [p for p in front if drift(p) < drift(best) and p.sentences >= best.sentences]
+        return list(dict.fromkeys((best, *closer[-1:], *shorter, *closer)))
+
+    def _verified(self, plan: Plan, fitting: Fitting, needs: Sequence[Requirement]) -> Repair[G]:
         """The plan, checked again from scratch as any edited game would be."""
         design = self.gauge.changed
         mended = design.edit(plan.values, RETUNED)
@@ -145,10 +158,10 @@ class _Keeping(Generic[G]):
         failing = {one.id for one in relationships if one.verdict == "fails"}
         failing |= {one.id for one in (*verdicts.problems, *verdicts.warnings)}
         assert not any(one.demand.id in failing for one in needs), "the search and check disagree"
-        moves, reprints = tuple(explained(plan, trials, needs)), stale_figures(verdicts.claims)
+        moves, reprints = tuple(explained(plan, fitting, needs)), stale_figures(verdicts.claims)
         last = {path: move for move in moves for path in move.paths}
         broken = missed(needs, {})
-        reads = [*trials.readers(), *(path for one in broken for path in one.reads)]
+        reads = [*fitting.readers(), *(path for one in broken for path in one.reads)]
         return Repair(
             "best_found",
             design,
@@ -202,7 +215,7 @@ def total_change(design: Design, values: Values, charge: float) -> float:
 def _must_differ(best: Repair[G], others: Sequence[Repair[G]]) -> tuple[DriftedFight, ...]:
     """If no repair undoes most of the change, the fights that even the closest leaves far off."""
     closest = min((one.drift for one in (best, *others)), key=lambda drift: drift.repaired)
-    if closest.repaired < max(1, _MOSTLY_UNDONE * closest.unrepaired):
+    if closest.repaired < max(1, MOSTLY_UNDONE * closest.unrepaired):
         return ()
     far = {one.of for one in closest.fights if abs(one.repaired - one.before) >= FAR}
     found = (one for one in best.drift.fights if one.of in far)

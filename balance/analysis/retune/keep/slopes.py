@@ -12,7 +12,7 @@ from scipy.sparse import csc_array
 from scipy.special import boxcox, ndtr, ndtri
 
 from balance.analysis.retune.keep.columns import Column, Group
-from balance.analysis.retune.keep.trials import Array, Trials, Values
+from balance.analysis.retune.keep.fitting import Array, Fitting, Values
 
 # Far enough to see past a rule's own rounding.
 _PROBE = 1.3
@@ -32,11 +32,11 @@ class Slopes:
     """How each row's score moves with each value near `values`, from a probe up and one down."""
 
     def __init__(
-        self, trials: Trials, columns: Sequence[Column], values: Values, *, both_ways: bool
+        self, fitting: Fitting, columns: Sequence[Column], values: Values, *, both_ways: bool
     ) -> None:
-        self.trials, self.bends = trials, dict[Column, float]()
+        self.fitting, self.bends = fitting, dict[Column, float]()
         self.slopes: dict[Column, Any] = {}
-        readers, centre = trials.readers(), _scores(trials.at(values))
+        readers, centre = fitting.readers(), _scores(fitting.at(values))
         for column in columns:
             start = self.numbers((column,), values)
             ends = list(_probes(column, start, both_ways=both_ways))
@@ -58,8 +58,8 @@ class Slopes:
         rises, paths = np.zeros((len(centre), len(end))), list(column.values)
         for batch in _apart([readers.get(path, []) for path in paths]):
             probe = {paths[place]: column.typed(end[place]) for place in batch}
-            change = np.nan_to_num(_scores(self.trials.at({**values, **probe})) - centre)
-            if np.isnan(self.trials.at({**values, **probe})).any():
+            change = np.nan_to_num(_scores(self.fitting.at({**values, **probe})) - centre)
+            if np.isnan(self.fitting.at({**values, **probe})).any():
                 continue
             for place in batch:
                 rows = readers[paths[place]]
@@ -71,7 +71,7 @@ class Slopes:
         return np.array([values.get(p, v) for c in group for p, v in c.values.items()], float)
 
     def scores(self, values: Values) -> Array:
-        return _scores(self.trials.at(values))
+        return _scores(self.fitting.at(values))
 
     def errors(self, scores: Array, group: Group, start: Array, trying: Array) -> Array:
         """Each row's weighted error in points, for each row of numbers in `trying`."""
@@ -82,20 +82,20 @@ class Slopes:
                 self.slopes[column] @ (_bent(trying[:, part], bend) - _bent(start[part], bend)).T
             )
             first = part.stop
-        errors = ndtr(moved) - self.trials.before[:, None]
-        return 100 * np.sqrt(self.trials.weights)[:, None] * errors
+        errors = ndtr(moved) - self.fitting.before[:, None]
+        return 100 * np.sqrt(self.fitting.weights)[:, None] * errors
 
     def misfits(self, scores: Array, group: Group, start: Array, trying: Array) -> Array:
         return np.linalg.norm(self.errors(scores, group, start, trying), axis=0).round(6)
 
     def misfits_alone(self, scores: Array, column: Column, start: Array, ends: Array) -> Array:
         """For each path of a column, the misfit if it alone went to its number in `ends`."""
-        trials, slopes, bend = self.trials, self.slopes[column].tocoo(), self.bends[column]
+        fitting, slopes, bend = self.fitting, self.slopes[column].tocoo(), self.bends[column]
         rows, steps = slopes.row, (_bent(ends, bend) - _bent(start, bend))[slopes.col]
-        now = trials.weights * (ndtr(scores) - trials.before) ** 2
+        now = fitting.weights * (ndtr(scores) - fitting.before) ** 2
         then = (
-            trials.weights[rows]
-            * (ndtr(scores[rows] + slopes.data * steps) - trials.before[rows]) ** 2
+            fitting.weights[rows]
+            * (ndtr(scores[rows] + slopes.data * steps) - fitting.before[rows]) ** 2
         )
         changes = np.bincount(slopes.col, then - now[rows], len(start))
         return (100 * np.sqrt(np.maximum(0, now.sum() + changes))).round(6)

@@ -1,61 +1,69 @@
 """The trade between drift and what there is to explain: a few whole repairs along it.
 
 A sentence has a price in points of drift. Column moves are added while they pay that price, and
-then at a fifth of it. Each plan on the way is mended, so that it meets every claim and law, and
-given the single values that pay. The recommended one has the least drift plus price of effort.
+then at a fifth of it. Plans on the way are mended, so that they meet every claim and law, and given
+the single values that pay. The recommended one has the least drift plus price of effort.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from math import inf
 
 from balance.analysis.drift.measures import has_quick_tables
+from balance.analysis.retune import CHARGE
 from balance.analysis.retune.keep.ceilings import with_ceilings
 from balance.analysis.retune.keep.columns import Column
-from balance.analysis.retune.keep.plans import Plan
-from balance.analysis.retune.keep.requirements import Requirement, missed
+from balance.analysis.retune.keep.fitting import Fitting
+from balance.analysis.retune.keep.mending import Mender
+from balance.analysis.retune.keep.plans import FEW_SENTENCES, Plan
+from balance.analysis.retune.keep.requirements import Requirement, cramped, missed
 from balance.analysis.retune.keep.rescaling import Rescaler
-from balance.analysis.retune.keep.singles import Finisher
-from balance.analysis.retune.keep.trials import Trials
+from balance.analysis.retune.keep.singles import Polisher
 from balance.analysis.retune.limits import Limits
+from balance.combat.trials import SECOND
 
-MOST_SENTENCES, MOST_FOR_THE_FAITHFUL = 12, 24
+# A change that leaves more than this share of its drift has not been undone.
+MOSTLY_UNDONE = 0.4
 # A sentence is worth this share of the unrepaired drift, and at least this many points.
 _PRICE, _LEAST_PRICE, _FAITHFUL_DISCOUNT = 0.015, 0.1, 5
-# In fights: for the column moves, and for the single values of each plan.
-_QUICK_WORK, _SLOW_WORK, _SINGLES_SHARE = 14_000, 16_000, 0.12
+# The work for the column moves, and the shares of it again for each later stage.
+_QUICK_WORK, _SLOW_WORK = 5 * SECOND, 24 * SECOND
+_RESTARTS, _SINGLES, _FAITHFUL = 0.8, 0.12, 0.25
+# Judgements of a claim: for each mending but the first, and for all of those together.
+_JUDGED_ONCE, _JUDGED_IN_ALL = 1_500, 4_500
+# What a broken claim is likely to cost, in sentences.
+_A_BREAK = 2
 _SUSPECTS = 3
 
 
 @dataclass(frozen=True)
 class Trade:
-    """`others` are shown beside `recommended`. Each of `blockers` has the plan without it."""
+    """`plans` begin with the recommended one. Each of `blockers` has the best plan without it."""
 
-    recommended: Plan | None
-    others: Sequence[Plan]
+    plans: Sequence[Plan]
     blockers: dict[Requirement, Plan]
 
 
-@dataclass
 class Planner:
-    trials: Trials
-    columns: Sequence[Column]
-    limits: Limits
-    locked: Collection[str]
-    needs: Sequence[Requirement]
-    factor: float
-    dearness: float
-    progress: Callable[[str], None]
-    interrupted: bool = False
-
-    def __post_init__(self) -> None:
-        trials = self.trials
-        self.price = max(_LEAST_PRICE, _PRICE * trials.misfit({})) * max(self.dearness, 0.01)
-        self.work = _QUICK_WORK if has_quick_tables(trials.design) else _SLOW_WORK
-        trials.most_work = self.work
-        self.rescaler = Rescaler(trials, self.columns, self.progress)
-        # What the claims refused of the first plan that was finished.
-        self.refused: dict[Requirement, float] | None = None
+    def __init__(
+        self,
+        fitting: Fitting,
+        columns: Sequence[Column],
+        limits: Limits,
+        factor: float,
+        needs: Sequence[Requirement],
+        progress: Callable[[str], None],
+    ) -> None:
+        self.fitting, self.limits, self.factor = fitting, limits, factor
+        self.needs, self.progress, self.interrupted = needs, progress, False
+        dearness = max(limits.charge / CHARGE, 0.01)
+        self.price = max(_LEAST_PRICE, _PRICE * fitting.misfit({})) * dearness
+        self.work = _QUICK_WORK if has_quick_tables(fitting.design) else _SLOW_WORK
+        fitting.allow(self.work)
+        self.rescaler = Rescaler(fitting, columns, progress)
+        self._menders: dict[Plan, Mender] = {}
+        self._judged = 0
 
     @contextmanager
     def _until_interrupted(self) -> Iterator[None]:
@@ -65,96 +73,151 @@ class Planner:
         except KeyboardInterrupt:
             if self.interrupted:
                 raise
-            self.interrupted, self.trials.deadline = True, 0
+            self.interrupted, self.fitting.deadline = True, 0
 
-    def trade(self, others: int) -> Trade:
-        plans = [Plan()]
+    def trade(self, *, with_faithful: bool) -> Trade:
+        steps, done, blockers = [Plan()], list[Plan](), dict[Requirement, Plan]()
         with self._until_interrupted():
-            for plan in self.rescaler.improved(Plan(), self.price):
-                plans.append(plan)
-        finisher = self._finisher(self.price)
-        best, finished = plans[-1], list[Plan]()
+            self._rescale(steps)
+        best = self._least_breaking(steps.pop())
+        mended = self._mended(best, self.needs, essential=True)
+        done += filter(None, [mended])
         with self._until_interrupted():
-            for plan in self._worth_finishing(plans, finished):
-                finished += self._finished(plan, finisher, MOST_SENTENCES)
-        if self.interrupted and not finished:
-            finished += self._finished(best, finisher, MOST_SENTENCES)
-        if not finished:
-            return Trade(None, (), {})
-        recommended, blockers = self._choice(finished), dict[Requirement, Plan]()
-        with self._until_interrupted():
-            blockers = self._blockers(best, recommended)
-            if others and self.trials.misfit(recommended.values) > self.price:
-                finished += self._faithful(best)
-                recommended = self._choice(finished)
-        return Trade(recommended, self._ends(finished, recommended)[:others], blockers)
+            refused = self._finish(mended, done)
+            for plan in reversed(steps):
+                if self._may_compete(plan := self._with_ceilings(plan), done):
+                    self._finish(self._mended(plan, self.needs, essential=not done), done)
+            if done:
+                blockers = self._blockers(best, min(done, key=self._cost), refused)
+            if done and with_faithful:
+                done += self._faithful(best, min(done, key=self._cost))
+        return Trade(sorted(done, key=self._cost), blockers)
 
-    def _finisher(self, price: float) -> Finisher:
-        slopes = self.rescaler.slopes
-        return Finisher(slopes, self.columns, self.limits, self.factor, self.needs, price)
+    def _rescale(self, steps: list[Plan]) -> None:
+        """Extend `steps` by ever better plans of column moves."""
+        fitting, rescaler = self.fitting, self.rescaler
+        for plan in rescaler.improved(Plan(), self.price):
+            steps.append(plan)
+        # Longer or shorter fights may pay only once the strengths have followed.
+        fitting.allow(_RESTARTS * self.work)
+        for start in rescaler.other_starts(steps[-1]):
+            left = fitting.misfit(steps[-1].values)
+            if fitting.spent or left < max(5 * self.price, MOSTLY_UNDONE * fitting.misfit({})):
+                break
+            *_, plan = start, *rescaler.improved(start, self.price, refit=False)
+            if rescaler.cost(plan) < rescaler.cost(steps[-1]):
+                steps.append(plan)
+        rescaler.freshen(steps[-1])
 
-    def _worth_finishing(self, plans: list[Plan], finished: list[Plan]) -> Iterator[Plan]:
-        """The best plan, and then any earlier one that may come out shorter or cheaper."""
-        finisher = self._finisher(self.price)
-        for plan in reversed(plans):
-            shortest = min((one.sentences for one in finished), default=MOST_SENTENCES)
-            is_short = len(plan.moves) <= 1 and not self.trials.out_of_time
-            is_short &= plan.sentences + len(missed(self.needs, plan.values)) / 2 < shortest
-            cheapest = min(map(finisher.cost, finished), default=None)
-            if cheapest is None or is_short or finisher.cost(plan) < cheapest:
-                yield plan
+    def _with_ceilings(self, plan: Plan) -> Plan:
+        return with_ceilings(plan, self.fitting.design, self.needs, self.limits.locked)
 
-    def _finished(self, plan: Plan, finisher: Finisher, most_sentences: int) -> list[Plan]:
-        """The plan mended, and then with the single values that pay; nothing if it cannot be."""
-        trials = self.trials
-        self.progress(f"Drift {trials.drift(plan.values):.1f}: mending the claims")
-        mended = finisher.mended(with_ceilings(plan, trials.design, self.needs, self.locked))
+    def _least_breaking(self, best: Plan) -> Plan:
+        """The column moves ignore the claims, so one that is nearly as good may need less mending."""
+        plans = [self._with_ceilings(best)]
+        if missed(self.needs, plans[0].values):
+            plans += map(self._with_ceilings, self.rescaler.runners_up(best))
+
+        def cost(plan: Plan) -> float:
+            breaks = len(missed(self.needs, plan.values))
+            return self._cost(plan) + self.price * _A_BREAK * breaks
+
+        return min(plans, key=cost)
+
+    def _polisher(self, price: float, needs: Sequence[Requirement]) -> Polisher:
+        return Polisher(self.rescaler.slopes, self.factor, needs, price)
+
+    def _cost(self, plan: Plan) -> float:
+        return self._polisher(self.price, self.needs).cost(plan)
+
+    def _may_compete(self, plan: Plan, done: list[Plan]) -> bool:
+        """Whether a plan with fewer column moves may come out shorter or cheaper once mended."""
+        if not done:
+            return True
+        breaks = len(missed(self.needs, plan.values))
+        is_short = plan.sentences + 0.75 * breaks < min(one.sentences for one in done)
+        is_cheap = self._cost(plan) + self.price * breaks < min(map(self._cost, done))
+        return (is_short or is_cheap) and not self.fitting.out_of_time
+
+    def _mended(
+        self, plan: Plan, needs: Sequence[Requirement], *, essential: bool = False
+    ) -> Plan | None:
+        """A plan that meets every need, with room unless that costs too much."""
+        if plan not in self._menders:
+            self.progress(f"Drift {self.fitting.drift(plan.values):.1f}: mending the claims")
+            slopes, paths = self.rescaler.slopes, list(self.limits.spans)
+            self._menders[plan] = Mender(plan, slopes, paths, self.factor, self.price)
+        mender = self._menders[plan]
+
+        def within_allowance(wanted: Sequence[Requirement]) -> Plan | None:
+            left = 0 if self.fitting.out_of_time else _JUDGED_IN_ALL - self._judged
+            before, found = mender.judged, mender.mended(wanted, min(_JUDGED_ONCE, left))
+            self._judged += mender.judged - before
+            return found
+
+        if not (bare := mender.mended(needs, inf) if essential else within_allowance(needs)):
+            return None
+        options, wanted = [bare], list(needs)
+        for tight in cramped(needs, bare.values):
+            assert tight.roomy
+            if roomier := within_allowance([*wanted, tight.roomy]):
+                options.append(roomier)
+                if min(options, key=self._cost) is roomier:
+                    wanted.append(tight.roomy)
+        return min(options, key=self._cost)
+
+    def _finish(self, mended: Plan | None, done: list[Plan]) -> dict[Requirement, float]:
+        """Add to `done` the plan, with and without the single values that pay."""
         if mended is None:
+            return {}
+        done.append(mended)
+        if self._cost(mended) > min(map(self._cost, done)) + 10 * self.price:
+            return {}
+        polished, refused = self._polished(mended, self.price, self.needs, FEW_SENTENCES)
+        done.append(polished)
+        return refused
+
+    def _polished(
+        self, plan: Plan, price: float, needs: Sequence[Requirement], most_sentences: int
+    ) -> tuple[Plan, dict[Requirement, float]]:
+        self.progress(f"Drift {self.fitting.drift(plan.values):.1f}: trying single values")
+        self.fitting.allow(_SINGLES * self.work)
+        return self._polisher(price, needs).polished(plan, most_sentences)
+
+    def _faithful(self, best: Plan, recommended: Plan) -> list[Plan]:
+        fitting, price = self.fitting, self.price / _FAITHFUL_DISCOUNT
+        if fitting.misfit(recommended.values) < self.price:
             return []
-        self.progress(f"Drift {trials.drift(mended.values):.1f}: trying single values")
-        trials.most_work = trials.work + _SINGLES_SHARE * self.work
-        polished, refused = finisher.polished(mended, most_sentences)
-        self.refused = refused if self.refused is None else self.refused
-        return [polished, mended]
+        fitting.allow(_FAITHFUL * self.work)
+        *_, closer = best, *self.rescaler.improved(replace(best, ceilings=()), price)
+        starts = [recommended]
+        if fitting.misfit(closer.values) < fitting.misfit(best.values) - self.price:
+            starts += filter(None, [self._mended(self._with_ceilings(closer), self.needs)])
+        start = min(starts, key=self._polisher(price, self.needs).cost)
+        return [start, self._polished(start, price, self.needs, 2 * FEW_SENTENCES)[0]]
 
-    def _faithful(self, plan: Plan) -> list[Plan]:
-        price = self.price / _FAITHFUL_DISCOUNT
-        self.trials.most_work = self.trials.work + self.work / 5
-        *_, plan = plan, *self.rescaler.improved(plan, price)
-        return self._finished(plan, self._finisher(price), MOST_FOR_THE_FAITHFUL)
-
-    def _choice(self, plans: list[Plan]) -> Plan:
-        cost = self._finisher(self.price).cost
-        return min(plans, key=lambda plan: (max(plan.sentences, MOST_SENTENCES), cost(plan)))
-
-    def _ends(self, plans: list[Plan], recommended: Plan) -> list[Plan]:
-        """The most faithful plan and the shortest, and then any between that nothing beats."""
-
-        def drift(plan: Plan) -> float:
-            return round(self.trials.drift(plan.values), 1)
-
-        front: list[Plan] = []
-        for plan in sorted(plans, key=lambda plan: (plan.sentences, drift(plan))):
-            if not front or drift(plan) < drift(front[-1]):
-                front.append(plan)
-        shorter = [plan for plan in front if plan.sentences < recommended.sentences]
-        closer = [plan for plan in front if drift(plan) < drift(recommended)]
-        return list(dict.fromkeys((*closer[-1:], *shorter, *closer)))
-
-    def _blockers(self, best: Plan, recommended: Plan) -> dict[Requirement, Plan]:
+    def _blockers(
+        self, best: Plan, recommended: Plan, refused: dict[Requirement, float]
+    ) -> dict[Requirement, Plan]:
         """The relationships and laws without any one of which a repair would be far better."""
-        trials, found = self.trials, {}
-        drift = trials.drift(recommended.values)
-        far = max(3 * self.price, drift / 5)
-        free = with_ceilings(best, trials.design, self.needs, self.locked).values
-        suspects = [one for one, gain in (self.refused or {}).items() if gain > far / 2]
-        if drift - trials.drift(free) > far / 2:
-            suspects = [*missed(self.needs, free), *suspects]
-        suspects = [one for one in dict.fromkeys(suspects) if one.demand.kind != "limit"]
-        for suspect in suspects[:_SUSPECTS]:
-            rest = [one for one in self.needs if one is not suspect]
-            finisher = replace(self._finisher(self.price), needs=rest)
-            for plan in self._finished(best, finisher, MOST_SENTENCES)[:1]:
-                if drift - trials.drift(plan.values) > far and suspect.is_missed(plan.values):
-                    found[suspect] = plan
+        fitting, found = self.fitting, {}
+        drift = fitting.drift(recommended.values)
+        far = max(3 * self.price, drift / 6)
+        suspects = [one for one, gain in refused.items() if gain > far / 2]
+        if drift - fitting.drift(best.values) > far / 2:
+            suspects = [*missed(self.needs, best.values), *suspects]
+        options = {
+            suspect: plan
+            for suspect in dict.fromkeys(suspects)
+            if suspect.demand.kind != "limit"
+            if (plan := self._mended(best, self._without(suspect)))
+        }
+        for suspect in sorted(options, key=lambda one: self._cost(options[one]))[:_SUSPECTS]:
+            rest = self._without(suspect)
+            plan, _ = self._polished(options[suspect], self.price, rest, FEW_SENTENCES)
+            if drift - fitting.drift(plan.values) > far and suspect.is_missed(plan.values):
+                found[suspect] = plan
         return found
+
+    def _without(self, need: Requirement) -> list[Requirement]:
+        return [one for one in self.needs if one is not need]

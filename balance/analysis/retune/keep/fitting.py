@@ -17,9 +17,11 @@ from balance.analysis.drift.measures import (
     figures,
     from_tables,
     measure,
+    table_work,
 )
 from balance.analysis.retune.moves import Value
 from balance.combat.fight import Fight
+from balance.combat.trials import Trials
 from balance.design.design import Design
 
 # Only the values that differ from the changed game's own.
@@ -30,8 +32,7 @@ _SEED = drawing.SEED + 1
 _MOST_EXTRA, _EXTRA_A_CONDITION, _EXTRA_CAPPED = 48, 8, 16
 # An extra fight stands for many that are not fought.
 _EXTRA_WEIGHT = 2.0
-# The work of a duel that is taken from a table, where one fought on its own is 1.
-_TABLE_WORK = 0.04
+_MOST_RECENT = 500
 
 
 @dataclass
@@ -45,7 +46,7 @@ class _Bout:
     known: dict[tuple[Any, ...], list[float]] = field(default_factory=dict)
 
 
-class Trials:
+class Fitting:
     """A row is one figure of one fight. The first `counted` rows stand for the reference fights.
 
     Where those are a sample, these are another, so that no repair is fitted to the fights that
@@ -54,7 +55,8 @@ class Trials:
 
     def __init__(self, reference: Reference, design: Design, deadline: float = inf) -> None:
         self.design, self.original, self.deadline = design, reference.design, deadline
-        self.work, self.most_work = 0.0, inf
+        self._trials, self._most_work = Trials(design, exact_size=0), inf
+        self._recent: dict[tuple[Any, ...], Array] = {}
         counted = _redrawn(reference) if reference.sampled else list(reference.fights)
         rows = [*counted, *_extra(reference, design)]
         before = np.array(measure(self.original, self.original, rows))
@@ -70,7 +72,18 @@ class Trials:
         self.bouts = list(bouts.values())
         for bout in self.bouts:
             self._fight(bout, design)
-        self.work = 0
+
+    @property
+    def work(self) -> float:
+        return self._trials.work
+
+    @property
+    def work_left(self) -> float:
+        return self._most_work - self.work
+
+    def allow(self, work: float) -> None:
+        """From now on, the search is `spent` after this much more work."""
+        self._most_work = self.work + work
 
     @property
     def out_of_time(self) -> bool:
@@ -78,7 +91,7 @@ class Trials:
 
     @property
     def spent(self) -> bool:
-        return self.work > self.most_work or self.out_of_time
+        return self.work_left < 0 or self.out_of_time
 
     def readers(self) -> dict[str, list[int]]:
         """The rows that read each path."""
@@ -90,17 +103,24 @@ class Trials:
 
     def _fight(self, bout: _Bout, design: Design) -> list[float]:
         reading, measures = design.recording(), [self.rows[row].measure for row in bout.rows]
-        found = figures(reading, self.original, bout.fight, measures)
+        found = figures(self._trials, reading, self.original, bout.fight, measures)
         if not bout.reads.keys() >= set(reading.read()):
             bout.reads |= dict.fromkeys(reading.read())
             bout.paths = tuple(p for p in bout.reads if type(design.values.get(p)) in (int, float))
             bout.known.clear()
-        self.work += 1
         answer = bout.known[_key(bout, design)] = [found[kind] for kind in measures]
         return answer
 
     def at(self, values: Values, every: int = 1) -> Array:
         """Each row's figure, or NaN if it has none. With `every`, most rows are left as before."""
+        key = every, frozenset(values.items())
+        if key not in self._recent:
+            if len(self._recent) > _MOST_RECENT:
+                self._recent.clear()
+            self._recent[key] = self._figures(values, every)
+        return self._recent[key]
+
+    def _figures(self, values: Values, every: int) -> Array:
         design, found = self.design.trying(values), self.before.copy()
         unknown: list[tuple[_Bout, tuple[Any, ...]]] = []
         for bout in self.bouts[::every]:
@@ -111,7 +131,7 @@ class Trials:
             else:
                 unknown.append((bout, key))
         tabled = from_tables(design, [self.rows[bout.rows[0]] for bout, _ in unknown])
-        self.work += _TABLE_WORK * self.counted if tabled else 0
+        self._trials.work += table_work([self.rows[unknown[place][0].rows[0]] for place in tabled])
         for place, (bout, key) in enumerate(unknown):
             if place in tabled:
                 found[bout.rows[0]] = tabled[place]
