@@ -187,6 +187,16 @@ def rule_warnings(design: "Design") -> tuple[str, ...]:
 
 
 @runtime_checkable
+class DuelBatches(Protocol):
+    """A system that can fight many duels at once, far quicker than one at a time."""
+
+    def duel_wins(
+        self, design: "Design", pairs: Sequence[tuple[str, str]], when: tuple[str, ...]
+    ) -> Sequence[float | None]:
+        """Each attacker's chance to beat its defender, or None if it may not attack."""
+
+
+@runtime_checkable
 class FixedRules(Protocol):
     """A system may name, by globs, the numbers that say what a fight is and not how it goes.
 

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from balance.analysis.drift.fights import Reference, changed_paths, choose_reference
-from balance.analysis.drift.measures import ReferenceFight, measure
+from balance.analysis.drift.measures import Measurer, ReferenceFight
 from balance.claims.book import Book
 from balance.design.design import Design
 
@@ -92,7 +92,8 @@ class DriftGauge:
     def _figures(self, design: Design, like: Design, known: Sequence[float]) -> Sequence[float]:
         if not changed_paths(like, design):
             return known
-        return measure(design, self.original, self.reference.fights)
+        measurer = Measurer(self.original, self.reference.typical_work)
+        return measurer.figures(design, self.reference.fights)
 
     def drift(self, repaired: Design) -> Drift:
         reference, after = self.reference, self._figures(repaired, self.changed, self._unrepaired)

@@ -6,29 +6,32 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice, product
+from math import isnan
 from statistics import fmean
 
 from balance.analysis.drift.measures import (
     HITS_LOST,
     Measure,
+    Measurer,
     ReferenceFight,
-    has_quick_tables,
-    measure,
 )
 from balance.claims.book import Book
 from balance.claims.fights import named_fight
 from balance.combat.fight import Fight, Fighter
+from balance.combat.trials import SECOND, Trials
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer
 from balance.design.numbers import plural
 
 SEED = 0
 MOST_UNITS = 48
-MOST_FROM_TABLES, MOST_ONE_BY_ONE = 3_000, 500
+MOST_FIGHTS = 3_000
+# What the reference fights may take, in each game that they are fought in.
+_WORK = 3 * SECOND // 2
 LARGEST_ARMY = 6
 # Two armies are of equal price if neither costs this share more than the other.
 _PRICE_TOLERANCE = Fraction(1, 4)
-_FIGHTS_TO_CHOOSE_A_MEASURE = 40
+_SURVEYED = 24
 
 When = tuple[str, ...]
 
@@ -47,6 +50,7 @@ class Reference:
     conditions: tuple[When, ...]
     measures: tuple[Measure, ...]
     sampled: bool
+    typical_work: float
 
     @property
     def figure(self) -> str:
@@ -81,21 +85,41 @@ def choose_reference(reference: Design, design: Design, book: Book) -> Reference
     units = _units(reference, design, changed)
     named = list(_named_fights(reference, design, book))
     conditions = _conditions(reference, design, changed, (fight for _, fight in named))
-    most = MOST_FROM_TABLES if has_quick_tables(design) else MOST_ONE_BY_ONE
-    drawn = list(islice(legal_fights(reference, units, conditions), most + 1))
-    measures = _measures(reference, drawn)
-    most //= len(measures)
+    typical, measures = _survey(reference, design, pairings(reference, units, conditions))
+    measurer = Measurer(reference, typical)
+    most = affordable(measurer, measures, _WORK)
+    drawn = draw(measurer, pairings(reference, units, conditions), measures, most + 1)
     order = {unit: place for place, unit in enumerate(units)}
 
-    def place(fight: Fight) -> tuple[int, int, int]:
-        sides = fight.attackers[0].unit, fight.defenders[0].unit
-        return conditions.index(fight.when), order[sides[0]], order[sides[1]]
+    def place(one: ReferenceFight) -> tuple[int, int, int]:
+        sides = one.fight.attackers[0].unit, one.fight.defenders[0].unit
+        return conditions.index(one.fight.when), order[sides[0]], order[sides[1]]
 
-    chosen = [*(("", fight) for fight in sorted(drawn[:most], key=place)), *named]
-    fights = tuple(ReferenceFight(fight, kind, name) for name, fight in chosen for kind in measures)
-    before = tuple(measure(reference, reference, fights))
-    sampled = len(drawn) > most or len(units) == MOST_UNITS < len(reference.units)
-    return Reference(reference, fights, before, units, conditions, measures, sampled)
+    general = sorted(list(drawn)[: most * len(measures)], key=place)
+    own = [ReferenceFight(fight, kind, name) for name, fight in named for kind in measures]
+    before = (*map(drawn.__getitem__, general), *measurer.figures(reference, own))
+    sampled = len(general) < len(drawn) or len(units) == MOST_UNITS < len(reference.units)
+    fights = (*general, *own)
+    return Reference(reference, fights, before, units, conditions, measures, sampled, typical)
+
+
+def affordable(measurer: Measurer, measures: Sequence[Measure], work: float) -> int:
+    """How many fights take about this much work, in hundreds."""
+    in_batches = measurer.has_batches and measures == ("win",)
+    each = measurer.batched_work if in_batches else measurer.typical
+    return min(MOST_FIGHTS, 100 * max(1, round(work / each / 100)))
+
+
+def draw(
+    measurer: Measurer, fights: Iterator[Fight], measures: Sequence[Measure], count: int
+) -> dict[ReferenceFight, float]:
+    """The first `count` of the fights that the original game allows, with their figures there."""
+    found: dict[ReferenceFight, float] = {}
+    while some := list(islice(fights, count - len(found) // len(measures))):
+        rows = [ReferenceFight(fight, kind) for fight in some for kind in measures]
+        figures = zip(rows, measurer.many(measurer.original, rows), strict=True)
+        found |= {row: x for row, x in figures if x is not None and not isnan(x)}
+    return found
 
 
 def _units(reference: Design, design: Design, changed: Sequence[str]) -> tuple[str, ...]:
@@ -115,7 +139,8 @@ def _named_fights(reference: Design, design: Design, book: Book) -> Iterator[tup
             with suppress(BadInput, NoAnswer):
                 named_fight(design, book.subjects, name)
                 fight = named_fight(reference, book.subjects, name)
-                if reference.system.results(reference, fight)[1] != "sampled":
+                trial = Trials(reference, exact_size=0).run(fight)
+                if trial.method != "sampled" and not trial.refusal:
                     yield name, fight
 
 
@@ -133,18 +158,15 @@ def _conditions(
     return tuple(sets)
 
 
-def legal_fights(
+def pairings(
     reference: Design, units: Sequence[str], conditions: Sequence[When], seed: int = SEED
 ) -> Iterator[Fight]:
     """Each unit against each under each set of conditions, in a seeded random order."""
-    pairings = list(product(conditions, units, units))
-    random.Random(seed).shuffle(pairings)
-    for when, attacker, defender in pairings:
+    every = list(product(conditions, units, units))
+    random.Random(seed).shuffle(every)
+    for when, attacker, defender in every:
         if counts := _army_sizes(reference, attacker, defender):
-            fight = Fight((Fighter(attacker),) * counts[0], (Fighter(defender),) * counts[1], when)
-            with suppress(BadInput, NoAnswer):
-                if reference.system.results(reference, fight)[1] != "sampled":
-                    yield fight
+            yield Fight((Fighter(attacker),) * counts[0], (Fighter(defender),) * counts[1], when)
 
 
 def _army_sizes(design: Design, attacker: str, defender: str) -> tuple[int, int] | None:
@@ -164,12 +186,22 @@ def _army_sizes(design: Design, attacker: str, defender: str) -> tuple[int, int]
     return best if gap(best) <= _PRICE_TOLERANCE else None
 
 
-def _measures(reference: Design, fights: Sequence[Fight]) -> tuple[Measure, ...]:
-    """Where most fights end with both sides standing, who wins says little."""
-    undecided = [
-        float(reference.system.results(reference, fight)[0]["undecided"])
-        for fight in fights[:_FIGHTS_TO_CHOOSE_A_MEASURE]
-    ]
-    if undecided and fmean(undecided) > 2 / 3:
-        return HITS_LOST
-    return ("win",)
+def _survey(
+    reference: Design, design: Design, fights: Iterator[Fight]
+) -> tuple[float, tuple[Measure, ...]]:
+    """From a few fights: the work of one in the slower game, and what is worth measuring.
+
+    Where most fights end with both sides standing, who wins says little.
+    """
+    old, new, undecided = Trials(reference, exact_size=0), Trials(design, exact_size=0), []
+    for fight in fights:
+        with suppress(BadInput, NoAnswer):
+            if not (trial := old.run(fight)).refusal:
+                undecided.append(1 - trial.win - trial.loss)
+                new.run(fight)
+        if len(undecided) == _SURVEYED or old.work + new.work > _WORK:
+            break
+    if not undecided:
+        return 1, ("win",)
+    typical = max(old.work, new.work) / len(undecided)
+    return typical, HITS_LOST if fmean(undecided) > 2 / 3 else ("win",)

@@ -1,15 +1,15 @@
 """What is measured of a reference fight, and measuring many at once in floats."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from math import nan
+from math import inf, nan
 from statistics import fmean
-from typing import Literal
+from typing import Literal, cast
 
 from balance.combat.fight import Fight, Fighter
 from balance.combat.outcome import Side
-from balance.combat.system import RoundRobin
+from balance.combat.system import DuelBatches
 from balance.combat.trials import Trials
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer, TooLarge
@@ -21,9 +21,10 @@ _LOSERS: Mapping[Measure, Side] = {
     "attacker_hits_lost": "attacker",
     "defender_hits_lost": "defender",
 }
-# Fewer duels than this are quicker one at a time than as a table.
-_WORTH_A_TABLE = 12
-_A_TABLE, _A_CELL = 2_000_000, 2_500
+# Work is counted as `Trials` counts it. A batch of duels is set up once, and arrays then do the
+# rest of each duel's work about this many times faster.
+_A_BATCH, _SETTING_UP, _ARRAYS_FASTER = 2_000_000, 300_000, 8
+_WORTH_A_BATCH, _WORTH_A_SLOW_BATCH = 12, 30
 
 
 @dataclass(frozen=True)
@@ -50,26 +51,85 @@ class ReferenceFight:
         return self.fight.title(design) + (f": the {side}'s hits lost" if side else "")
 
 
-def has_quick_tables(design: Design) -> bool:
-    """Whether a whole table of duels costs about as much as a dozen of them one at a time."""
-    return isinstance(design.system, RoundRobin) and design.system.sheet.army == 1
+class Measurer:
+    """Measures fights in games that are versions of `original`, and counts the work.
 
-
-def figures(
-    trials: Trials, design: Design, reference: Design, fight: Fight, measures: Iterable[Measure]
-) -> dict[Measure, float]:
-    """Some figures of one fight, and NaN if it is too large or its formulas have no value.
-
-    An attack that is no longer allowed wins nothing and costs nothing.
+    `typical` is what one of its fights takes when fought on its own.
     """
-    measures = tuple(measures)
-    try:
-        fight = _as_damaged(design, reference, fight)
-        trial = trials.run_in(design, fight, losses=measures != ("win",))
-    except (NoAnswer, BadInput):
-        return dict.fromkeys(measures, nan)
-    lost = {kind: fmean(trial.lost.get(side) or [0]) for kind, side in _LOSERS.items()}
-    return {kind: float(trial.win) if kind == "win" else lost[kind] for kind in measures}
+
+    def __init__(self, original: Design, typical: float = _SETTING_UP) -> None:
+        self.original, self.typical = original, typical
+        self.trials = Trials(original, exact_size=0)
+        self.has_batches = isinstance(original.system, DuelBatches)
+
+    @property
+    def work(self) -> float:
+        return self.trials.work
+
+    @property
+    def batched_work(self) -> float:
+        """What a typical duel takes as one of a batch."""
+        return max(self.typical - _SETTING_UP, _SETTING_UP / 10) / _ARRAYS_FASTER
+
+    def one(self, design: Design, fight: Fight, measures: Sequence[Measure]) -> list[float | None]:
+        """None if the attack is not allowed, and NaN if it is too large or has no value."""
+        try:
+            fight = _as_damaged(design, self.original, fight)
+            trial = self.trials.run_in(design, fight, losses=set(measures) != {"win"})
+        except (NoAnswer, BadInput):
+            return [nan for _ in measures]
+        if trial.refusal:
+            return [None for _ in measures]
+        return [
+            float(trial.win) if kind == "win" else fmean(trial.lost[_LOSERS[kind]])
+            for kind in measures
+        ]
+
+    def batched(
+        self, design: Design, fights: Sequence[ReferenceFight], most_work: float = inf
+    ) -> dict[int, float | None]:
+        """By place in `fights`, the win chance of each duel that is quicker in a batch."""
+        system, found = design.system, dict[int, float | None]()
+        if not self.has_batches:
+            return found
+        batches: dict[tuple[str, ...], dict[int, tuple[str, str]]] = {}
+        for place, one in enumerate(fights):
+            if one.is_duel:
+                pair = one.fight.attackers[0].unit, one.fight.defenders[0].unit
+                batches.setdefault(one.fight.when, {})[place] = pair
+        least = _WORTH_A_BATCH if self.typical < _A_BATCH else _WORTH_A_SLOW_BATCH
+        for when, pairs in batches.items():
+            if len(pairs) < least:
+                continue
+            work = _A_BATCH + len(pairs) * self.batched_work * self.growth(design)
+            if work > most_work:
+                return dict.fromkeys(pairs, nan)
+            self.trials.work += work
+            # One duel at fault spoils its batch, and then each is left to be fought on its own.
+            with suppress(TooLarge, BadInput):
+                wins = cast(DuelBatches, system).duel_wins(design, list(pairs.values()), when)
+                found |= zip(pairs, wins, strict=True)
+        return found
+
+    def growth(self, design: Design) -> float:
+        """About how many times more states a fight has than in the original."""
+        paths = [f"{unit}.{design.system.hits_stat}" for unit in self.original.units[:50]]
+        old, new = (sum(one.values.get(p, 1) for p in paths) for one in (self.original, design))
+        return float(new / old) ** 2
+
+    def many(self, design: Design, fights: Sequence[ReferenceFight]) -> list[float | None]:
+        found = self.batched(design, fights)
+        places: dict[Fight, dict[int, Measure]] = {}
+        for place, one in enumerate(fights):
+            if place not in found:
+                places.setdefault(one.fight, {})[place] = one.measure
+        for fight, wanted in places.items():
+            found |= zip(wanted, self.one(design, fight, list(wanted.values())), strict=True)
+        return [found[place] for place in range(len(fights))]
+
+    def figures(self, design: Design, fights: Sequence[ReferenceFight]) -> list[float]:
+        """Each fight's figure. An attack that is no longer allowed wins and costs nothing."""
+        return [figure or 0.0 for figure in self.many(design, fights)]
 
 
 def _as_damaged(design: Design, reference: Design, fight: Fight) -> Fight:
@@ -85,45 +145,3 @@ def _as_damaged(design: Design, reference: Design, fight: Fight) -> Fight:
         return fight
     attackers, defenders = tuple(map(scaled, fight.attackers)), tuple(map(scaled, fight.defenders))
     return replace(fight, attackers=attackers, defenders=defenders)
-
-
-def from_tables(design: Design, fights: Sequence[ReferenceFight]) -> dict[int, float]:
-    """By place in `fights`, the win chance of each duel that is quicker to take from a table."""
-    system, found = design.system, dict[int, float]()
-    if not (isinstance(system, RoundRobin) and has_quick_tables(design)):
-        return found
-    tables: dict[tuple[str, ...], list[tuple[int, str, str]]] = {}
-    for place, one in enumerate(fights):
-        if one.is_duel:
-            duel = place, one.fight.attackers[0].unit, one.fight.defenders[0].unit
-            tables.setdefault(one.fight.when, []).append(duel)
-    for when, duels in tables.items():
-        if len(duels) < _WORTH_A_TABLE:
-            continue
-        # One duel at fault spoils its table, and then each is left to be fought on its own.
-        with suppress(TooLarge, BadInput):
-            units = list({unit: None for _, *pair in duels for unit in pair})
-            rows = system.round_robin(design, units, Fight((), (), when))
-            index = {unit: number for number, unit in enumerate(units)}
-            found |= {place: rows[index[a]][index[d]] or 0.0 for place, a, d in duels}
-    return found
-
-
-def table_work(duels: Sequence[ReferenceFight]) -> float:
-    """What `from_tables` spends on them, counted as `Trials` counts."""
-    tables = len({one.fight.when for one in duels})
-    units = len({one.fight.defenders[0].unit for one in duels})
-    return tables * (_A_TABLE + _A_CELL * units**2)
-
-
-def measure(design: Design, reference: Design, fights: Sequence[ReferenceFight]) -> list[float]:
-    """Each fight's figure in `design`."""
-    found, trials = from_tables(design, fights), Trials(design, exact_size=0)
-    places: dict[Fight, dict[int, Measure]] = {}
-    for place, one in enumerate(fights):
-        if place not in found:
-            places.setdefault(one.fight, {})[place] = one.measure
-    for fight, wanted in places.items():
-        measured = figures(trials, design, reference, fight, dict.fromkeys(wanted.values()))
-        found |= {place: measured[kind] for place, kind in wanted.items()}
-    return [found[place] for place in range(len(fights))]

@@ -5,9 +5,14 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from math import ceil
 
-from balance.analysis.retune.keep.columns import Column, column_name, make_column, paths_by_column
+from balance.analysis.retune.keep.columns import (
+    StatColumn,
+    column_name,
+    make_column,
+    paths_by_column,
+)
 from balance.analysis.retune.keep.fitting import Values
-from balance.analysis.retune.keep.plans import Ceiling, Plan
+from balance.analysis.retune.keep.plans import Ceiling, RepairPlan
 from balance.analysis.retune.keep.requirements import Requirement, missed
 from balance.design.design import Design
 from balance.design.stats import is_number
@@ -17,8 +22,8 @@ _ROUND = 0.05
 
 
 def with_ceilings(
-    plan: Plan, design: Design, among: Sequence[Requirement], locked: Collection[str]
-) -> Plan:
+    plan: RepairPlan, design: Design, among: Sequence[Requirement], locked: Collection[str]
+) -> RepairPlan:
     moved, found = plan.values, list[Ceiling]()
     laws = [one for one in among if one.demand.kind == "law" and one.reads.keys() & moved.keys()]
     limits = (p for law in laws for p in law.reads if p in design.rule_paths and p not in moved)
@@ -31,7 +36,9 @@ def with_ceilings(
     return replace(plan, ceilings=tuple(found))
 
 
-def _ceiling(column: Column, moved: Values, readers: Sequence[Requirement]) -> Iterator[Ceiling]:
+def _ceiling(
+    column: StatColumn, moved: Values, readers: Sequence[Requirement]
+) -> Iterator[Ceiling]:
     laws = [one for one in readers if one.demand.kind == "law"]
     before, after = _tightest(column, {}, laws), _tightest(column, moved, laws)
     if before is None or after is None:
@@ -45,11 +52,11 @@ def _ceiling(column: Column, moved: Values, readers: Sequence[Requirement]) -> I
     yield Ceiling(column, factor, min(options, key=lambda o: len(missed(readers, {**moved, **o}))))
 
 
-def _scaled(column: Column, factor: float) -> Values:
+def _scaled(column: StatColumn, factor: float) -> Values:
     return column.changes(column.snapped(column.array * factor))
 
 
-def _tightest(column: Column, values: Values, laws: Sequence[Requirement]) -> float | None:
+def _tightest(column: StatColumn, values: Values, laws: Sequence[Requirement]) -> float | None:
     """The factor on the limits at which the laws begin or cease to hold, if there is one."""
     fine = replace(column, step=min(1, column.step))
 

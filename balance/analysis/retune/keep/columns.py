@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from balance.analysis.retune.keep.fitting import Array, Fitting
+from balance.analysis.retune.keep.fitting import Array, FittedFights
 from balance.analysis.retune.moves import Value
 from balance.combat.system import FixedRules
 from balance.combat.tunable import scale_of
@@ -26,7 +26,7 @@ _MOST_FOR_PAIRS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class StatColumn:
     """`name` is a glob of its paths. Zeros are in neither `values` nor `held`, and stay zero.
 
     A "detail" is a unit's number that is not one of its system's stats. `held` paths are locked.
@@ -73,12 +73,12 @@ class Column:
 class Follower(NamedTuple):
     """Values in another column's units. `base` is what they are added to, if anything."""
 
-    column: Column
+    column: StatColumn
     mark: InUnitsOf
     base: Value
 
 
-Group = tuple[Column, ...]
+Group = tuple[StatColumn, ...]
 
 
 def column_name(design: Design, path: str) -> str:
@@ -103,7 +103,7 @@ def paths_by_column(design: Design) -> dict[str, list[str]]:
 
 def make_column(
     design: Design, name: str, paths: Sequence[str], locked: Collection[str]
-) -> Column | None:
+) -> StatColumn | None:
     nonzero = [path for path in paths if design.values[path]]
     values = {path: design.values[path] for path in nonzero if path not in locked}
     if not values:
@@ -118,7 +118,7 @@ def make_column(
     if step < 1 and all(abs(design.values[path]) <= 1 for path in nonzero):
         most = min(most, 1)  # These are chances or shares.
     kept = tuple(path for path in nonzero if path in locked)
-    return Column(name, kind, values, kept, step, least, most, len(nonzero) < len(paths))
+    return StatColumn(name, kind, values, kept, step, least, most, len(nonzero) < len(paths))
 
 
 def _step(own: Value, values: Sequence[Value]) -> Value:
@@ -134,8 +134,8 @@ def _step(own: Value, values: Sequence[Value]) -> Value:
 
 
 def movable_columns(
-    fitting: Fitting, chosen: Collection[str] | None, locked: Collection[str]
-) -> list[Column]:
+    fitting: FittedFights, chosen: Collection[str] | None, locked: Collection[str]
+) -> list[StatColumn]:
     """The columns that the fights read. If paths are `chosen`, only those may move."""
     design, readers = fitting.design, fitting.readers()
     system = design.system
@@ -162,12 +162,14 @@ def movable_columns(
     return [replace(c, followers=tuple(followers.get(c.name, ()))) for c in found if c]
 
 
-def groups(design: Design, columns: Sequence[Column], fitting: Fitting) -> list[Group]:
+def groups(design: Design, columns: Sequence[StatColumn], fitting: FittedFights) -> list[Group]:
     """The sets of columns that are worth trying to move by one curve."""
     return [group for group in dict.fromkeys(_groups(design, columns, fitting)) if group]
 
 
-def _groups(design: Design, columns: Sequence[Column], fitting: Fitting) -> Iterator[Group]:
+def _groups(
+    design: Design, columns: Sequence[StatColumn], fitting: FittedFights
+) -> Iterator[Group]:
     system = design.system
     yield from ((column,) for column in columns if column.kind != "detail")
     stats = [column for column in columns if column.kind == "stat"]

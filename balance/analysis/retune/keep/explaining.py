@@ -3,18 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from balance.analysis.retune.keep.fitting import Fitting, Values
-from balance.analysis.retune.keep.plans import Plan
+from balance.analysis.retune.keep.fitting import FittedFights, Values
+from balance.analysis.retune.keep.plans import RepairPlan
 from balance.analysis.retune.keep.requirements import Requirement, cramped, missed
 from balance.analysis.retune.keep.wording import ceiling_sentence, column_sentence, units_sentence
 from balance.analysis.retune.moves import Move, MoveKind, Need
 from balance.analysis.retune.sentences import single_sentence
 
 
-def explained(plan: Plan, fitting: Fitting, needs: Sequence[Requirement]) -> Iterator[Move]:
+def explained(
+    plan: RepairPlan, fitting: FittedFights, needs: Sequence[Requirement]
+) -> Iterator[Move]:
     design = fitting.design
 
-    def move(kind: MoveKind, sentence: str, values: Values, without: Plan, why: str = "") -> Move:
+    def move(
+        kind: MoveKind, sentence: str, values: Values, without: RepairPlan, why: str = ""
+    ) -> Move:
         start = plan.by_columns if kind == "single" else {}
         changes = {p: (start.get(p, design.values[p]), value) for p, value in values.items()}
         lost = [one for one in missed(needs, without.values) if not one.is_missed(plan.values)]

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from math import inf
 
 import numpy as np
 
 from balance.analysis.retune.demands import Demand, Shortfall
-from balance.analysis.retune.keep.plans import Plan, single_effort
+from balance.analysis.retune.keep.plans import RepairPlan, single_effort
 from balance.analysis.retune.keep.requirements import Requirement, missed
 from balance.analysis.retune.keep.slopes import Slopes
 from balance.analysis.retune.limits import SCALE, Limits, span_of
 from balance.analysis.retune.moves import Value
 from balance.analysis.retune.search import Search
-from balance.combat.tunable import scale_of
 from balance.design.design import Design
 from balance.design.stats import exact
 
@@ -42,19 +41,18 @@ class Mender:
     """
 
     def __init__(
-        self, plan: Plan, slopes: Slopes, paths: Sequence[str], factor: float, price: float
+        self, plan: RepairPlan, slopes: Slopes, paths: Sequence[str], factor: float, price: float
     ) -> None:
         self.plan, self.slopes, self.price = plan, slopes, price
         self.design = design = slopes.fitting.design.trying(plan.values)
         self.judged, self._most_judged = 0, inf
-        self._scale = cache(partial(scale_of, design))
         self._scores = slopes.scores(plan.values)
         self._columns = {path: column for column in slopes.slopes for path in column.values}
         spans = {path: span_of(design, path, exact(factor)) for path in paths}
         self._search = Search(_Weighted(spans, weigh=cache(self._weigh)), inf)
         self._demand = cache(self._demand_for)
 
-    def mended(self, needs: Sequence[Requirement], allowance: float = inf) -> Plan | None:
+    def mended(self, needs: Sequence[Requirement], allowance: float = inf) -> RepairPlan | None:
         """None if there is no way, or none is found in `allowance` judgements of a claim."""
         plan, spans = self.plan, self._search.limits.spans
         if not missed(needs, plan.values):
@@ -68,7 +66,7 @@ class Mender:
             return None
         if point is None:
             return None
-        found = replace(plan, singles={p: self._scale(p).value(n) for p, n in point.items()})
+        found = replace(plan, singles=self._search.limits.values(point))
         return None if missed(needs, found.values) else found
 
     def _demand_for(self, need: Requirement) -> Demand:
@@ -85,7 +83,7 @@ class Mender:
         )
 
     def _weigh(self, path: str, steps: int) -> int:
-        value, design = self._scale(path).value(steps), self.slopes.fitting.design
+        value, design = self._search.limits.spans[path].real(steps), self.slopes.fitting.design
         effort = single_effort(design, self.plan.values, path, value)
         return round(SCALE * (effort + self._harm(path, value) / self.price)) if effort else 0
 

@@ -7,7 +7,7 @@ from math import log
 
 import numpy as np
 
-from balance.analysis.retune.keep.columns import Column, Follower, Group
+from balance.analysis.retune.keep.columns import Follower, Group, StatColumn
 from balance.analysis.retune.keep.curves import Curve
 from balance.analysis.retune.keep.fitting import Array, Values
 from balance.analysis.retune.moves import Value
@@ -54,7 +54,7 @@ class ColumnMove:
                 found |= own.changes(own.snapped(self._followed(column, follower)))
         return found
 
-    def _followed(self, leader: Column, follower: Follower) -> Array:
+    def _followed(self, leader: StatColumn, follower: Follower) -> Array:
         numbers, per = follower.column.array, follower.mark.per
         if follower.mark.is_rate:
             return numbers * self.curve(leader.array).sum() / leader.array.sum()
@@ -83,13 +83,13 @@ class ColumnMove:
 class Ceiling:
     """The limits of a law, moved by `factor` to suit rescaled stats."""
 
-    column: Column
+    column: StatColumn
     factor: float
     values: Mapping[str, Value]
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class RepairPlan:
     """No column is in two `moves`. `singles` are set after them."""
 
     moves: tuple[ColumnMove, ...] = ()
@@ -120,16 +120,16 @@ class Plan:
         too_many = max(0, self.sentences - FEW_SENTENCES)
         return self.column_effort + singles + limits + _EACH_TOO_MANY * too_many
 
-    def swapping(self, old: ColumnMove | None, new: ColumnMove | None) -> "Plan":
+    def swapping(self, old: ColumnMove | None, new: ColumnMove | None) -> "RepairPlan":
         moves = [new if move is old else move for move in self.moves] if old else [*self.moves, new]
         return replace(self, moves=tuple(move for move in moves if move and move.own_values))
 
-    def setting(self, path: str, value: Value, design: Design) -> "Plan":
+    def setting(self, path: str, value: Value, design: Design) -> "RepairPlan":
         if value == self.by_columns.get(path, design.values[path]):
             return self.without_single(path)
         return replace(self, singles={**self.singles, path: value})
 
-    def without_single(self, path: str) -> "Plan":
+    def without_single(self, path: str) -> "RepairPlan":
         return replace(self, singles={p: v for p, v in self.singles.items() if p != path})
 
 

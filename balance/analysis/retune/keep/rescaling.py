@@ -7,74 +7,82 @@ from operator import itemgetter
 import numpy as np
 from scipy.optimize import least_squares
 
-from balance.analysis.drift.measures import has_quick_tables
 from balance.analysis.retune.keep import curves
-from balance.analysis.retune.keep.columns import Column, Group, groups
+from balance.analysis.retune.keep.columns import Group, StatColumn, groups
 from balance.analysis.retune.keep.curves import LOGARITHM, Curve
-from balance.analysis.retune.keep.fitting import Array, Fitting
-from balance.analysis.retune.keep.plans import ColumnMove, Plan
+from balance.analysis.retune.keep.fitting import Array, FittedFights
+from balance.analysis.retune.keep.plans import ColumnMove, RepairPlan
 from balance.analysis.retune.keep.slopes import Slopes
+from balance.combat.trials import SECOND
 
 MOST_MOVES = 5
 _GROUPS_FOUGHT, _GROUPS_FITTED, _GROUPS_GATHERED, _REGROUPED_FOUGHT = 4, 2, 6, 3
 _REFINEMENTS = 8
-_SCREENING_FIGHTS = 100
+_SCREENING_WORK = SECOND // 5
 # The root mean square change in the values' logs past which slopes are out of date.
 _FAR = 0.3
 _RUNNERS_UP = 6
 
-Ranked = list[tuple[float, Plan]]
+Ranked = list[tuple[float, RepairPlan]]
 
 
 class Rescaler:
     """A plan's cost is its misfit, plus `price` points for each sentence of effort."""
 
     def __init__(
-        self, fitting: Fitting, columns: Sequence[Column], progress: Callable[[str], None]
+        self, fitting: FittedFights, columns: Sequence[StatColumn], progress: Callable[[str], None]
     ) -> None:
         self.fitting, self.columns, self.progress = fitting, columns, progress
         self.groups = groups(fitting.design, columns, fitting)
-        self.quick = has_quick_tables(fitting.design)
         self.price = 0.0
         self._simple_moves = cache(lambda group: self._distinct(group, curves.simple_curves(group)))
         self._fought: set[tuple[ColumnMove, ...]] = set()
-        self._costs: dict[Plan, float] = {}
-        self._take_slopes(Plan())
+        self._costs: dict[RepairPlan, float] = {}
+        self._take_slopes(RepairPlan())
 
-    def _take_slopes(self, plan: Plan) -> None:
+    def _take_slopes(self, plan: RepairPlan) -> None:
         self.progress("Measuring what each value does")
-        work, both_ways = self.fitting.work, self.quick or len(self.fitting.bouts) < 200
+        work, both_ways = self.fitting.work, self.fitting.full_work < _SCREENING_WORK
         self.slopes = Slopes(self.fitting, self.columns, plan.values, both_ways=both_ways)
         self._sloped = plan.values
-        self._slopes_work = self.fitting.work - work
+        self._slopes_work = (self.fitting.work - work) / self._slowness(plan)
 
-    def freshen(self, plan: Plan) -> None:
+    def _slowness(self, plan: RepairPlan) -> float:
+        """More hits make every fight slower, and some by far more than their states grow."""
+        design, growth = self.fitting.design, self.fitting.measurer.growth
+        slower = max(1, growth(design.trying(plan.values)) / growth(design))
+        return slower if self.fitting.measurer.has_batches else slower**2
+
+    def freshen(self, plan: RepairPlan) -> None:
         """Take the slopes again if the plan is far from where they were taken, and work allows."""
         every = tuple(self.columns)
         ratios = self.slopes.numbers(every, plan.values) / self.slopes.numbers(every, self._sloped)
         is_far = ratios.size and np.sqrt(np.mean(np.log(ratios) ** 2)) > _FAR
-        affordable = 1.5 * self._slopes_work < self.fitting.work_left
+        affordable = 1.5 * self._slopes_work * self._slowness(plan) < self.fitting.work_left
         if is_far and affordable and self.fitting.misfit(plan.values) > self.price:
             self._take_slopes(plan)
 
-    def cost(self, plan: Plan, every: int = 1) -> float:
+    def cost(self, plan: RepairPlan, every: int = 1) -> float:
         return self.fitting.misfit(plan.values, every) + self.price * plan.column_effort
 
-    def other_starts(self, found: Plan) -> Iterator[Plan]:
+    def other_starts(self, found: RepairPlan) -> Iterator[RepairPlan]:
         """Every unit with twice the hits, and with about half."""
         hits = f"*.{self.fitting.design.system.hits_stat}"
         for group in ((column,) for column in self.columns if column.name == hits):
             for factor in (2, 1 / 2):
-                plan = Plan().swapping(None, ColumnMove(group, Curve(factor)))
-                if plan.moves and plan.moves[0] not in found.moves and group[0].array.mean() > 2:
+                plan = RepairPlan().swapping(None, ColumnMove(group, Curve(factor)))
+                is_new = plan.moves and plan.moves[0] not in found.moves
+                if is_new and group[0].array.mean() > 2 and self.cost(plan) < np.inf:
                     yield plan
 
-    def runners_up(self, best: Plan) -> list[Plan]:
+    def runners_up(self, best: RepairPlan) -> list[RepairPlan]:
         """The plans that were fought and came nearest to the best."""
         near = (p for p in self._costs if self._costs[p] < self.cost(best) + 4 * self.price)
         return sorted((p for p in near if p is not best), key=self.cost)[:_RUNNERS_UP]
 
-    def improved(self, plan: Plan, price: float, *, refit: bool = True) -> Iterator[Plan]:
+    def improved(
+        self, plan: RepairPlan, price: float, *, refit: bool = True
+    ) -> Iterator[RepairPlan]:
         """Ever better plans, each with one more move and the earlier ones fitted again."""
         self.price, self._fought = price, set()
         self.freshen(plan)
@@ -92,7 +100,7 @@ class Rescaler:
                 return
             yield (plan := grown)
 
-    def _refined(self, plan: Plan) -> Plan:
+    def _refined(self, plan: RepairPlan) -> RepairPlan:
         failures = 0
         for _ in range(_REFINEMENTS):
             if failures == 2 or not (other := self._best(self._alterations(plan))):
@@ -104,19 +112,19 @@ class Rescaler:
                 failures += 1
         return plan
 
-    def _best(self, plans: Iterable[Plan]) -> Plan | None:
+    def _best(self, plans: Iterable[RepairPlan]) -> RepairPlan | None:
         """Where fights are slow, a few of them choose the two plans that get them all."""
         if self.fitting.spent:
             return None
         plans = list({plan.moves: plan for plan in plans}.values())
         self._fought.update(plan.moves for plan in plans)
-        every = len(self.fitting.bouts) // _SCREENING_FIGHTS
-        if not self.quick and every > 1:
+        every = min(int(self.fitting.full_work / _SCREENING_WORK), len(self.fitting.bouts) // 60)
+        if every > 1:
             plans = sorted(plans, key=lambda plan: self.cost(plan, every))[:2]
         self._costs |= {plan: self.cost(plan) for plan in plans}
         return min(plans, key=self._costs.__getitem__, default=None)
 
-    def _additions(self, plan: Plan) -> Iterator[Plan]:
+    def _additions(self, plan: RepairPlan) -> Iterator[RepairPlan]:
         taken = {column for move in plan.moves for column in move.columns}
         free = dict.fromkeys(tuple(c for c in group if c not in taken) for group in self.groups)
         scores = self.slopes.scores(plan.values)
@@ -138,7 +146,7 @@ class Rescaler:
                 fitted = self._ranked(plan, scores, None, self._fitted(plan, scores, group))
                 yield from (one for cost, one in fitted[:1] if cost < ranked[group][0][0])
 
-    def _alterations(self, plan: Plan) -> Iterator[Plan]:
+    def _alterations(self, plan: RepairPlan) -> Iterator[RepairPlan]:
         """Each move with another curve, or with one column more or fewer, or dropped."""
         scores, hope = self.slopes.scores(plan.values), self.cost(plan) + self.price
         regrouped: Ranked = []
@@ -155,7 +163,7 @@ class Rescaler:
         regrouped = [one for one in regrouped if one[1].moves not in self._fought and one[0] < hope]
         yield from (one for _, one in sorted(regrouped, key=itemgetter(0))[:_REGROUPED_FOUGHT])
 
-    def _expected(self, plan: Plan, scores: Array, other: Plan) -> float:
+    def _expected(self, plan: RepairPlan, scores: Array, other: RepairPlan) -> float:
         """The cost of `other`, by the slopes."""
         differing = set(plan.moves) ^ set(other.moves)
         group = tuple(c for c in self.columns if any(c in move.columns for move in differing))
@@ -164,8 +172,8 @@ class Rescaler:
         return misfit + self.price * other.column_effort
 
     def _regrouped(
-        self, plan: Plan, scores: Array, old: ColumnMove | None, move: ColumnMove
-    ) -> Iterator[tuple[float, Plan, ColumnMove | None]]:
+        self, plan: RepairPlan, scores: Array, old: ColumnMove | None, move: ColumnMove
+    ) -> Iterator[tuple[float, RepairPlan, ColumnMove | None]]:
         """`move` with each column added or taken out, in place of `old`."""
         taken = {c for other in plan.moves if other is not old for c in other.columns}
         for column in self.columns:
@@ -179,8 +187,8 @@ class Rescaler:
                     yield self._expected(plan, scores, other), other, new
 
     def _gathered(
-        self, plan: Plan, scores: Array, old: ColumnMove | None, move: ColumnMove
-    ) -> tuple[float, Plan]:
+        self, plan: RepairPlan, scores: Array, old: ColumnMove | None, move: ColumnMove
+    ) -> tuple[float, RepairPlan]:
         """A curve on all the columns that the slopes expect it to suit, found one at a time."""
         best = plan.swapping(old, move)
         cost = self._expected(plan, scores, best)
@@ -194,7 +202,7 @@ class Rescaler:
 
     def _ranked(
         self,
-        plan: Plan,
+        plan: RepairPlan,
         scores: Array,
         old: ColumnMove | None,
         moves: Sequence[ColumnMove],
@@ -220,7 +228,7 @@ class Rescaler:
         plans = ((float(costs[n]), plan.swapping(old, moves[n])) for n in likeliest)
         return [(cost, one) for cost, one in plans if one.moves not in self._fought]
 
-    def _fitted(self, plan: Plan, scores: Array, group: Group) -> list[ColumnMove]:
+    def _fitted(self, plan: RepairPlan, scores: Array, group: Group) -> list[ColumnMove]:
         """Curves with both a factor and an offset, which are too many to list."""
         if any(column.kind == "modifier" or column.array.min() < 0 for column in group):
             return []
@@ -256,13 +264,13 @@ class Rescaler:
         return list(moves.values())[1:]
 
 
-def _suits(column: Column, move: ColumnMove) -> bool:
+def _suits(column: StatColumn, move: ColumnMove) -> bool:
     """Whether a move's curve means anything for another column."""
     lead = move.columns[0]
     return column.neutral == lead.neutral and (column.step < 1) == (lead.step < 1)
 
 
-def _pick(ranked: Ranked, place: int) -> Iterator[Plan]:
+def _pick(ranked: Ranked, place: int) -> Iterator[RepairPlan]:
     """The likeliest two, and the likeliest plain one: an exact answer is usually plain."""
     plans = [plan for _, plan in ranked]
     yield from plans[:2]

@@ -19,8 +19,8 @@ from balance.analysis.retune import SECONDS
 from balance.analysis.retune.demands import demands
 from balance.analysis.retune.keep.columns import column_name, movable_columns
 from balance.analysis.retune.keep.explaining import explained
-from balance.analysis.retune.keep.fitting import Fitting, Values
-from balance.analysis.retune.keep.plans import Plan
+from balance.analysis.retune.keep.fitting import FittedFights, Values
+from balance.analysis.retune.keep.plans import RepairPlan
 from balance.analysis.retune.keep.requirements import Requirement, missed, requirements
 from balance.analysis.retune.keep.trade import MOSTLY_UNDONE, Planner
 from balance.analysis.retune.limits import Limits, read_limits
@@ -104,7 +104,7 @@ class _Keeping(Generic[G]):
         """None if no plan could be made to meet every claim and law."""
         design, original, locked = self.gauge.changed, self.gauge.original, self.limits.locked
         self.progress("Fighting the reference fights")
-        fitting = Fitting(self.gauge.reference, design, time.monotonic() + seconds)
+        fitting = FittedFights(self.gauge.reference, design, time.monotonic() + seconds)
         if not fitting.counted:
             raise NoAnswer("There are no matchups to keep: no fight can be held in both games.")
         columns = movable_columns(fitting, self.chosen, locked)
@@ -128,17 +128,17 @@ class _Keeping(Generic[G]):
             stopped="interrupted" if planner.interrupted else stopped,
         )
 
-    def _shown(self, plans: Sequence[Plan], fitting: Fitting) -> list[Plan]:
+    def _shown(self, plans: Sequence[RepairPlan], fitting: FittedFights) -> list[RepairPlan]:
         """The recommended plan, the most faithful, the shortest, and any that lie between."""
 
         @cache
-        def drift(plan: Plan) -> float:
+        def drift(plan: RepairPlan) -> float:
             if not self.gauge.reference.sampled:
                 return round(fitting.drift(plan.values), 1)
             # A plan must also be better on the fights that it was not fitted to.
             return round(self.gauge.drift(fitting.design.trying(plan.values)).repaired, 1)
 
-        front: list[Plan] = []
+        front: list[RepairPlan] = []
         for plan in sorted(dict.fromkeys(plans), key=lambda plan: plan.sentences):
             if not front or drift(plan) < drift(front[-1]):
                 front = [*(one for one in front if one.sentences < plan.sentences), plan]
@@ -149,7 +149,9 @@ class _Keeping(Generic[G]):
         closer = [p for p in front if drift(p) < drift(best) and p.sentences >= best.sentences]
         return list(dict.fromkeys((best, *closer[-1:], *shorter, *closer)))
 
-    def _verified(self, plan: Plan, fitting: Fitting, needs: Sequence[Requirement]) -> Repair[G]:
+    def _verified(
+        self, plan: RepairPlan, fitting: FittedFights, needs: Sequence[Requirement]
+    ) -> Repair[G]:
         """The plan, checked again from scratch as any edited game would be."""
         design = self.gauge.changed
         mended = design.edit(plan.values, RETUNED)
@@ -192,7 +194,7 @@ class _Keeping(Generic[G]):
         within += f"{self.factor:g} of where any column move puts it"
         return within + ("; units of one class keep their order" if self.limits.orders else "")
 
-    def _blocker(self, need: Requirement, plan: Plan, best: Repair[G]) -> Blocker:
+    def _blocker(self, need: Requirement, plan: RepairPlan, best: Repair[G]) -> Blocker:
         drift = self.gauge.drift(self.gauge.changed.trying(plan.values)).repaired
         claim = self.book.claims.get(need.demand.id)
         design = self.gauge.changed

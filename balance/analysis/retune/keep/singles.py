@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balance.analysis.retune.keep.columns import Column
+from balance.analysis.retune.keep.columns import StatColumn
 from balance.analysis.retune.keep.fitting import Values
-from balance.analysis.retune.keep.plans import Plan, single_effort
+from balance.analysis.retune.keep.plans import RepairPlan, single_effort
 from balance.analysis.retune.keep.requirements import Requirement, cramped, missed
 from balance.analysis.retune.keep.slopes import Slopes
 from balance.analysis.retune.moves import Value
@@ -30,12 +30,14 @@ class Polisher:
     needs: Sequence[Requirement]
     price: float
 
-    def cost(self, plan: Plan) -> float:
+    def cost(self, plan: RepairPlan) -> float:
         fitting = self.slopes.fitting
         effort = plan.effort(fitting.design) + _CRAMPED * len(cramped(self.needs, plan.values))
         return fitting.misfit(plan.values) + self.price * effort
 
-    def polished(self, plan: Plan, most_sentences: int) -> tuple[Plan, dict[Requirement, float]]:
+    def polished(
+        self, plan: RepairPlan, most_sentences: int
+    ) -> tuple[RepairPlan, dict[Requirement, float]]:
         """The plan with every single value that pays, and the most gain that each need refused."""
         fitting, refused = self.slopes.fitting, dict[Requirement, float]()
         tried: set[tuple[str, Value]] = set()
@@ -59,7 +61,7 @@ class Polisher:
             plan = min(options, key=self.cost)
         return self._pruned(plan), refused
 
-    def _likely(self, plan: Plan) -> list[tuple[str, Value]]:
+    def _likely(self, plan: RepairPlan) -> list[tuple[str, Value]]:
         """Changes to one value that the slopes expect to pay or nearly so, the best first."""
         slopes, values, design = self.slopes, plan.values, self.slopes.fitting.design
         scores, now = slopes.scores(values), slopes.fitting.misfit(values)
@@ -76,7 +78,7 @@ class Polisher:
                         gains[path, value] = round(gain - self.price * effort * 0.6, 6)
         return sorted((one for one in gains if gains[one] > 0), key=lambda one: -gains[one])
 
-    def _nearby(self, column: Column, start: np.ndarray, base: Values) -> Iterator[np.ndarray]:
+    def _nearby(self, column: StatColumn, start: np.ndarray, base: Values) -> Iterator[np.ndarray]:
         home = self.slopes.numbers((column,), base)
         steps = [start + count * column.step for count in (1, -1, 2, -2)]
         for raw in (*steps, *(start * ratio**way for ratio in _RATIOS for way in (1, -1))):
@@ -84,7 +86,7 @@ class Polisher:
             within = np.abs(np.log(ends / home)) <= np.log(self.factor) + 1e-9
             yield np.where(within, ends, start)
 
-    def _pruned(self, plan: Plan) -> Plan:
+    def _pruned(self, plan: RepairPlan) -> RepairPlan:
         """Without any single value that later ones have made needless."""
         for path in list(plan.singles):
             other = plan.without_single(path)

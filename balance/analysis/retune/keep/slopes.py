@@ -11,8 +11,8 @@ import numpy as np
 from scipy.sparse import csc_array
 from scipy.special import boxcox, ndtr, ndtri
 
-from balance.analysis.retune.keep.columns import Column, Group
-from balance.analysis.retune.keep.fitting import Array, Fitting, Values
+from balance.analysis.retune.keep.columns import Group, StatColumn
+from balance.analysis.retune.keep.fitting import Array, FittedFights, Values
 
 # Far enough to see past a rule's own rounding.
 _PROBE = 1.3
@@ -32,10 +32,15 @@ class Slopes:
     """How each row's score moves with each value near `values`, from a probe up and one down."""
 
     def __init__(
-        self, fitting: Fitting, columns: Sequence[Column], values: Values, *, both_ways: bool
+        self,
+        fitting: FittedFights,
+        columns: Sequence[StatColumn],
+        values: Values,
+        *,
+        both_ways: bool,
     ) -> None:
-        self.fitting, self.bends = fitting, dict[Column, float]()
-        self.slopes: dict[Column, Any] = {}
+        self.fitting, self.bends = fitting, dict[StatColumn, float]()
+        self.slopes: dict[StatColumn, Any] = {}
         readers, centre = fitting.readers(), _scores(fitting.at(values))
         for column in columns:
             start = self.numbers((column,), values)
@@ -48,7 +53,7 @@ class Slopes:
 
     def _rises(
         self,
-        column: Column,
+        column: StatColumn,
         values: Values,
         end: Array,
         readers: dict[str, list[int]],
@@ -58,9 +63,9 @@ class Slopes:
         rises, paths = np.zeros((len(centre), len(end))), list(column.values)
         for batch in _apart([readers.get(path, []) for path in paths]):
             probe = {paths[place]: column.typed(end[place]) for place in batch}
+            if self.fitting.out_of_time:
+                break
             change = np.nan_to_num(_scores(self.fitting.at({**values, **probe})) - centre)
-            if np.isnan(self.fitting.at({**values, **probe})).any():
-                continue
             for place in batch:
                 rows = readers[paths[place]]
                 rises[rows, place] = change[rows]
@@ -88,7 +93,7 @@ class Slopes:
     def misfits(self, scores: Array, group: Group, start: Array, trying: Array) -> Array:
         return np.linalg.norm(self.errors(scores, group, start, trying), axis=0).round(6)
 
-    def misfits_alone(self, scores: Array, column: Column, start: Array, ends: Array) -> Array:
+    def misfits_alone(self, scores: Array, column: StatColumn, start: Array, ends: Array) -> Array:
         """For each path of a column, the misfit if it alone went to its number in `ends`."""
         fitting, slopes, bend = self.fitting, self.slopes[column].tocoo(), self.bends[column]
         rows, steps = slopes.row, (_bent(ends, bend) - _bent(start, bend))[slopes.col]
@@ -101,7 +106,7 @@ class Slopes:
         return (100 * np.sqrt(np.maximum(0, now.sum() + changes))).round(6)
 
 
-def _probes(column: Column, start: Array, *, both_ways: bool) -> Iterator[Array]:
+def _probes(column: StatColumn, start: Array, *, both_ways: bool) -> Iterator[Array]:
     distance = np.maximum(column.step, np.abs(start) * (_PROBE - 1))
     if column.step < 1 or column.neutral:
         distance = np.maximum(column.step, distance / 2)

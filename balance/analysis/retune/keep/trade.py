@@ -10,13 +10,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from math import inf
 
-from balance.analysis.drift.measures import has_quick_tables
 from balance.analysis.retune import CHARGE
 from balance.analysis.retune.keep.ceilings import with_ceilings
-from balance.analysis.retune.keep.columns import Column
-from balance.analysis.retune.keep.fitting import Fitting
+from balance.analysis.retune.keep.columns import StatColumn
+from balance.analysis.retune.keep.fitting import FittedFights
 from balance.analysis.retune.keep.mending import Mender
-from balance.analysis.retune.keep.plans import FEW_SENTENCES, Plan
+from balance.analysis.retune.keep.plans import FEW_SENTENCES, RepairPlan
 from balance.analysis.retune.keep.requirements import Requirement, cramped, missed
 from balance.analysis.retune.keep.rescaling import Rescaler
 from balance.analysis.retune.keep.singles import Polisher
@@ -27,29 +26,30 @@ from balance.combat.trials import SECOND
 MOSTLY_UNDONE = 0.4
 # A sentence is worth this share of the unrepaired drift, and at least this many points.
 _PRICE, _LEAST_PRICE, _FAITHFUL_DISCOUNT = 0.015, 0.1, 5
-# The work for the column moves, and the shares of it again for each later stage.
-_QUICK_WORK, _SLOW_WORK = 5 * SECOND, 24 * SECOND
+# The column moves get this many trials' work, within bounds; each later stage a share of it again.
+_TRIALS, _LEAST_WORK, _MOST_WORK = 100, 5 * SECOND, 24 * SECOND
 _RESTARTS, _SINGLES, _FAITHFUL = 0.8, 0.12, 0.25
-# Judgements of a claim: for each mending but the first, and for all of those together.
-_JUDGED_ONCE, _JUDGED_IN_ALL = 1_500, 4_500
+# Judging a claim is counted as this many fights. Each mending but the first may take a third of
+# the work of all of them. Past `_SLOW_CLAIM`, mending tries hits alone before it tries everything.
+_A_CLAIM, _MENDING, _SLOW_CLAIM = 3, 5 * SECOND, SECOND // 100
 # What a broken claim is likely to cost, in sentences.
 _A_BREAK = 2
 _SUSPECTS = 3
 
 
 @dataclass(frozen=True)
-class Trade:
+class TradeOff:
     """`plans` begin with the recommended one. Each of `blockers` has the best plan without it."""
 
-    plans: Sequence[Plan]
-    blockers: dict[Requirement, Plan]
+    plans: Sequence[RepairPlan]
+    blockers: dict[Requirement, RepairPlan]
 
 
 class Planner:
     def __init__(
         self,
-        fitting: Fitting,
-        columns: Sequence[Column],
+        fitting: FittedFights,
+        columns: Sequence[StatColumn],
         limits: Limits,
         factor: float,
         needs: Sequence[Requirement],
@@ -59,11 +59,16 @@ class Planner:
         self.needs, self.progress, self.interrupted = needs, progress, False
         dearness = max(limits.charge / CHARGE, 0.01)
         self.price = max(_LEAST_PRICE, _PRICE * fitting.misfit({})) * dearness
-        self.work = _QUICK_WORK if has_quick_tables(fitting.design) else _SLOW_WORK
+        self.work = min(max(_TRIALS * fitting.full_work, _LEAST_WORK), _MOST_WORK)
         fitting.allow(self.work)
         self.rescaler = Rescaler(fitting, columns, progress)
-        self._menders: dict[Plan, Mender] = {}
-        self._judged = 0
+        self._menders: dict[tuple[RepairPlan, int], Mender] = {}
+        claim_work = _A_CLAIM * fitting.measurer.typical
+        self._judged, self._most_judged = 0, _MENDING / claim_work
+        self._mending_paths = [list(limits.spans)]
+        if claim_work > _SLOW_CLAIM:
+            hits = f".{fitting.design.system.hits_stat}"
+            self._mending_paths.insert(0, [path for path in limits.spans if path.endswith(hits)])
 
     @contextmanager
     def _until_interrupted(self) -> Iterator[None]:
@@ -75,8 +80,8 @@ class Planner:
                 raise
             self.interrupted, self.fitting.deadline = True, 0
 
-    def trade(self, *, with_faithful: bool) -> Trade:
-        steps, done, blockers = [Plan()], list[Plan](), dict[Requirement, Plan]()
+    def trade(self, *, with_faithful: bool) -> TradeOff:
+        steps, done, blockers = [RepairPlan()], list[RepairPlan](), dict[Requirement, RepairPlan]()
         with self._until_interrupted():
             self._rescale(steps)
         best = self._least_breaking(steps.pop())
@@ -91,12 +96,12 @@ class Planner:
                 blockers = self._blockers(best, min(done, key=self._cost), refused)
             if done and with_faithful:
                 done += self._faithful(best, min(done, key=self._cost))
-        return Trade(sorted(done, key=self._cost), blockers)
+        return TradeOff(sorted(done, key=self._cost), blockers)
 
-    def _rescale(self, steps: list[Plan]) -> None:
+    def _rescale(self, steps: list[RepairPlan]) -> None:
         """Extend `steps` by ever better plans of column moves."""
         fitting, rescaler = self.fitting, self.rescaler
-        for plan in rescaler.improved(Plan(), self.price):
+        for plan in rescaler.improved(RepairPlan(), self.price):
             steps.append(plan)
         # Longer or shorter fights may pay only once the strengths have followed.
         fitting.allow(_RESTARTS * self.work)
@@ -109,16 +114,16 @@ class Planner:
                 steps.append(plan)
         rescaler.freshen(steps[-1])
 
-    def _with_ceilings(self, plan: Plan) -> Plan:
+    def _with_ceilings(self, plan: RepairPlan) -> RepairPlan:
         return with_ceilings(plan, self.fitting.design, self.needs, self.limits.locked)
 
-    def _least_breaking(self, best: Plan) -> Plan:
-        """The column moves ignore the claims, so one that is nearly as good may need less mending."""
+    def _least_breaking(self, best: RepairPlan) -> RepairPlan:
+        """Column moves ignore the claims, so a plan that is nearly as good may break fewer."""
         plans = [self._with_ceilings(best)]
         if missed(self.needs, plans[0].values):
             plans += map(self._with_ceilings, self.rescaler.runners_up(best))
 
-        def cost(plan: Plan) -> float:
+        def cost(plan: RepairPlan) -> float:
             breaks = len(missed(self.needs, plan.values))
             return self._cost(plan) + self.price * _A_BREAK * breaks
 
@@ -127,10 +132,10 @@ class Planner:
     def _polisher(self, price: float, needs: Sequence[Requirement]) -> Polisher:
         return Polisher(self.rescaler.slopes, self.factor, needs, price)
 
-    def _cost(self, plan: Plan) -> float:
+    def _cost(self, plan: RepairPlan) -> float:
         return self._polisher(self.price, self.needs).cost(plan)
 
-    def _may_compete(self, plan: Plan, done: list[Plan]) -> bool:
+    def _may_compete(self, plan: RepairPlan, done: list[RepairPlan]) -> bool:
         """Whether a plan with fewer column moves may come out shorter or cheaper once mended."""
         if not done:
             return True
@@ -140,18 +145,24 @@ class Planner:
         return (is_short or is_cheap) and not self.fitting.out_of_time
 
     def _mended(
-        self, plan: Plan, needs: Sequence[Requirement], *, essential: bool = False
-    ) -> Plan | None:
+        self, plan: RepairPlan, needs: Sequence[Requirement], *, essential: bool = False
+    ) -> RepairPlan | None:
         """A plan that meets every need, with room unless that costs too much."""
-        if plan not in self._menders:
-            self.progress(f"Drift {self.fitting.drift(plan.values):.1f}: mending the claims")
-            slopes, paths = self.rescaler.slopes, list(self.limits.spans)
-            self._menders[plan] = Mender(plan, slopes, paths, self.factor, self.price)
-        mender = self._menders[plan]
+        self.progress(f"Drift {self.fitting.drift(plan.values):.1f}: mending the claims")
+        for stage, paths in enumerate(self._mending_paths):
+            if (plan, stage) not in self._menders:
+                mender = Mender(plan, self.rescaler.slopes, paths, self.factor, self.price)
+                self._menders[plan, stage] = mender
+            if found := self._with_room(self._menders[plan, stage], needs, essential=essential):
+                return found
+        return None
 
-        def within_allowance(wanted: Sequence[Requirement]) -> Plan | None:
-            left = 0 if self.fitting.out_of_time else _JUDGED_IN_ALL - self._judged
-            before, found = mender.judged, mender.mended(wanted, min(_JUDGED_ONCE, left))
+    def _with_room(
+        self, mender: Mender, needs: Sequence[Requirement], *, essential: bool
+    ) -> RepairPlan | None:
+        def within_allowance(wanted: Sequence[Requirement]) -> RepairPlan | None:
+            left = 0 if self.fitting.out_of_time else self._most_judged - self._judged
+            before, found = mender.judged, mender.mended(wanted, min(self._most_judged / 3, left))
             self._judged += mender.judged - before
             return found
 
@@ -166,7 +177,9 @@ class Planner:
                     wanted.append(tight.roomy)
         return min(options, key=self._cost)
 
-    def _finish(self, mended: Plan | None, done: list[Plan]) -> dict[Requirement, float]:
+    def _finish(
+        self, mended: RepairPlan | None, done: list[RepairPlan]
+    ) -> dict[Requirement, float]:
         """Add to `done` the plan, with and without the single values that pay."""
         if mended is None:
             return {}
@@ -178,13 +191,13 @@ class Planner:
         return refused
 
     def _polished(
-        self, plan: Plan, price: float, needs: Sequence[Requirement], most_sentences: int
-    ) -> tuple[Plan, dict[Requirement, float]]:
+        self, plan: RepairPlan, price: float, needs: Sequence[Requirement], most_sentences: int
+    ) -> tuple[RepairPlan, dict[Requirement, float]]:
         self.progress(f"Drift {self.fitting.drift(plan.values):.1f}: trying single values")
         self.fitting.allow(_SINGLES * self.work)
         return self._polisher(price, needs).polished(plan, most_sentences)
 
-    def _faithful(self, best: Plan, recommended: Plan) -> list[Plan]:
+    def _faithful(self, best: RepairPlan, recommended: RepairPlan) -> list[RepairPlan]:
         fitting, price = self.fitting, self.price / _FAITHFUL_DISCOUNT
         if fitting.misfit(recommended.values) < self.price:
             return []
@@ -197,8 +210,8 @@ class Planner:
         return [start, self._polished(start, price, self.needs, 2 * FEW_SENTENCES)[0]]
 
     def _blockers(
-        self, best: Plan, recommended: Plan, refused: dict[Requirement, float]
-    ) -> dict[Requirement, Plan]:
+        self, best: RepairPlan, recommended: RepairPlan, refused: dict[Requirement, float]
+    ) -> dict[Requirement, RepairPlan]:
         """The relationships and laws without any one of which a repair would be far better."""
         fitting, found = self.fitting, {}
         drift = fitting.drift(recommended.values)

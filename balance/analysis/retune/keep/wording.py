@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from balance.analysis.retune.keep.columns import Column
+from balance.analysis.retune.keep.columns import StatColumn
 from balance.analysis.retune.keep.curves import LOGARITHM, Curve
 from balance.analysis.retune.keep.plans import Ceiling, ColumnMove
 from balance.analysis.retune.sentences import path_label, shown, stat_label
@@ -37,7 +37,7 @@ def _figure(number: float) -> str:
     )
 
 
-def _subject(design: Design, columns: Iterable[Column]) -> str:
+def _subject(design: Design, columns: Iterable[StatColumn]) -> str:
     stats = [stat_label(design, c.name[2:]) for c in columns if c.kind != "modifier"]
     rules = [column.name for column in columns if column.kind == "modifier"]
     units = [f"every unit's {_joined(stats)}"] if stats else []
