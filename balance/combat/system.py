@@ -188,7 +188,7 @@ def rule_warnings(design: "Design") -> tuple[str, ...]:
 
 @runtime_checkable
 class DuelBatches(Protocol):
-    """A system that can fight many duels at once, far quicker than one at a time."""
+    """A round robin that can also fight chosen pairs at once, without the rest of the table."""
 
     def duel_wins(
         self, design: "Design", pairs: Sequence[tuple[str, str]], when: tuple[str, ...]

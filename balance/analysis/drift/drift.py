@@ -80,6 +80,7 @@ class DriftGauge:
 
     def __init__(self, reference: Design, changed: Design, book: Book) -> None:
         self.original, self.changed, self._book = reference, changed, book
+        self._known: dict[frozenset[tuple[str, Any]], Drift] = {}
 
     @cached_property
     def reference(self) -> Reference:
@@ -96,6 +97,12 @@ class DriftGauge:
         return measurer.figures(design, self.reference.fights)
 
     def drift(self, repaired: Design) -> Drift:
+        edits = frozenset((p, repaired.values[p]) for p in changed_paths(self.changed, repaired))
+        if edits not in self._known:
+            self._known[edits] = self._drift(repaired)
+        return self._known[edits]
+
+    def _drift(self, repaired: Design) -> Drift:
         reference, after = self.reference, self._figures(repaired, self.changed, self._unrepaired)
         fights = map(DriftedFight, reference.fights, reference.before, self._unrepaired, after)
         known = (one for one in fights if not isnan(one.before + one.unrepaired + one.repaired))

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from math import inf, nan
 from statistics import fmean
 from typing import Literal, cast
 
 from balance.combat.fight import Fight, Fighter
 from balance.combat.outcome import Side
-from balance.combat.system import DuelBatches
+from balance.combat.system import DuelBatches, RoundRobin
 from balance.combat.trials import Trials
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer, TooLarge
@@ -60,7 +61,9 @@ class Measurer:
     def __init__(self, original: Design, typical: float = _SETTING_UP) -> None:
         self.original, self.typical = original, typical
         self.trials = Trials(original, exact_size=0)
-        self.has_batches = isinstance(original.system, DuelBatches)
+        self.has_batches = (
+            isinstance(original.system, RoundRobin) and original.system.sheet.army == 1
+        )
 
     @property
     def work(self) -> float:
@@ -89,7 +92,7 @@ class Measurer:
         self, design: Design, fights: Sequence[ReferenceFight], most_work: float = inf
     ) -> dict[int, float | None]:
         """By place in `fights`, the win chance of each duel that is quicker in a batch."""
-        system, found = design.system, dict[int, float | None]()
+        found: dict[int, float | None] = {}
         if not self.has_batches:
             return found
         batches: dict[tuple[str, ...], dict[int, tuple[str, str]]] = {}
@@ -107,7 +110,7 @@ class Measurer:
             self.trials.work += work
             # One duel at fault spoils its batch, and then each is left to be fought on its own.
             with suppress(TooLarge, BadInput):
-                wins = cast(DuelBatches, system).duel_wins(design, list(pairs.values()), when)
+                wins = _duel_wins(design, list(pairs.values()), when)
                 found |= zip(pairs, wins, strict=True)
         return found
 
@@ -130,6 +133,16 @@ class Measurer:
     def figures(self, design: Design, fights: Sequence[ReferenceFight]) -> list[float]:
         """Each fight's figure. An attack that is no longer allowed wins and costs nothing."""
         return [figure or 0.0 for figure in self.many(design, fights)]
+
+
+def _duel_wins(
+    design: Design, pairs: Sequence[tuple[str, str]], when: tuple[str, ...]
+) -> Sequence[float | None]:
+    if isinstance(design.system, DuelBatches):
+        return design.system.duel_wins(design, pairs, when)
+    units = {unit: place for place, unit in enumerate(dict.fromkeys(chain(*pairs)))}
+    rows = cast(RoundRobin, design.system).round_robin(design, list(units), Fight((), (), when))
+    return [rows[units[attacker]][units[defender]] for attacker, defender in pairs]
 
 
 def _as_damaged(design: Design, reference: Design, fight: Fight) -> Fight:

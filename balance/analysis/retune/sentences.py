@@ -10,10 +10,12 @@ def stat_label(design: Design, field: str) -> str:
 
 
 def path_label(design: Design, path: str) -> str:
+    if path in design.rule_paths:
+        return path
     unit, _, field = path.partition(".")
-    return (
-        path if path in design.rule_paths else f"{design.name(unit)}'s {stat_label(design, field)}"
-    )
+    name = design.name(unit)
+    owner = f"{name}'" if name.endswith("s") else f"{name}'s"
+    return f"{owner} {stat_label(design, field)}"
 
 
 def shown(design: Design, path: str, value: Value) -> str:

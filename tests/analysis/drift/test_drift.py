@@ -52,7 +52,7 @@ def test_a_fight_that_cannot_be_worked_out_is_left_out_and_counted(game):
 
 
 def test_stack_battles_are_a_stated_sample_of_armies_of_equal_price(monkeypatch):
-    monkeypatch.setattr(fights, "MOST_ONE_BY_ONE", 30)
+    monkeypatch.setattr(fights, "MOST_FIGHTS", 30)
     game = balance.load("another-world")
     found, price = drift(game, game.variant("low-luck")), game.design.system.price
     assert "a sample (seed 0) of 30 battles" in found.says

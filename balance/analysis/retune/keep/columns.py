@@ -22,7 +22,7 @@ from balance.design.stats import finest_place, held, is_number
 Kind = Literal["stat", "detail", "modifier"]
 # A number under [combat] that this share of the fights read is the rule itself.
 _NEARLY_ALL = 0.9
-_MOST_FOR_PAIRS = 5
+_MOST_FOR_PAIRS, _MOST_TOGETHER = 5, 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,8 +180,9 @@ def _groups(
     }
     yield tuple(column for column in stats if column.name in attacks)
     whole = [column for column in stats if column.step >= 1]
-    yield tuple(column for column in whole if column.name != f"*.{system.hits_stat}")
-    yield tuple(whole)
+    if len(whole) <= _MOST_TOGETHER:
+        yield tuple(column for column in whole if column.name != f"*.{system.hits_stat}")
+        yield tuple(whole)
     yield tuple(column for column in stats if column.step < 1)
     if len(whole) <= _MOST_FOR_PAIRS:
         yield from combinations(whole, 2)

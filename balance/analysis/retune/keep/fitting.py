@@ -62,6 +62,7 @@ class FittedFights:
         self.design, self.deadline, self._most_work = design, deadline, inf
         self.measurer = measurer = Measurer(reference.design, reference.typical_work)
         self._recent: dict[tuple[Any, ...], Array] = {}
+        self.sampled = reference.sampled
         counted = _counted(reference, measurer)
         before = counted | _extra(reference, measurer, design)
         work, figures = self.work, measurer.figures(design, list(before))
@@ -154,6 +155,12 @@ class FittedFights:
         squares = np.sum(self.weights * (self.at(values, every) - self.before) ** 2)
         # Rounded, so that the last bits of a float never choose between two repairs.
         return inf if np.isnan(squares) else round(100 * float(np.sqrt(every * squares)), 6)
+
+    def is_luck(self, old: Values, new: Values) -> bool:
+        """Whether a gain on a sample rests on so few fights that another sample may not show it."""
+        squares = [self.weights * (self.at(values) - self.before) ** 2 for values in (old, new)]
+        gains = np.sort(squares[0] - squares[1])
+        return self.sampled and bool(gains[:-2].sum() < gains.sum() / 4)
 
     def drift(self, values: Values) -> float:
         squares = np.mean((self.at(values) - self.before)[: self.counted] ** 2)

@@ -13,11 +13,12 @@ from balance.analysis.retune.keep.curves import LOGARITHM, Curve
 from balance.analysis.retune.keep.fitting import Array, FittedFights
 from balance.analysis.retune.keep.plans import ColumnMove, RepairPlan
 from balance.analysis.retune.keep.slopes import Slopes
+from balance.analysis.retune.keep.walking import walked
 from balance.combat.trials import SECOND
 
 MOST_MOVES = 5
 _GROUPS_FOUGHT, _GROUPS_FITTED, _GROUPS_GATHERED, _REGROUPED_FOUGHT = 4, 2, 6, 3
-_REFINEMENTS = 8
+_REFINEMENTS, _MOVES_WALKED, _GROUPS_WALKED = 8, 2, 6
 _SCREENING_WORK = SECOND // 5
 # The root mean square change in the values' logs past which slopes are out of date.
 _FAR = 0.3
@@ -38,6 +39,9 @@ class Rescaler:
         self._simple_moves = cache(lambda group: self._distinct(group, curves.simple_curves(group)))
         self._fought: set[tuple[ColumnMove, ...]] = set()
         self._costs: dict[RepairPlan, float] = {}
+        self._every = max(
+            1, min(int(fitting.full_work / _SCREENING_WORK), len(fitting.bouts) // 60)
+        )
         self._take_slopes(RepairPlan())
 
     def _take_slopes(self, plan: RepairPlan) -> None:
@@ -89,6 +93,8 @@ class Rescaler:
         if plan.moves and refit:
             yield (plan := self._refined(plan))
         while len(plan.moves) < MOST_MOVES and not self.fitting.spent:
+            if self.fitting.misfit(plan.values) < price:
+                return
             self.progress(f"Drift {self.fitting.drift(plan.values):.1f}: trying whole columns")
             if not (grown := self._best(self._additions(plan))):
                 return
@@ -103,7 +109,9 @@ class Rescaler:
     def _refined(self, plan: RepairPlan) -> RepairPlan:
         failures = 0
         for _ in range(_REFINEMENTS):
-            if failures == 2 or not (other := self._best(self._alterations(plan))):
+            if failures == 2 or not self.fitting.misfit(plan.values):
+                break
+            if not (other := self._best(self._alterations(plan))):
                 break
             if self.cost(other) < self.cost(plan):
                 plan, failures = other, 0
@@ -118,9 +126,8 @@ class Rescaler:
             return None
         plans = list({plan.moves: plan for plan in plans}.values())
         self._fought.update(plan.moves for plan in plans)
-        every = min(int(self.fitting.full_work / _SCREENING_WORK), len(self.fitting.bouts) // 60)
-        if every > 1:
-            plans = sorted(plans, key=lambda plan: self.cost(plan, every))[:2]
+        if self._every > 1:
+            plans = sorted(plans, key=lambda plan: self.cost(plan, self._every))[:2]
         self._costs |= {plan: self.cost(plan) for plan in plans}
         return min(plans, key=self._costs.__getitem__, default=None)
 
@@ -134,7 +141,10 @@ class Rescaler:
             if (found := self._ranked(plan, scores, None, self._simple_moves(group)))
         }
         best = sorted(ranked, key=lambda group: ranked[group][0][0])
-        seeds = (one.moves[-1] for group in best[:_GROUPS_GATHERED] for _, one in ranked[group][:3])
+        walks = self._walks(plan, best) if len(plan.moves) < _MOVES_WALKED else []
+        yield from walks
+        seeds = [one.moves[-1] for group in best[:_GROUPS_GATHERED] for _, one in ranked[group][:3]]
+        seeds += (one.moves[-1] for one in walks)
         gathered = sorted((self._gathered(plan, scores, None, m) for m in seeds), key=itemgetter(0))
         hopeful = {one.moves: one for cost, one in gathered if cost < self.cost(plan) + self.price}
         yield from list(hopeful.values())[:_REGROUPED_FOUGHT]
@@ -145,6 +155,17 @@ class Rescaler:
             if place < _GROUPS_FITTED:
                 fitted = self._ranked(plan, scores, None, self._fitted(plan, scores, group))
                 yield from (one for cost, one in fitted[:1] if cost < ranked[group][0][0])
+
+    def _walks(self, plan: RepairPlan, likeliest: Sequence[Group]) -> list[RepairPlan]:
+        def misfit(other: RepairPlan) -> float:
+            return self.fitting.misfit(other.values, self._every)
+
+        plain = [group for group in likeliest if group in self.groups and not group[0].neutral]
+        found: list[RepairPlan] = []
+        for group in plain[:_GROUPS_WALKED]:
+            if not self.fitting.spent:
+                found += walked(plan, group, misfit)
+        return sorted(found, key=misfit)[:_GROUPS_FOUGHT]
 
     def _alterations(self, plan: RepairPlan) -> Iterator[RepairPlan]:
         """Each move with another curve, or with one column more or fewer, or dropped."""

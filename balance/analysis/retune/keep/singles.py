@@ -49,7 +49,8 @@ class Polisher:
             options = [plan]
             for path, value in likely:
                 other = plan.setting(path, value, fitting.design)
-                if self.cost(other) < self.cost(plan):
+                is_luck = fitting.is_luck(plan.values, other.values)
+                if not is_luck and self.cost(other) < self.cost(plan):
                     in_the_way = missed(self.needs, other.values)
                     gain = fitting.drift(plan.values) - fitting.drift(other.values)
                     refused |= {one: max(gain, refused.get(one, 0)) for one in in_the_way}

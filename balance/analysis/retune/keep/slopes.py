@@ -15,7 +15,7 @@ from balance.analysis.retune.keep.columns import Group, StatColumn
 from balance.analysis.retune.keep.fitting import Array, FittedFights, Values
 
 # Far enough to see past a rule's own rounding.
-_PROBE = 1.3
+_PROBE = 1.2
 _SURE = 1e-5
 _BENDS = (0, 0.5, 1)
 

@@ -27,7 +27,7 @@ MOSTLY_UNDONE = 0.4
 # A sentence is worth this share of the unrepaired drift, and at least this many points.
 _PRICE, _LEAST_PRICE, _FAITHFUL_DISCOUNT = 0.015, 0.1, 5
 # The column moves get this many trials' work, within bounds; each later stage a share of it again.
-_TRIALS, _LEAST_WORK, _MOST_WORK = 100, 5 * SECOND, 24 * SECOND
+_TRIALS, _LEAST_WORK, _MOST_WORK = 100, 5 * SECOND, 32 * SECOND
 _RESTARTS, _SINGLES, _FAITHFUL = 0.8, 0.12, 0.25
 # Judging a claim is counted as this many fights. Each mending but the first may take a third of
 # the work of all of them. Past `_SLOW_CLAIM`, mending tries hits alone before it tries everything.

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+import numpy as np
+
 from balance.analysis.retune.keep.columns import StatColumn
 from balance.analysis.retune.keep.curves import LOGARITHM, Curve
 from balance.analysis.retune.keep.plans import Ceiling, ColumnMove
@@ -45,7 +47,10 @@ def _subject(design: Design, columns: Iterable[StatColumn]) -> str:
 
 
 def _action(design: Design, move: ColumnMove) -> str:
-    curve, what = move.curve, _subject(design, move.columns)
+    curve, what = (
+        move.curve,
+        _subject(design, [c for c in move.columns if c.values.keys() & move.own_values.keys()]),
+    )
     amount = shown(design, next(iter(move.columns[0].values)), abs(curve.offset))
     if (curve.factor, curve.power) == (1, 1):
         return f"{'Raise' if curve.offset > 0 else 'Lower'} {what} by {amount}"
@@ -68,8 +73,10 @@ def column_sentence(design: Design, move: ColumnMove) -> str:
     sentence = _action(design, move)
     if held := [path_label(design, path) for column in move.columns for path in column.held]:
         sentence += f", except {_joined(held)}"
-    if move.curve.offset and any(column.has_zeros for column in move.columns):
+    if move.curve.offset > 0 and any(column.has_zeros for column in move.columns):
         sentence += ", leaving zeros alone"
+    if any(np.any(move.curve(c.array) * np.sign(c.array) < c.step / 2) for c in move.columns):
+        sentence += ", but none to zero"
     pairs = sorted({(design.values[p], value): p for p, value in move.own_values.items()}.items())
     if move.curve.intricacy or move.curve.factor % 1:
         picked = dict.fromkeys(pairs[n * (len(pairs) - 1) // 2] for n in range(3))
