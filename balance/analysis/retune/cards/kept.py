@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from statistics import geometric_mean
 from typing import Any
 
 from balance.analysis.retune.moves import FAR, Blocker
@@ -71,15 +72,20 @@ def _moves(repair: Repair[Any]) -> Table:
 def _trade(repair: Repair[Any]) -> Table:
     named = [(f"Alternative {n}, {o.label}", o) for n, o in enumerate(repair.alternatives, 1)]
     named.append(("Recommended", repair))
-    named.sort(key=lambda one: len(one[1].moves))
+    named.sort(key=lambda one: (len(one[1].moves), -one[1].drift.repaired))
     lines: list[list[Cell | str]] = [
         [Cell(name, badge="holds" if one is repair else ""), *_figures(one)] for name, one in named
     ]
-    return Table(["From fewest edits to most faithful", ">Edits", ">Values", ">Drift"], lines)
+    heads = ["From fewest edits to most faithful", ">Edits", ">Values", ">Moved by", ">Drift"]
+    return Table(heads, lines)
 
 
 def _figures(repair: Repair[Any]) -> list[str]:
-    return [str(len(repair.moves)), f"{len(repair.edits):,}", fixed(repair.drift.repaired, 1)]
+    """Of two repairs with as many edits, the one that keeps the numbers nearer is preferred."""
+    ratios = [max(edit.after / edit.before, edit.before / edit.after) for edit in repair.edits]
+    typical = f"×{fixed(geometric_mean(ratios), 1)}" if ratios else ""
+    drift = fixed(repair.drift.repaired, 1)
+    return [str(len(repair.moves)), f"{len(repair.edits):,}", typical, drift]
 
 
 def _blocker(blocker: Blocker) -> Text:

@@ -21,7 +21,7 @@ _GROUPS_FOUGHT, _GROUPS_FITTED, _GROUPS_GATHERED, _REGROUPED_FOUGHT = 4, 2, 6, 3
 _REFINEMENTS, _MOVES_WALKED, _GROUPS_WALKED = 8, 2, 6
 _SCREENING_WORK = SECOND // 5
 # The root mean square change in the values' logs past which slopes are out of date.
-_FAR = 0.3
+_FAR = 0.4
 _RUNNERS_UP = 6
 
 Ranked = list[tuple[float, RepairPlan]]

@@ -118,7 +118,7 @@ class _Keeping(Generic[G]):
         self.progress("Checking the repair as an edited game")
         plans = self._shown(trade.plans, fitting)[: 1 + alternatives]
         best, *others = (self._verified(plan, fitting, needs) for plan in plans)
-        others.sort(key=lambda other: len(other.moves))
+        others.sort(key=lambda other: (len(other.moves), -other.drift.repaired))
         return replace(
             best,
             label="recommended",
