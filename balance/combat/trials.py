@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import inf, prod
+from time import process_time
 
 from balance.combat.casualties import shares_lost
 from balance.combat.fight import MAX_SIDE, Fight, Fighter
@@ -58,11 +59,13 @@ class Trials:
 
     A fight larger than `exact_size` takes the system's quick way in floats, if it has one.
     `if_sampled`, where given, is why a fight that would be sampled is refused instead.
+    `deadline`, in processor time, is for where a system's count of its work is far too low.
     """
 
     design: Design
     exact_size: float = inf
     most_work: float = inf
+    deadline: float = inf
     if_sampled: str = ""
     show: Callable[[str], None] | None = None
     doing: str = "Fighting"
@@ -77,6 +80,23 @@ class Trials:
         """The least sure of the methods used."""
         order: tuple[Method, ...] = ("sampled", "float")
         return next((one for one in order if one in self.methods), "exact")
+
+    @property
+    def spent(self) -> bool:
+        return self.work > self.most_work or process_time() > self.deadline
+
+    @contextmanager
+    def limited(self, work: float, seconds: float) -> Iterator[None]:
+        """Leave the block quietly once it has done so much more work, or taken so long."""
+        before = self.most_work, self.deadline
+        self.most_work, self.deadline = self.work + work, process_time() + seconds
+        try:
+            yield
+        except TooLarge:
+            if not self.spent:
+                raise
+        finally:
+            self.most_work, self.deadline = before
 
     @contextmanager
     def showing_progress(self) -> Iterator["Trials"]:
@@ -120,7 +140,7 @@ class Trials:
         self, design: Design, fight: Fight, *, losses: bool = False, most_work: float = inf
     ) -> Trial:
         """The same in a changed design, and so not remembered. `most_work` is for this fight."""
-        if self.work > self.most_work or max(len(fight.attackers), len(fight.defenders)) > MAX_SIDE:
+        if self.spent or max(len(fight.attackers), len(fight.defenders)) > MAX_SIDE:
             raise TooLarge(_TOO_MUCH)
         self.fought += 1
         if self.show:

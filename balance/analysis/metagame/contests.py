@@ -17,7 +17,13 @@ from balance.analysis.metagame.equilibria import (
     Pick,
     Standing,
 )
-from balance.analysis.metagame.mixed import MOST_IN_ARMY, MixedArmies, default_budget, settle
+from balance.analysis.metagame.mixed import (
+    MOST_IN_ARMY,
+    MixedArmies,
+    default_budget,
+    lightened,
+    settle,
+)
 from balance.analysis.metagame.mixed_prices import fair_price
 from balance.analysis.metagame.zero_sum import ZeroSum
 from balance.analysis.purchases.armies import Army, counts
@@ -31,7 +37,7 @@ from balance.design.errors import BadInput, NoAnswer, TooLarge, bad_input, whole
 from balance.design.numbers import Number
 
 MOST_UNITS, MOST_MIXED = 80, 30
-_MIXED_WORK = 15 * SECOND
+_MIXED_WORK, _MIXED_SECONDS = 15 * SECOND, 30
 MOST_SIZE = 30
 
 
@@ -151,25 +157,32 @@ def _mixed(
     if funds // min(afforded.values()) > MOST_IN_ARMY:
         raise TooLarge(f"This budget buys over {MOST_IN_ARMY} units. Use a smaller one.")
     armies = MixedArmies(trials, afforded, funds, arena.when, bombard, arena.can_attack)
-    settled = settle(armies, _MIXED_WORK)
+    armies = armies if budget else lightened(armies)
+    settled = settle(armies, _MIXED_WORK, _MIXED_SECONDS)
     mix = dict(sorted(settled.game.mix.items(), key=itemgetter(1), reverse=True))
-    picks = {u: _mixed_pick(armies, settled.game, mix, u) for u in armed if u in afforded}
+    picks = {u: _mixed_pick(armies, settled.game, u) for u in armed if u in armies.prices}
+    unpriced = [pick for pick in picks.values() if pick.verdict != "unopposed"]
+    unpriced.sort(key=lambda pick: -pick.high)
+    with trials.limited(_MIXED_WORK, _MIXED_SECONDS):
+        while unpriced:
+            unit = unpriced[0].id
+            picks[unit] = replace(picks[unit], fair_price=fair_price(armies, mix, unit))
+            del unpriced[0]
     arena.methods, arena.trials.fought = trials.methods, trials.fought
     names = {army: side_name(arena.design, army) for army in mix}
     payoffs = {names[a]: {names[b]: settled.game.payoffs[a][b] for b in mix} for a in mix}
     built = tuple(BuiltArmy(army, armies.price_of(army), rate) for army, rate in mix.items())
-    too_dear = tuple(unit for unit in armed if unit not in afforded)
-    return _Solved(picks, payoffs, Mixture(funds, built, settled.status, settled.tried, too_dear))
+    too_dear = tuple(unit for unit in armed if unit not in armies.prices)
+    left = tuple(pick.id for pick in unpriced)
+    mixture = Mixture(armies.budget, built, settled.status, settled.tried, too_dear, left)
+    return _Solved(picks, payoffs, mixture)
 
 
-def _mixed_pick(
-    armies: MixedArmies, game: ZeroSum[Army], mix: Mapping[Army, float], unit: str
-) -> Pick:
+def _mixed_pick(armies: MixedArmies, game: ZeroSum[Army], unit: str) -> Pick:
     price = armies.prices[unit]
     if len(armies.prices) == 1:
         return Pick(unit, "unopposed", price, 1.0, 1.0)
     spent = {a: float(counts(a).get(unit, 0) * price / armies.price_of(a)) for a in game.payoffs}
     low, high = game.span(spent)
     verdict: Standing = "needed" if low else "optional" if high else "never"
-    fair = fair_price(armies, mix, unit)
-    return Pick(unit, "dominant" if low == 1 else verdict, price, low, high, fair_price=fair)
+    return Pick(unit, "dominant" if low == 1 else verdict, price, low, high)

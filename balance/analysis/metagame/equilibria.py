@@ -68,13 +68,17 @@ class BuiltArmy:
 
 @dataclass(frozen=True)
 class Mixture:
-    """How a contest among mixed armies came out. `too_dear` are the units beyond its budget."""
+    """How a contest among mixed armies came out.
+
+    `too_dear` are the units beyond its budget, and `unpriced` those left when the work ran out.
+    """
 
     budget: Number
     armies: tuple[BuiltArmy, ...]
     status: str
     tried: int
     too_dear: tuple[str, ...]
+    unpriced: tuple[str, ...]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -83,6 +87,7 @@ class Mixture:
             "status": self.status,
             "tried": self.tried,
             "too_dear": list(self.too_dear),
+            "unpriced": list(self.unpriced),
         }
 
 

@@ -13,7 +13,7 @@ from balance.analysis.purchases.shop import Shop
 from balance.combat.fight import Fight
 from balance.combat.guns import bombarding, guns_among
 from balance.combat.outcome import SIDES
-from balance.combat.trials import Trial, Trials
+from balance.combat.trials import SECOND, Trial, Trials
 from balance.design.errors import TooLarge
 from balance.design.numbers import Number
 
@@ -21,6 +21,7 @@ from balance.design.numbers import Number
 LEAST_GAIN, LEAST_SAMPLED_GAIN = 0.001, 0.01
 MOST_IN_ARMY = 100
 _REPLIES_A_ROUND = 2
+_SLOW_FIGHT, _CUT, _MIX = SECOND // 4, 0.7, 3
 
 
 class BothLosses(NamedTuple):
@@ -115,6 +116,23 @@ def default_budget(prices: Sequence[Number], size: int) -> int:
     return ceil(min(wanted, min(10 * size, MOST_IN_ARMY) * min(prices)))
 
 
+def lightened(armies: MixedArmies) -> MixedArmies:
+    """On a smaller budget, if a fight between mixed armies is too slow to search with."""
+    trials, cheapest = armies.trials, min(armies.prices.values())
+    while armies.budget > (smaller := ceil(armies.budget * _CUT)) >= 2 * cheapest:
+        shop, some = Shop(armies.prices, armies.budget, lambda army: 0), list(armies.prices)[:_MIX]
+        share = armies.budget / len(some)
+        army = shop.filled({unit: int(share // armies.prices[unit]) for unit in some}, *some[::-1])
+        work, methods = trials.work, set(trials.methods)
+        armies.losses(army, army)
+        if trials.work - work <= _SLOW_FIGHT:
+            break
+        trials.methods = methods
+        prices = {unit: price for unit, price in armies.prices.items() if price <= smaller}
+        armies = replace(armies, budget=smaller, prices=prices)
+    return armies
+
+
 class Settled(NamedTuple):
     """`status` is "proven" if every army was tried as a reply, and "stopped" if work ran out."""
 
@@ -123,36 +141,32 @@ class Settled(NamedTuple):
     tried: int
 
 
-def settle(armies: MixedArmies, most_work: float) -> Settled:
+def settle(armies: MixedArmies, work: float, seconds: float) -> Settled:
     shop = partial(Shop, armies.prices, armies.budget)
-    payoffs: dict[Army, dict[Army, float]] = {}
     empty = shop(lambda army: 0)
     plain = [empty.filled(counts(army)) for army in empty.of_one_type()]
-    tried, replies, status = set(plain), plain[:1], "stopped"
-    while replies:
-        for army in replies:
-            row = {other: armies.payoff(army, other) for other in payoffs}
-            for other, gain in row.items():
-                payoffs[other][army] = -gain
-            payoffs[army] = row | {army: 0.0}
-        armies.trials.most_work = most_work
-        search = shop(partial(armies.against, ZeroSum(payoffs).mix))
-        try:
-            replies, status = _best_replies(search, plain, list(payoffs), armies.trials)
-        except TooLarge:
-            if armies.trials.work <= most_work:
-                raise
-            replies, status = [], "stopped"
-        finally:
-            armies.trials.most_work = float("inf")
-        tried.update(search.tried)
+    payoffs, searches, status = {plain[0]: {plain[0]: 0.0}}, [], "stopped"
+    with armies.trials.limited(work, seconds):
+        while status == "stopped":
+            searches.append(shop(partial(armies.against, ZeroSum(payoffs).mix)))
+            replies, proven = _best_replies(searches[-1], plain, list(payoffs), armies.trials)
+            for army in replies:
+                row = {other: armies.payoff(army, other) for other in payoffs}
+                for other, gain in row.items():
+                    payoffs[other][army] = -gain
+                payoffs[army] = row | {army: 0.0}
+            if not replies:
+                status = "proven" if proven else "best_found"
+    if status == "stopped" and len(payoffs) == 1:
+        raise TooLarge("These armies take too long to fight. Use a smaller budget or size.")
+    tried = {army for search in searches for army in search.tried}
     return Settled(ZeroSum(payoffs), status, len(tried))
 
 
 def _best_replies(
     shop: Shop, plain: Sequence[Army], known: Sequence[Army], trials: Trials
-) -> tuple[list[Army], str]:
-    """The search widens only while it finds no gain."""
+) -> tuple[list[Army], bool]:
+    """The search widens only while it finds no gain. Also tells if it tried every army."""
 
     def gaining() -> list[Army]:
         best = (army for army in shop.leaders(_REPLIES_A_ROUND) if army not in known)
@@ -163,4 +177,4 @@ def _best_replies(
     if not gaining():
         shop.climb(leaders=1)
     proven = not gaining() and shop.search() and trials.method != "sampled"
-    return gaining(), "proven" if proven else "best_found"
+    return gaining(), proven

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from balance.analysis.retune.limits import Limits, Point
 from balance.claims.book import Book
-from balance.claims.laws import Law, laws
+from balance.claims.laws import Law, cited, laws
 from balance.claims.verdict import SHIPPED_SET, judge
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer
@@ -111,7 +111,8 @@ def _tests(design: Design, book: Book, limits: Limits) -> Iterator[Test]:
         for rule in design.schema.unit_rules:
             if any(f"{unit}.{name}" in limits.spans for name in rule.fields):
                 says = f"{design.name(unit)} stays a legal unit"
-                yield f"{rule.rule}:{unit}", says, "limit", partial(_unit_rule, unit, rule)
+                kind = cited(design, rule.rule) or f"legal-{rule.fields[0]}"
+                yield f"{kind}:{unit}", says, "limit", partial(_unit_rule, unit, rule)
     if varied := [path for path in design.rule_paths if path in limits.spans]:
         yield "rules", "The rules stay valid", "limit", partial(_rules, varied)
 

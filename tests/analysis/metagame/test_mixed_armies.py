@@ -79,8 +79,9 @@ def test_one_aircraft_does_not_shield_an_army_that_infantry_could_attack(game):
 
 
 def test_a_search_that_runs_out_of_work_says_so(monkeypatch):
-    monkeypatch.setattr(contests, "_MIXED_WORK", 1)
-    found = only(STACK, PRICES, budget=26)
+    monkeypatch.setattr(contests, "_MIXED_WORK", 10_000_000)
+    game = priced("red", "blue", "digger", red__worksCost=10, red__hits=1, blue__hits=9)
+    found = game.metagame(mixed=True, budget=300)
     assert found.contests[0].mixture.status == "stopped"
     assert "The search stopped" in repr(found)
 

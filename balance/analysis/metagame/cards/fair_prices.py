@@ -24,7 +24,10 @@ def fair_price_figure(result: Equilibria) -> Figure | None:
     rows: list[Row] = []
     seen: set[tuple[str, str]] = set()
     for contest in result.contests:
-        picks = [pick for pick in contest.picks.values() if pick.verdict != "unopposed"]
+        unpriced = contest.mixture.unpriced if contest.mixture else ()
+        picks = [
+            p for p in contest.picks.values() if p.verdict != "unopposed" and p.id not in unpriced
+        ]
         new = [pick for pick in picks if (pick.id, contest.theatre) not in seen]
         seen |= {(pick.id, contest.theatre) for pick in new}
         if new:

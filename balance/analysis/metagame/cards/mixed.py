@@ -25,7 +25,10 @@ def blocks(result: Equilibria) -> list[Block | None]:
     top, found = result.contests[-1].industry, list[Block | None]()
     for contest in sorted(result.contests, key=lambda one: one.industry != top):
         assert contest.mixture
-        heading = f"{contest.title}, on a budget of {amount(contest.mixture.budget)}"
+        budget = f"budget of {amount(contest.mixture.budget)}"
+        heading = (
+            f"{contest.title}, on a {budget}" if len(result.contests) > 1 else f"On a {budget}"
+        )
         body = _contest(result.design, contest, contest.mixture)
         if contest.industry == top:
             found += [Text(heading, "heading"), *body]
@@ -69,8 +72,7 @@ def _contest(design: Design, contest: Contest, mixture: Mixture) -> list[Block |
             Cell(design.name(pick.id)),
             marked(rate(pick), basis) if pick.high else Cell("never"),
             price_cell(design, pick.id),
-            marked(price_text(pick) or f"over {amount(REACH * pick.price)}", basis),
-            _advice(pick),
+            *_worth(contest, mixture, pick),
         ]
         for pick in picks
         if pick.verdict != "unopposed"
@@ -84,6 +86,14 @@ def _contest(design: Design, contest: Contest, mixture: Mixture) -> list[Block |
         Text(beyond) if mixture.too_dear else None,
         not_judged(design, contest.unarmed),
     ]
+
+
+def _worth(contest: Contest, mixture: Mixture, pick: Pick) -> list[Cell]:
+    """A search that was stopped may have the wrong armies, so it gives no advice."""
+    if pick.id in mixture.unpriced:
+        return [Cell(""), Cell("no time to measure")]
+    worth = marked(price_text(pick) or f"over {amount(REACH * pick.price)}", contest.basis)
+    return [worth, Cell("") if mixture.status == "stopped" else _advice(pick)]
 
 
 def _value(pick: Pick) -> float:
