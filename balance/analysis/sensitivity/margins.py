@@ -113,8 +113,8 @@ class Margins(Result):
             }
             for one in self.margins
         ]
-        told = {"margins": margins, "broken": [stop.id for stop in self.broken]}
-        return told | {"factor": self.factor, "assumes": list(self.basis.assumed)}
+        fields = {"margins": margins, "broken": [stop.id for stop in self.broken]}
+        return fields | {"factor": self.factor, "assumes": list(self.basis.assumed)}
 
 
 def margins(

@@ -29,8 +29,8 @@ class Nudge:
     amount: Fraction | None
 
     def as_json(self) -> dict[str, Any]:
-        told = self.verdict.as_json()
-        return {"to": self.to} | {key: told[key] for key in ("computed", "margin", "verdict")}
+        fields = self.verdict.as_json()
+        return {"to": self.to} | {key: fields[key] for key in ("computed", "margin", "verdict")}
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from balance.analysis.sweep.grid import Axis, size, values_at
-from balance.analysis.sweep.measures import Measure, Reading, read, reason
+from balance.analysis.sweep.measures import Measure, Measurement, read, reason
 from balance.claims.book import Book
 from balance.design.design import Design
 from balance.design.errors import BadInput
 from balance.design.provenance import Basis
 
-Point = tuple[Reading, ...]
+Point = tuple[Measurement, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +30,10 @@ class Job:
         try:
             design = self.design.edit(values_at(self.axes, index))
         except BadInput as error:
-            return (Reading(reason=reason(error)),) * len(self.measures)
+            return (Measurement(reason=reason(error)),) * len(self.measures)
         return tuple(self._slim(read(design, self.book, measure)) for measure in self.measures)
 
-    def _slim(self, reading: Reading) -> Reading:
+    def _slim(self, reading: Measurement) -> Measurement:
         """A swept value is the sweep's own, neither assumed nor edited. Points share a basis."""
         swept = {axis.path for axis in self.axes}
 

@@ -41,7 +41,7 @@ class Measure:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Measurement:
     """One quantity at one point. Without a `value`, `reason` says why.
 
     Only a claim has the rest. Its `limits` are formulas, so they may move from point to point.
@@ -140,7 +140,7 @@ def _number(formula: Formula, names: Vocabulary, arithmetic: ClaimArithmetic) ->
     return int(value) if isinstance(value, bool) else value
 
 
-def read(design: Design, book: Book, measure: Measure) -> Reading:
+def read(design: Design, book: Book, measure: Measure) -> Measurement:
     """Never raises for a user's fault: one point without an answer must not lose the others."""
     reading, arithmetic = design.recording(), ClaimArithmetic()
     names, verdict = Vocabulary(reading, book), None
@@ -149,13 +149,13 @@ def read(design: Design, book: Book, measure: Measure) -> Reading:
         value = _number(parse(measure.formula), names, arithmetic)
     except BalanceError as error:
         word = verdict.verdict if verdict else None
-        return Reading(reason=reason(error), basis=reading.basis(), verdict=word)
+        return Measurement(reason=reason(error), basis=reading.basis(), verdict=word)
     exact = not arithmetic.rounded and (verdict is None or verdict.method == "exact")
     shown = float(value) if arithmetic.rounded else value
     method: Literal["exact", "float"] = "exact" if exact else "float"
     if verdict is None:
-        return Reading(shown, method=method, basis=reading.basis())
-    return Reading(
+        return Measurement(shown, method=method, basis=reading.basis())
+    return Measurement(
         shown,
         verdict.note if verdict.computed is None else "",
         method,

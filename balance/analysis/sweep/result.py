@@ -9,7 +9,7 @@ from typing import Any
 
 from balance.analysis.sweep.grid import Axis, values_at
 from balance.analysis.sweep.job import Point
-from balance.analysis.sweep.measures import Measure, Reading
+from balance.analysis.sweep.measures import Measure, Measurement
 from balance.design.numbers import plain
 from balance.design.provenance import Basis, merged
 from balance.result import Result
@@ -21,8 +21,8 @@ class Series:
     """One quantity at every point, in the grid's order, and in the game as it is `today`."""
 
     measure: Measure
-    readings: tuple[Reading, ...]
-    today: Reading
+    readings: tuple[Measurement, ...]
+    today: Measurement
 
     @property
     def basis(self) -> Basis:
@@ -137,12 +137,12 @@ class Sweep(Result):
 _QUALIFIERS = ("verdict", "margin", "method", "assumes", "reason")
 
 
-def _method(readings: Iterable[Reading]) -> str | None:
+def _method(readings: Iterable[Measurement]) -> str | None:
     used = {reading.method for reading in readings}
     return next((method for method in ("float", "exact") if method in used), None)
 
 
-def _as_json(measure: Measure, one: Reading) -> dict[str, Any]:
+def _as_json(measure: Measure, one: Measurement) -> dict[str, Any]:
     fields = {"value": plain(one.value), "method": one.method, "reason": one.reason}
     if measure.claim:
         limits = list(map(plain, one.limits))

@@ -46,7 +46,7 @@ class Trait(Record):
     manpower: Permille = PER_MILLE
 
 
-class Production(Record):
+class ProductionRules(Record):
     queue: int = Field(ge=1, le=100)
     completions: int = Field(default=1, ge=1, le=100)
     fullIntegration: int = Field(default=100, ge=1, le=1_000)
@@ -101,7 +101,7 @@ class StrikeEffect(Record):
     dropsIndustry: bool = False
 
 
-class Repair(Record):
+class RepairRules(Record):
     city: Annotated[Count, InUnitsOf("hits", is_rate=True)]
     cityIndustry: Industry = 1
 
@@ -115,13 +115,13 @@ class EconomyRules(Record):
     cities: dict[Identifier, CityClass] = Field(default_factory=dict)
     ladder: dict[Identifier, Level] = Field(default_factory=dict)
     traits: dict[Identifier, Trait] = Field(default_factory=dict)
-    production: Production | None = None
+    production: ProductionRules | None = None
     setup: Setup | None = None
     presets: dict[Identifier, Preset] = Field(default_factory=dict)
     conquest: Conquest | None = None
     strikes: Strikes | None = None
     strikeEffects: dict[Identifier, StrikeEffect] = Field(default_factory=dict)
-    repair: Repair | None = None
+    repair: RepairRules | None = None
     flight: Flight | None = None
 
     @model_validator(mode="after")

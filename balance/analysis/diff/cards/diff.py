@@ -101,14 +101,14 @@ def _tiles(diff: Diff) -> Tiles:
     units = len(diff.added_units) + len(diff.removed_units)
     reprinted = sum(one.restated and one.latest.kind == "figure" for one in diff.claims)
     tiles = (
-        ("Values changed", len(diff.values), "", f"and {plural(units, 'unit')}" * bool(units)),
+        ("Values changed", len(diff.values), "", f"and {plural(units, 'unit')}" if units else ""),
         ("Relationships broken", len(diff.broken), "fails", f"{len(diff.mended)} mended"),
         ("Laws newly broken", crossed, "fails", f"{obeyed} mended"),
         ("Figures to reprint", len(diff.reprints), "erratum", f"{reprinted} reprinted"),
         ("Matchups moved", len(diff.matchups), "", f"of {fought}"),
     )
     return Tiles(
-        [(label, Cell(str(n), badge=tone * bool(n), detail=of)) for label, n, tone, of in tiles]
+        [(label, Cell(str(n), badge=tone if n else "", detail=of)) for label, n, tone, of in tiles]
     )
 
 
@@ -129,7 +129,9 @@ def _values(diff: Diff) -> Table:
         for one in diff.values
     ]
     numbers = all(is_number(one.after) for one in diff.values)
-    return Table(["Value", *(">" * numbers + side for side in ("Before", "After"))], lines)
+    return Table(
+        ["Value", *((">" if numbers else "") + side for side in ("Before", "After"))], lines
+    )
 
 
 def _scripts(diff: Diff) -> Iterator[Block]:
@@ -157,7 +159,7 @@ def _side(verdict: Verdict | None) -> Cell:
         return Cell("no value" if verdict and verdict.verdict == "fails" else "–")
     room = margin(verdict)
     room = f"margin {room}" if room and verdict.claim.quoted is None else room
-    detail = ", ".join(filter(None, (room, "float" * (verdict.method == "float"))))
+    detail = ", ".join(filter(None, (room, "float" if verdict.method == "float" else "")))
     return marked(verdict.shown, verdict.basis, detail.replace(" ", "\u00a0"))
 
 
@@ -172,7 +174,9 @@ def _claims(changes: Iterable[ClaimChange]) -> Table:
         lines.append(
             [
                 _named(one.latest),
-                Cell(one.latest.stated, "assumed" * (claim.threshold == "assumed"), detail=was),
+                Cell(
+                    one.latest.stated, "assumed" if claim.threshold == "assumed" else "", detail=was
+                ),
                 _side(one.before),
                 _side(one.after),
                 Cell(word, badge=word if one.after else "unchecked"),

@@ -117,5 +117,5 @@ def sources_table(sources: Sources) -> Table:
     more = len(sources.paths) - _MOST_PATHS
     return Table(
         ["Path", "Value", "Provenance", "Reference"],
-        [*lines, *[f"And {more:,} more."] * (more > 0)],
+        [*lines, *([f"And {more:,} more."] if more > 0 else [])],
     )

@@ -53,5 +53,5 @@ def _table(design: Design, name: str) -> Block:
 def _effects(book: Rulebook, stage: Stage) -> Block:
     steps, more = stage.steps[:_MOST_LINES], len(stage.steps) - _MOST_LINES
     lines = [[marked(step.says, book.design.basis(step.paths))] for step in steps]
-    table = Table([""], [*lines, *[f"And {more:,} more, in rules.toml."] * (more > 0)])
+    table = Table([""], [*lines, *([f"And {more:,} more, in rules.toml."] if more > 0 else [])])
     return Fold(f"{stage.title} ({len(stage.steps):,})", [table], len(steps) <= _SHOWN_OPEN)

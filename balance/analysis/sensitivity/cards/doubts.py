@@ -26,8 +26,8 @@ def _(doubts: Doubts) -> Card:
     blamed = Counter(doubt.path for one in shaky for doubt in one.doubts if doubt.flips)
     tiles = [
         ("Verdicts that read assumed values", Cell(str(len(doubts.claims)))),
-        ("One value could flip", Cell(str(len(shaky)), badge="fails" * bool(shaky))),
-        ("Firm across the bounds", Cell(str(len(firm)), badge="holds" * bool(firm))),
+        ("One value could flip", Cell(str(len(shaky)), badge="fails" if shaky else "")),
+        ("Firm across the bounds", Cell(str(len(firm)), badge="holds" if firm else "")),
     ]
     first = listing((f"{path} ({count})" for path, count in blamed.most_common(6)), 6)
     rest = shaky[_MOST_ROWS:]

@@ -144,7 +144,9 @@ def _draw_end(ax: "Axes", end: End, value: str, x: float, row: int, side: int) -
     words = [value]
     if end.stops:
         ax.plot(x, row, "|", color=palette.VERMILION, mew=2, ms=12, zorder=3)
-        words.append(short(end.stops[0].id, 34) + SIGNS["assumed"] * end.stops[0].assumed)
+        words.append(
+            short(end.stops[0].id, 34) + (SIGNS["assumed"] if end.stops[0].assumed else "")
+        )
     else:
         ax.plot(x, row, ">" if side > 0 else "<", color=palette.GREY, ms=5)
     ax.annotate(

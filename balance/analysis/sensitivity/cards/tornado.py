@@ -27,7 +27,7 @@ def _(tornado: Tornado) -> Card:
         partial(_draw, tornado, drawn),
         1.4 + 0.36 * len(drawn),
     )
-    stated = verdict.stated + SIGNS["assumed"] * (claim.threshold == "assumed")
+    stated = verdict.stated + (SIGNS["assumed"] if claim.threshold == "assumed" else "")
     flips = [lever.path for lever in tornado.levers if lever.flips]
     flipping = f"Enough to flip it: {listing(flips)}." if flips else "No one such move flips it."
     word = "is an erratum" if verdict.verdict == "erratum" else verdict.verdict
@@ -36,8 +36,8 @@ def _(tornado: Tornado) -> Card:
         f"Each number that the claim reads, but for zeros, was moved alone, down and up by "
         f"{number(tornado.percent)}% and by one step at least."
     )
-    method += " Its limit moves too, so the bars show the margin." * tornado.by_margin
-    method += " The claim is not a number, so there are no bars." * (tornado.amount is None)
+    method += " Its limit moves too, so the bars show the margin." if tornado.by_margin else ""
+    method += " The claim is not a number, so there are no bars." if tornado.amount is None else ""
     method += f" No effect: {listing(tornado.idle)}." if tornado.idle else ""
     table = _table(tornado)
     blocks: list[Block | None] = [

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from balance.analysis.sweep.grid import Axis
-from balance.analysis.sweep.measures import Reading
+from balance.analysis.sweep.measures import Measurement
 from balance.analysis.sweep.result import Series, Sweep
 from balance.design.numbers import Number
 from balance.design.stats import is_number
@@ -50,11 +50,11 @@ def limit_label(series: Series) -> str:
     claim = series.measure.claim
     assert claim
     words = {"quoted": "quoted as ", "equals": "equal to "}.get(str(claim.test), "")
-    return short(words + claim.stated, 36) + " (assumed)" * (claim.threshold == "assumed")
+    return short(words + claim.stated, 36) + (" (assumed)" if claim.threshold == "assumed" else "")
 
 
 def today_label(sweep: Sweep) -> str:
-    return "today" + " (assumed)" * bool(sweep.assumed_today)
+    return "today" + (" (assumed)" if sweep.assumed_today else "")
 
 
 def places_of(axis: Axis) -> Grid:
@@ -69,7 +69,7 @@ def place_today(axis: Axis) -> float | None:
 
 
 def grid_of(
-    sweep: Sweep, series: Series, across: Axis, pick: Callable[[Reading], Number | None]
+    sweep: Sweep, series: Series, across: Axis, pick: Callable[[Measurement], Number | None]
 ) -> Grid:
     """A row for each combination of the other paths, with NaN for a gap and numbers in order."""
     picked = (np.nan if (found := pick(one)) is None else float(found) for one in series.readings)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from balance.analysis.sweep.layout import MOST_LINES, NO_PLOT, PlotLayout, layout_of
-from balance.analysis.sweep.measures import Measure, Reading
+from balance.analysis.sweep.measures import Measure, Measurement
 from balance.analysis.sweep.result import Series, Sweep
 from balance.design.errors import NoAnswer
 from balance.design.numbers import Number, number, percent, plural
@@ -80,7 +80,7 @@ def _shown(measure: Measure, value: Number) -> str:
     return percent(value) if measure.in_percent else number(value)
 
 
-def _cell(measure: Measure, one: Reading) -> Cell:
+def _cell(measure: Measure, one: Measurement) -> Cell:
     if one.value is None:
         return Cell("–", tip=one.reason)
     cell = marked(_shown(measure, one.value), one.basis)
@@ -92,7 +92,7 @@ def _summary(sweep: Sweep) -> Table:
     lines = []
     for series in sweep.series:
         measure, claim = series.measure, series.measure.claim
-        answered = [one for one in series.readings if one.value is not None] or [Reading()]
+        answered = [one for one in series.readings if one.value is not None] or [Measurement()]
         ends = (end(answered, key=lambda one: one.value or 0) for end in (min, max))
         line = [
             Cell(measure.name, detail=(claim and claim.says) or ""),
