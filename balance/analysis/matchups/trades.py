@@ -12,6 +12,8 @@ from balance.design.provenance import Basis
 
 # Past this product of two units' hits, fractions are too slow for a whole roster.
 _EXACT_SIZE = 2_500
+# Up to this many, duels are quicker fought one at a time than all together.
+_FEW_UNITS = 12
 
 
 @dataclass(frozen=True)
@@ -45,5 +47,6 @@ def trades(design: Design, units: Sequence[str]) -> dict[tuple[str, str], Trade]
     """Every allowed attack of one of these units on another."""
     pairs = ((a, d) for a in units for d in units)
     with Trials(design, _EXACT_SIZE).showing_progress() as trials:
-        trials.prepare(units)
+        if len(units) > _FEW_UNITS:
+            trials.prepare(units)
         return {pair: found for pair in pairs if (found := trade(trials, *pair))}
