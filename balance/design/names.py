@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from balance.design.design import as_id
 from balance.design.errors import bad_input, quote, unknown
+from balance.design.schema import as_id
 
 
 def title_of(name: str) -> str:

@@ -80,8 +80,9 @@ def _crossed(design: Design, limits: Limits, point: Mapping[str, float]) -> Iter
             yield f"{need}, but zero stays zero."
         elif span is None:
             yield f"{need}, but it is not among the paths to vary."
-        elif not (least := span.real(span.least)) <= value <= (most := span.real(span.most)):
-            yield f"{need}, but the factor limits it to between {typed(least)} and {typed(most)}."
+        elif not span.real(span.least) <= value <= span.real(span.most):
+            least, most = (typed(span.real(end)) for end in (span.least, span.most))
+            yield f"{need}, but the factor limits it to between {least} and {most}."
     for lower, higher in limits.orders:
         if point.get(lower, design.values[lower]) > point.get(higher, design.values[higher]):
             yield f"{lower} would have to pass {higher}, but units of one class keep their order."
