@@ -36,7 +36,7 @@ class Pick:
     makes the change. `instead` is what is built once both players lose a picked unit.
 
     Among mixed armies, `low` and `high` bound its share of the price of the armies, and its
-    `fair_price` is where one more of it is as good a buy as more of them.
+    `fair_price` is where it just pays them to buy one more, in place of as much of the rest.
     """
 
     id: str

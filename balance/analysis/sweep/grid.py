@@ -149,8 +149,11 @@ def _split(text: str) -> Iterator[str]:
     """The parts between commas, leaving alone those inside brackets or quotes."""
     depth = start = 0
     for match in re.finditer(r""""[^"]*"|'[^']*'|[][(),]""", text):
-        depth += (match[0] in "([") - (match[0] in ")]")
-        if match[0] == "," and depth <= 0:
+        if match[0] in "([":
+            depth += 1
+        elif match[0] in ")]":
+            depth -= 1
+        elif match[0] == "," and depth <= 0:
             yield text[start : match.start()]
             start = match.end()
     yield text[start:]

@@ -52,6 +52,13 @@ def test_a_unit_that_is_the_same_but_dearer_is_worth_the_cheaper_price():
     assert (red.fair_price, blue.fair_price) == pytest.approx((20, 20))
 
 
+def test_a_unit_that_no_army_wants_is_not_worth_much_more_than_its_price(game):
+    (contest,) = game.metagame(mixed=True, industry=2, theatre="land", size=2).contests
+    unbuilt = [pick for pick in contest.picks.values() if pick.verdict == "never"]
+    assert "field_gun" in [pick.id for pick in unbuilt]
+    assert all(0 < pick.fair_price < 1.15 * pick.price for pick in unbuilt)
+
+
 def test_guns_are_built_for_their_shells_and_not_for_their_charge(game):
     cheap = game.edit({"field_gun.worksCost": 60, "field_gun.bombardShots": 6})
 

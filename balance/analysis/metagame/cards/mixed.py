@@ -50,8 +50,8 @@ def model(result: Equilibria) -> list[str]:
         f"{percent(LEAST_GAIN, 1)} of the budget, or {percent(LEAST_SAMPLED_GAIN, 0)} if fights "
         "are sampled. A unit may be built only to use up the change, "
         "so try another budget before you act on a small share.",
-        "A unit's worth is the price at which one more of it gains as much as that price spent on "
-        "more of the armies that are built. So it is relative to them: if they are too cheap, "
+        "A unit's worth is the price at which it just pays the armies that are built to buy one "
+        "more, giving up that much of the rest. So it is relative to them: if they are too cheap, "
         f"everything else looks too dear. Within {percent(NEAR, 0)} of its price counts as fair.",
     ]
 
@@ -104,8 +104,8 @@ def _advice(pick: Pick) -> Cell:
     """A unit that is built is never called too dear, nor one that is not too cheap."""
     if pick.verdict == "dominant":
         return Cell("nothing else is built", badge="fails")
-    if pick.high and _value(pick) > 1 + NEAR:
-        return Cell("too cheap", badge="fails")
+    if _value(pick) > 1 + NEAR:
+        return Cell("too cheap", badge="fails") if pick.high else Cell("a poor fit for this budget")
     if not pick.high and _value(pick) < 1 - NEAR:
         return Cell("too dear for its fighting", badge="erratum")
     return Cell("earns its price", badge="holds") if pick.high else Cell("close to being built")
