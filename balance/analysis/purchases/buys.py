@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from balance.analysis.matchups.table import shortlist
 from balance.analysis.purchases.armies import Army, counts, on_offer, purchase_trials, read_army
-from balance.analysis.purchases.worth import Gain, Yardstick, guns_charging, yardstick
+from balance.analysis.purchases.worth import AddedWorth, Yardstick, guns_charging, yardstick
 from balance.combat.fight import Words, read_conditions
 from balance.combat.guns import read_bombard
 from balance.combat.outcome import Method
@@ -35,7 +35,7 @@ class Offer:
     id: str
     tier: int
     price: Number
-    gains: Mapping[Seat, Gain]
+    gains: Mapping[Seat, AddedWorth]
 
     def value(self, seat: Seat) -> float:
         """Its worth over its price: 1 is as good as more of the army."""
@@ -232,7 +232,7 @@ def buys(
     if not units:
         raise NoAnswer("No unit that fights beside this army is on offer.")
     units, left_out = shortlist(design, units, MOST_OFFERS)
-    sticks, gains = dict[Seat, Yardstick](), dict[Seat, dict[str, Gain | None]]()
+    sticks, gains = dict[Seat, Yardstick](), dict[Seat, dict[str, AddedWorth | None]]()
     seats = [Seat(one, defending) for defending in (False, True) for one in (OPEN, *grounds)]
     with trials.showing_progress():
         for number, seat in enumerate(seats, 1):

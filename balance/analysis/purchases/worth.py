@@ -38,7 +38,7 @@ _WALKOVER = 0.999
 
 
 @dataclass(frozen=True)
-class Gain:
+class AddedWorth:
     """The army's chance against `enemy`, without the unit and with it.
 
     `at_least` says that the measure ran out first.
@@ -71,7 +71,7 @@ class Yardstick:
     def _with_more(self, more: int) -> Army:
         return in_proportion(self.army, len(self.army) + more)
 
-    def gain(self, unit: str) -> Gain | None:
+    def gain(self, unit: str) -> AddedWorth | None:
         """None if it is no buy for this seat, and where no one unit can change the result."""
         design, opposition = self.opposition.design, self.opposition
         if not serves(design, unit, opposition.enemy, opposition.defending):
@@ -84,7 +84,10 @@ class Yardstick:
             return replace(self, opposition=self.against(size)).gain(unit)
         if chance <= _EDGE or self.chance >= 1 - _EDGE:
             return None
-        wanted, found = _log_odds(chance), partial(Gain, opposition.enemy, self.chance, chance)
+        wanted, found = (
+            _log_odds(chance),
+            partial(AddedWorth, opposition.enemy, self.chance, chance),
+        )
 
         def level(more: int) -> float:
             return _log_odds(opposition.chance(self._with_more(more)))
@@ -152,7 +155,7 @@ class Addition:
     defending: bool
     enemy: Army
     before: float
-    gain: Gain | None
+    gain: AddedWorth | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -216,6 +219,6 @@ def worth(
     )
 
 
-def _addition(stick: Yardstick, gain: Gain | None) -> Addition:
+def _addition(stick: Yardstick, gain: AddedWorth | None) -> Addition:
     enemy, before = (gain.enemy, gain.before) if gain else (stick.opposition.enemy, stick.chance)
     return Addition(stick.army, stick.opposition.defending, enemy, before, gain)

@@ -26,9 +26,9 @@ def priced(*units, **edits):
 class Brawl:
     """Another combat system, with no domains or tiers: each side fells its total of punch."""
 
-    cost_stat, tier_stat, free_repair = "gold", "tier", False
+    cost_stat, tier_stat, free_repair = "cost", "tier", False
     hits_stat = "hits"
-    stats: ClassVar = {"gold": Stat("cost", 1, 1000)}
+    stats: ClassVar = {"cost": Stat("cost", 1, 1000)}
 
     def __init__(self, method):
         self.method = method
@@ -37,7 +37,7 @@ class Brawl:
         return {}
 
     def price(self, design, unit):
-        return design[f"{unit}.gold"]
+        return design[f"{unit}.cost"]
 
     def solve(self, design, fight):
         sides = fight.attackers, fight.defenders
@@ -53,10 +53,10 @@ class Brawl:
 
 
 def brawl(method="exact", **units):
-    """Each unit is (gold, punch)."""
+    """Each unit is (cost, punch)."""
     values = {}
-    for unit, (gold, punch) in units.items():
+    for unit, (cost, punch) in units.items():
         values |= {f"{unit}.id": unit, f"{unit}.name": unit.title()}
-        values |= {f"{unit}.gold": gold, f"{unit}.punch": punch}
+        values |= {f"{unit}.cost": cost, f"{unit}.punch": punch}
     schema = schema_of(FEATURES, "stack")
     return Design(Brawl(method), schema, "brawl", tuple(units), (), values, {})

@@ -84,7 +84,9 @@ def test_a_failed_save_leaves_the_old_file(game, tmp_path, monkeypatch, save, na
     (tmp_path / name).write_text("old")
     monkeypatch.setattr(Path, "replace", full)
     with pytest.raises(BadInput, match="no space"):
-        getattr(game.sweep("assault.win", {"infantry.def": "3..4"}), save)(tmp_path / name)
+        getattr(game.sweep("assault.win", {"infantry.def": "3..4"}), save)(
+            tmp_path / name, force=True
+        )
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 from balance.analysis.purchases.armies import serves
 from balance.analysis.purchases.budget import BestBuy, Purchase
 from balance.analysis.purchases.least import MOST_ATTACKERS, LeastArmy
-from balance.analysis.purchases.worth import Addition, Gain, Worth
+from balance.analysis.purchases.worth import AddedWorth, Addition, Worth
 from balance.combat.fight import side_name
 from balance.design.numbers import amount, fixed, percent, plural
 from balance.render.blocks import Card, Cell, Table, Text, card
@@ -19,7 +19,7 @@ WORTH = (
 )
 
 
-def worth_text(gain: Gain, per: float = 1, places: int = 0) -> str:
+def worth_text(gain: AddedWorth, per: float = 1, places: int = 0) -> str:
     return ("≥" if gain.at_least else "") + fixed(gain.worth / per, places)
 
 

@@ -22,7 +22,7 @@ from balance.analysis.retune.keep.explaining import explained
 from balance.analysis.retune.keep.fitting import FittedFights, Values
 from balance.analysis.retune.keep.plans import RepairPlan
 from balance.analysis.retune.keep.requirements import Requirement, missed, requirements
-from balance.analysis.retune.keep.trade import MOSTLY_UNDONE, Planner
+from balance.analysis.retune.keep.trade import MOSTLY_UNDONE, RepairPlanner
 from balance.analysis.retune.limits import Limits, read_limits
 from balance.analysis.retune.moves import FAR, Blocker, Need
 from balance.analysis.retune.repair import Edit, G, Repair, Status
@@ -110,7 +110,7 @@ class _Keeping(Generic[G]):
         columns = movable_columns(fitting, self.chosen, locked)
         wanted = demands(design, self.book, self.limits)
         needs = list(requirements(wanted, design, original, self.book))
-        planner = Planner(fitting, columns, self.limits, self.factor, needs, self.progress)
+        planner = RepairPlanner(fitting, columns, self.limits, self.factor, needs, self.progress)
         trade = planner.trade(with_faithful=alternatives > 0)
         if not trade.plans:
             return None

@@ -45,7 +45,7 @@ class TradeOff:
     blockers: dict[Requirement, RepairPlan]
 
 
-class Planner:
+class RepairPlanner:
     def __init__(
         self,
         fitting: FittedFights,
