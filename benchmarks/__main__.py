@@ -12,7 +12,15 @@ from benchmarks import commands, desk, limits, solvers
 from benchmarks.measure import Failed
 from benchmarks.table import line
 
-TABLES = (solvers.TABLE, commands.TABLE, commands.SHEETS, desk.TABLE, commands.FILES, limits.TABLE)
+TABLES = (
+    solvers.TABLE,
+    commands.TABLE,
+    commands.SHEETS,
+    desk.TABLE,
+    desk.WRITTEN,
+    commands.FILES,
+    limits.TABLE,
+)
 LIBRARIES = ("gmpy2", "numpy", "scipy", "sympy", "ortools", "icepool", "stormpy")
 
 

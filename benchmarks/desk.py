@@ -11,12 +11,14 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.measure import Failed, command
+from benchmarks.rosters import write_recruits
 from benchmarks.table import Table, duration, verdict
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
 sys.path += [str(TESTS), str(TESTS / "apps/desk")]
 
 STATS = ("infantry.def", "armour.worksCost", "destroyer.def", "bomber.atkSea")
+RECRUIT = "u0.damage"
 RUNS = 7
 TARGET_SECONDS = 0.2
 
@@ -58,14 +60,14 @@ def edit(path, desk):
     start = int(box(desk, path).input_value())
     runs = [_timed(desk, path, start + step) for step in range(1, RUNS + 1)]
     press(desk, "Reset")
-    desk.get_by_text("Nothing fails").wait_for()
+    desk.page.wait_for_selector(".desk[data-waiting='false']:not(:has(.is-pending, td.pending))")
     first, every = map(median, zip(*runs, strict=True))
     target = [duration(TARGET_SECONDS), verdict(first <= TARGET_SECONDS)]
-    return [duration(first), duration(every), *(target if path in STATS else ["", ""])]
+    return [duration(first), duration(every), *(target if path in (*STATS, RECRUIT) else ["", ""])]
 
 
 @contextmanager
-def _desk():
+def _desk(game):
     chromium = os.environ.get("BALANCE_CHROMIUM") or shutil.which("chromium")
     if not chromium or not find_spec("playwright"):
         yield [None]
@@ -78,9 +80,10 @@ def _desk():
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder, home = Path(scratch, "workspace"), Path(scratch)
         command(home, "init", folder, runs=1)
+        write_recruits(folder / "notebooks/recruits.csv", 42)
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
         with running_lab(folder, home) as lab:
-            yield [open_desk(lab, browser, folder, "import balance\nbalance.load().explore()")[1]]
+            yield [open_desk(lab, browser, folder, f"import balance\n{game}.explore()")[1]]
             browser.close()
 
 
@@ -88,5 +91,11 @@ TABLE = Table(
     "The desk",
     ("First change", "Every answer", "Target", "Met"),
     {f"Edit `{path}`": partial(edit, path) for path in (*STATS, "combat.high")},
-    _desk,
+    partial(_desk, "balance.load()"),
+)
+WRITTEN = Table(
+    "The desk on a written rule",
+    TABLE.columns,
+    {f"Edit `{RECRUIT}`, 42 units under `strikes`": partial(edit, RECRUIT)},
+    partial(_desk, "balance.import_game('recruits.csv', 'recruits', rule='strikes').game"),
 )

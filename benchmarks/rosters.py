@@ -32,6 +32,23 @@ def write_sheet(file, rows, most_hits):
     file.write_text("\n".join(lines), encoding="utf-8")
 
 
+def write_recruits(file, rows):
+    """For the starter rule `strikes`, with the range of hits and specials that its games have."""
+    rng, types = random.Random(rows), ("blade", "pierce", "impact", "fire", "cold", "arcane")
+    specials = ("charge", "poison", "drains", "slow", "firststrike", "magical", "berserk")
+    lines = [f"Name,Cost,HP,Alignment,Damage,Strikes,Type,Specials,Hit on flat,{','.join(types)}"]
+    for number in range(rows):
+        cells = (
+            *(f"U{number}", rng.randint(8, 23), rng.randint(16, 44)),
+            *(rng.choice(("lawful", "chaotic", "neutral")), rng.randint(3, 9), rng.randint(1, 4)),
+            *(rng.choice(types), rng.choice(specials) if number % 4 == 3 else ""),
+            f"{rng.choice((50, 60, 60, 70))}%",
+            *(f"{rng.choice((-20, 0, 0, 0, 20, 40))}%" for _ in types),
+        )
+        lines.append(",".join(map(str, cells)))
+    file.write_text("\n".join(lines), encoding="utf-8")
+
+
 def write_table(file, rows):
     """A designer's spreadsheet."""
     rng, lines = random.Random(rows), ["Name,Cost,Atk Land,Defence,HP"]

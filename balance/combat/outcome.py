@@ -1,7 +1,7 @@
 """The joint distribution of a fight's endings. Every figure about the fight derives from it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from functools import cached_property, total_ordering
@@ -216,3 +216,20 @@ class Outcome:
     def interval(self, result: str = "win") -> Interval | None:
         """The 95% Wilson interval of a sampled result; None unless sampled."""
         return chance_interval(float(self.results[result]), self.trials) if self.trials else None
+
+
+class LaterStages(Sequence[Stage]):
+    """A working that is written when it is first looked at: it can take longer than the odds."""
+
+    def __init__(self, write: Callable[[], Sequence[Stage]]) -> None:
+        self._write = write
+
+    @cached_property
+    def _stages(self) -> Sequence[Stage]:
+        return self._write()
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._stages[index]
+
+    def __len__(self) -> int:
+        return len(self._stages)

@@ -175,6 +175,21 @@ class Estimates(Protocol):
 
 
 @runtime_checkable
+class Scriptable(Protocol):
+    """A system whose rounds may be scripts. `unwritten` has what each is until a game gives it."""
+
+    unwritten: Mapping[str, str]
+
+    def has_slow_duels(self, design: "Design") -> bool:
+        """Whether many duels are far quicker together, in floats, than one by one."""
+
+    def duel_wins(
+        self, design: "Design", pairs: Sequence[tuple[str, str]], terms: "Fight"
+    ) -> Sequence[float | None]:
+        """The win chance of each attacker against its defender; None if that is not allowed."""
+
+
+@runtime_checkable
 class Warns(Protocol):
     """A system that can tell when its rules are legal, but cannot be what was meant."""
 

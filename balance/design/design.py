@@ -55,9 +55,9 @@ class Design:
         """The value of an optional rule, or None."""
         return self[path] if path in self.values else None
 
-    def recording(self) -> "Design":
-        """The same design with a fresh record of reads. Any outer record goes on too."""
-        return replace(self, _logs=(*self._logs, {}))
+    def recording(self, *, alone: bool = False) -> "Design":
+        """The same design with a fresh record of reads. Unless `alone`, outer records go on too."""
+        return replace(self, _logs=({},) if alone else (*self._logs, {}))
 
     def read(self) -> Iterable[str]:
         """The paths read since `recording()`."""

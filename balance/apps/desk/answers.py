@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Any
 
+from balance.apps.desk.written import same_rule
 from balance.design.design import Design
 from balance.design.errors import BalanceError
 
@@ -30,7 +31,7 @@ def differing(first: Design, second: Design, paths: Iterable[str]) -> set[str]:
     return {
         path
         for path in paths
-        if first.values[path] != second.values[path]
+        if first.values.get(path) != second.values.get(path)
         or first.sources.get(path) is not second.sources.get(path)
     }
 
@@ -54,6 +55,8 @@ class Answers:
         """Move to a design. A key must always stand for the same question."""
         with self._lock:
             changed = differing(self._design, design, design.values)
+            if not same_rule(self._design, design):
+                self._known = {}
             self._design, self._questions = design, questions
             self._known = {
                 key: answer
@@ -101,5 +104,8 @@ class Answers:
         with self._lock:
             # The longest, because a fight that the solver remembers only seems quick.
             self._seconds[key] = max(self._seconds.get(key, 0), time.thread_time() - began)
-            if design is self._design or not differing(design, self._design, answer.reads):
+            now = self._design
+            if design is now or (
+                same_rule(design, now) and not differing(design, now, answer.reads)
+            ):
                 self._known[key] = answer

@@ -51,7 +51,7 @@ function render({ model, el }) {
   };
   const open = () => desk.order({ do: "open" });
   const top = [barPane(desk), savePane(desk), messagePane(desk, "offer"), proposalPane(desk), messagePane(desk, "notice")];
-  const editors = [messagePane(desk, "warnings"), rulesPane(desk), rosterPane(desk)];
+  const editors = [messagePane(desk, "warnings"), rulesPane(desk), scriptsPane(desk), tablesPane(desk), rosterPane(desk)];
   const results = resultsPane(desk);
   const nodes = (panes) => panes.map((pane) => pane.node);
   const body = make("div.body", {}, ...nodes(top), make("div.halves", {}, make("div.edit", {}, ...nodes(editors)), results.node));

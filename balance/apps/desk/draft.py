@@ -1,12 +1,15 @@
 """A game being edited at the desk: its values, history and locks, and what is known of it."""
 
+import re
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
 from balance.apps.desk import questions
 from balance.apps.desk.answers import Answers
+from balance.apps.desk.duel_batches import DuelBatches
+from balance.apps.desk.questions import Pairing
+from balance.apps.desk.written import scripts, table_grids, without
 from balance.claims.book import Book
 from balance.claims.laws import laws
 from balance.combat.fight import read_conditions
@@ -14,6 +17,7 @@ from balance.combat.tunable import tunable
 from balance.design.design import EDIT, Design
 from balance.design.errors import BadInput, Fault, TooLarge, unknown
 from balance.design.numbers import ceil_div
+from balance.design.stats import as_typed
 
 # The units shown at once. Matchups are worked out among these alone.
 PAGE = 25
@@ -30,6 +34,19 @@ class Version(NamedTuple):
 class Refusal(NamedTuple):
     typed: str
     reason: str
+    lines: tuple[int, ...] = ()
+
+
+def _refusal(path: str, typed: str, faults: Iterable[Fault]) -> Refusal:
+    """The box says which value it is, so a fault's place is only its line, if it has one."""
+    reasons, lines = [], []
+    for fault in faults:
+        place = "" if fault.place == path else fault.place
+        if line := re.fullmatch(rf"{re.escape(path)}, line (\d+)", place):
+            place = f"Line {line[1]}"
+            lines.append(int(line[1]))
+        reasons.append(str(Fault(place, fault.cause, fault.suggestion)))
+    return Refusal(typed, ("\n" if lines else " ").join(reasons), tuple(lines))
 
 
 class Draft:
@@ -39,7 +56,9 @@ class Draft:
         self.start = self.now = Version(design, book)
         self.past: list[Version] = []
         self.undone: list[Version] = []
-        self.rules = list(design.system.dials(design))
+        self.scripts, self.tables = scripts(design), table_grids(design)
+        entries = [path for table in self.tables for _, row in table.rows for path in row]
+        self.rules = list(dict.fromkeys((*self.scripts, *design.system.dials(design), *entries)))
         # The grid's cells, and whatever else a re-tune may move.
         cells = [path for unit in design.units for path in self.stats_of(unit)]
         self.stats = list(dict.fromkeys((*cells, *tunable(design))))
@@ -65,40 +84,64 @@ class Draft:
     def edited(self) -> list[str]:
         """The paths whose values differ from those that the desk was opened with."""
         first, now = self.start.design.values, self.design.values
-        return [path for path in (*self.rules, *self.stats) if now[path] != first[path]]
+        paths = dict.fromkeys((*self.rules, *self.stats))
+        return [path for path in paths if now.get(path) != first.get(path)]
 
     @property
     def typed(self) -> list[str]:
         """The edited stats that came from the designer, and not from a re-tune."""
-        return [p for p in self.edited if p not in self.rules and self.design.source(p) == EDIT]
+        return [p for p in self.edited if p in self.stats and self.design.source(p) == EDIT]
+
+    def text(self, path: str, design: Design | None = None) -> str:
+        """A value as it stands in its box."""
+        design = design or self.design
+        if (value := design.values.get(path)) is None:
+            return self.scripts.get(path, "")
+        return ", ".join(map(str, value)) if type(value) is tuple else as_typed(design, path, value)
 
     def enter(self, path: str, text: str) -> None:
         """Take what was typed, or else keep it in `refused` with the reason."""
         if path not in self.rules and path not in self.stats:
             raise unknown("value on the desk", path, (*self.rules, *self.stats))
         try:
-            design = self._with(path, text.strip())
+            design = self._with(path, self._as_meant(path, text))
         except BadInput as error:
-            reasons = (
-                Fault("" if fault.place == path else fault.place, fault.cause, fault.suggestion)
-                for fault in error.faults
-            )
-            self.refused[path] = Refusal(text, " ".join(map(str, reasons)))
+            self.refused[path] = _refusal(path, text, error.faults)
             return
         self.refused.pop(path, None)
-        if design.values[path] != self.design.values[path]:
-            self.adopt(design, self.book, f"{path} = {design.values[path]}")
+        if design.values.get(path) != self.design.values.get(path):
+            step = f"{path} = {self.text(path, design)}"
+            self.adopt(design, self.book, f"the edit of {path}" if path in self.scripts else step)
+
+    def _as_meant(self, path: str, text: str) -> str:
+        if path in self.scripts:
+            # Blank lines at the top stay, so that a fault's line is the line in the box.
+            known = (self.text(path, self.start.design), self.text(path))
+            same = (one for one in known if one.rstrip() == text.rstrip())
+            return next(same, text.rstrip() and f"{text.rstrip()}\n")
+        text = text.strip()
+        # Over 60%, both 70 and 0.7 mean 70%.
+        is_bare = re.fullmatch(r"-?[1-9][0-9]*(\.[0-9]+)?", text)
+        is_percent = path in self.stats and self.text(path).endswith("%")
+        return f"{text}%" if is_bare and is_percent else text
 
     def _with(self, path: str, text: str) -> Design:
-        design, first = self.design.edit({path: text}), self.start.design
-        if design.values[path] == first.values[path]:
+        first = self.start.design
+        if path not in first and text in ("", self.text(path, first)):
+            return without(self.design, path)
+        design = self.design.edit({path: text})
+        if design.values[path] == first.values.get(path):
             # Typing the old value back makes it the designer's, or assumed, once more.
             design = self.design.edit({path: text}, first.source(path))
         if isinstance(design.values[path], str):
             # A formula can read well and still divide by zero.
-            for attacker, defender in product(self.shown or design.units[:PAGE], repeat=2):
-                with suppress(TooLarge):
-                    questions.matchup(design, questions.Pairing(attacker, defender, self.when))
+            units = self.shown or design.units[:PAGE]
+            batches = self._batches if self.shown else DuelBatches(units, self.when)
+            for attacker, defender in product(units, repeat=2):
+                try:
+                    questions.matchup(design, Pairing(attacker, defender, self.when), batches)
+                except TooLarge:
+                    break  # The rest may each take as long, and the desk would not answer.
         return design
 
     def adopt(self, design: Design, book: Book, came_by: str) -> None:
@@ -147,7 +190,10 @@ class Draft:
         self.pages = max(1, ceil_div(len(self.matching), PAGE))
         self.page = min(max(self.page if page is None else page, 0), self.pages - 1)
         self.shown = self.matching[self.page * PAGE :][:PAGE]
-        self._about_units = questions.about_units(self.start.design, self.shown, self.when)
+        self._batches = DuelBatches(self.shown, self.when)
+        self._about_units = questions.about_units(
+            self.start.design, self.shown, self.when, self._batches
+        )
         self._ask()
 
     def _matching(self) -> tuple[str, ...]:

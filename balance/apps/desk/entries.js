@@ -15,7 +15,7 @@ function make(spec, props = {}, ...children) {
 
 // One value in a box. `desk.order` returns a turn, and `desk.heard` is the last one answered.
 class Entry {
-  constructor(desk, path, label, { formula = false, tick = false, unit = null, reasons }) {
+  constructor(desk, path, label, { formula = false, tick = false, unit = null, lockable = Boolean(unit), reasons }) {
     Object.assign(this, { desk, path, label, unit, reasons, typing: false, turn: 0 });
     this.input = make("input", {
       type: "text", spellcheck: false, autocomplete: "off", inputMode: formula ? "text" : "numeric",
@@ -29,7 +29,7 @@ class Entry {
     this.sign = make("span.sign");
     this.proposed = make("span.proposed");
     this.reason = make("div.reason", { role: "alert", "data-for": path });
-    this.lock = unit && lockButton(`Lock ${label} against re-tuning`, path, desk);
+    this.lock = !lockable ? null : lockButton(`Lock ${label} against re-tuning`, path, desk);
     this.node = make("span.entry", {}, this.lock, this.input, this.sign, this.proposed);
   }
 
@@ -62,7 +62,7 @@ class Entry {
       column[column.indexOf(this.input) + step]?.focus();
     } else if (command && event.key.toLowerCase() === "z" && !this.typing) {
       this.desk.order({ do: event.shiftKey ? "redo" : "undo" });
-    } else if (event.altKey && event.code === "KeyL" && this.unit) {
+    } else if (event.altKey && event.code === "KeyL" && this.lock) {
       this.desk.order({ do: "lock", target: event.shiftKey ? this.unit : this.path });
     } else return;
     event.preventDefault();

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from balance.apps.desk.draft import PAGE, Draft
+from balance.design.stats import as_typed
 from balance.render.blocks import SIGNS
 from balance.render.common import bounds
 
@@ -26,6 +27,7 @@ def label(path: str) -> str:
 def entries(draft: Draft, proposed: Mapping[str, float]) -> Parts:
     """`proposed` holds the values of a re-tune that is being previewed."""
     design, first = draft.design, draft.page * PAGE
+    opened = draft.start.design.values
     paths = [*draft.rules, *(path for unit in draft.shown for path in draft.stats_of(unit))]
     span = f"{first + 1}–{first + len(draft.shown)} of {len(draft.matching)}"
     return {
@@ -38,7 +40,11 @@ def entries(draft: Draft, proposed: Mapping[str, float]) -> Parts:
                 "modifier": not path.startswith("combat."),
             }
             for path in draft.rules
+            if path not in draft.scripts and not path.startswith("tables.")
         ],
+        "scripts": [[path, label(path), bool(opened.get(path))] for path in draft.scripts],
+        "tables": [table._asdict() for table in draft.tables],
+        "lockable": [path for path in draft.stats if path.startswith("tables.")],
         "roster": {
             "stats": [[name, stat.label] for name, stat in draft.start.design.stats.items()],
             "units": [[unit, design.name(unit)] for unit in draft.shown],
@@ -49,21 +55,26 @@ def entries(draft: Draft, proposed: Mapping[str, float]) -> Parts:
 
 
 def _entry(draft: Draft, path: str, proposed: float | None) -> dict[str, Any]:
-    value, source = draft.design.values[path], draft.design.source(path)
-    was, refusal = draft.start.design.values[path], draft.refused.get(path)
-    origin = "; ".join(filter(None, (source.reference, bounds(source))))
-    before = (
-        f" It was {was} ({draft.start.design.source(path).provenance})." if was != value else ""
-    )
+    design, start = draft.design, draft.start.design
+    text, source, refusal = draft.text(path), design.source(path), draft.refused.get(path)
+    changed = start.values.get(path) != design.values.get(path)
+    tip = f"{path} is not set."
+    if path in design:
+        origin = "; ".join(filter(None, (source.reference, bounds(source))))
+        tip = f"{path} is {source.provenance}: {origin}."
+    if changed and path in start and path not in draft.scripts:
+        tip += f" It was {draft.text(path, start)} ({start.source(path).provenance})."
+    meanwhile = f" It is still {text or 'blank'}; Esc shows that again."
+    if path in draft.scripts:
+        meanwhile = "\nThe figures are still those of the last script that worked."
     return {
-        "text": refusal.typed if refusal else str(value),
-        "mark": source.provenance,
-        "sign": SIGNS.get(source.provenance, ""),
-        "changed": was != value,
+        "text": refusal.typed if refusal else text,
+        "mark": source.provenance if path in design else "",
+        "sign": SIGNS.get(source.provenance, "") if path in design else "",
+        "changed": changed,
         "locked": path in draft.locks,
-        "proposed": proposed,
-        "refused": f"{refusal.reason} It is still {value}; Esc shows that again."
-        if refusal
-        else "",
-        "tip": f"{path} is {source.provenance}: {origin}.{before}",
+        "proposed": None if proposed is None else as_typed(design, path, proposed),
+        "refused": refusal.reason + meanwhile if refusal else "",
+        "lines": refusal.lines if refusal else (),
+        "tip": tip,
     }

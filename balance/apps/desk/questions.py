@@ -8,6 +8,8 @@ from typing import NamedTuple
 from balance.analysis.matchups import table as matchups
 from balance.analysis.matchups.table import Matchup
 from balance.apps.desk.answers import Questions
+from balance.apps.desk.duel_batches import DuelBatches
+from balance.apps.desk.written import same_rule
 from balance.claims.book import Book
 from balance.claims.laws import laws
 from balance.claims.verdict import judge
@@ -43,6 +45,13 @@ class Duel(NamedTuple):
     now: Matchup
     was: Chance | None
 
+    @property
+    def has_moved(self) -> bool:
+        """Floats that were summed in another order are still the same chance."""
+        if self.now.win is None or self.was is None:
+            return self.now.win != self.was
+        return abs(self.now.win - self.was) > (0 if self.now.method == "exact" else 1e-12)
+
 
 class Standing(NamedTuple):
     """A unit's power index against its tier's ceiling."""
@@ -74,24 +83,29 @@ def about_rules(design: Design) -> Questions:
     return {WARNINGS: rule_warnings, **{law_key(law.id): law.breach for law in laws(design)}}
 
 
-def about_units(start: Design, units: tuple[str, ...], when: tuple[str, ...]) -> Questions:
+def about_units(
+    start: Design, units: tuple[str, ...], when: tuple[str, ...], batches: DuelBatches
+) -> Questions:
     pairings = (Pairing(attacker, defender, when) for attacker in units for defender in units)
-    duels: Questions = {pairing: partial(_duel, start, pairing) for pairing in pairings}
+    duels: Questions = {pairing: partial(_duel, start, pairing, batches) for pairing in pairings}
     ranked = units if power.INDEX in start else ()
     return {**duels, **{power_key(unit): partial(_standing, unit) for unit in ranked}}
 
 
-def matchup(design: Design, pairing: Pairing) -> Matchup:
+def matchup(design: Design, pairing: Pairing, batches: DuelBatches) -> Matchup:
+    if batched := batches.matchup(design, pairing.attacker, pairing.defender):
+        return batched
     fight = Fight((Fighter(pairing.attacker),), (Fighter(pairing.defender),), pairing.when)
     return matchups.matchup(Trials(design), fight)
 
 
-def _duel(start: Design, pairing: Pairing, design: Design) -> Duel:
-    now = matchup(design, pairing)
-    if all(start.values[path] == design.values[path] for path in now.basis.reads):
+def _duel(start: Design, pairing: Pairing, batches: DuelBatches, design: Design) -> Duel:
+    now = matchup(design, pairing, batches)
+    reads = now.basis.reads
+    if same_rule(start, design) and all(start.values[p] == design.values[p] for p in reads):
         return Duel(now, now.win)
     try:
-        return Duel(now, matchup(start, pairing).win)
+        return Duel(now, matchup(start, pairing, batches).win)
     except (BadInput, TooLarge):
         return Duel(now, None)
 

@@ -186,7 +186,7 @@ def _shade(answer: Answer | None) -> list[str]:
     if answer.fault:
         return ["?", "", "fault", answer.fault]
     duel: Duel = answer.value
-    cell, moved = duel.now, duel.now.win != duel.was
+    cell, moved = duel.now, duel.has_moved
     was = f" (was {'not allowed' if duel.was is None else percent(duel.was)})" if moved else ""
     classes = ["moved"] if moved else []
     if cell.win is None:

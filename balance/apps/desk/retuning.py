@@ -57,7 +57,7 @@ class Proposal:
         """What has changed since it began, if anything. Taking that back makes it good again."""
         if self.draft.now is not self.version:
             before, now = self.version.design.values, self.draft.design.values
-            moved = [path for path in before if before[path] != now[path]]
+            moved = [path for path in {**before, **now} if before.get(path) != now.get(path)]
             if moved or self.draft.book is not self.version.book:
                 return f"{listing(moved, 3) or 'a figure'} changed"
         if locks := sorted(self.draft.locks ^ self.locks):

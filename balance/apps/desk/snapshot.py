@@ -24,6 +24,10 @@ class ChangedValue(Record):
     value: Any
     origin: str
 
+    def named(self, path: str) -> str:
+        """A script is too long to quote."""
+        return path if "\n" in str(self.value) else f"{path} = {self.value}"
+
 
 class ChangedFigure(Record):
     """`was` is what the claim stated before it was reprinted."""
@@ -63,7 +67,7 @@ class Snapshot(Record):
         return ", ".join(plural(count, noun) for noun, count in counts.items() if count)
 
     def summary(self) -> str:
-        edits = listing((f"{path} = {one.value}" for path, one in self.values.items()), 3)
+        edits = listing((one.named(path) for path, one in self.values.items()), 3)
         return f"{self.counts()} ({edits})" if edits else self.counts()
 
 
@@ -120,7 +124,7 @@ def _with_values(design: Design, values: dict[str, ChangedValue]) -> tuple[Desig
     sources = {
         path: Source("edited", one.origin)
         for path, one in values.items()
-        if edited.values[path] != design.values[path]
+        if edited.values.get(path) != design.values.get(path)
     }
     return replace(edited, sources={**edited.sources, **sources}), illegal
 

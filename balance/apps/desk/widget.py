@@ -32,7 +32,7 @@ class DeskWidget(anywidget.AnyWidget, Generic[AnyGame]):
     """The designer's desk. `game` is the game as it now stands there."""
 
     # A widget has one module, so the scripts share a scope and import nothing.
-    _esm = _joined("entries.js", "results.js", "bar.js", "desk.js")
+    _esm = _joined("entries.js", "written.js", "results.js", "bar.js", "desk.js")
     _css = stylesheet() + _joined("desk.css")
 
     def __init__(self, game: AnyGame) -> None:

@@ -2,14 +2,13 @@
 
 from balance.combat.scripted.arena import Arena
 from balance.combat.scripted.fights import estimate, final_states, play, results, solve, vet
-from balance.combat.scripted.lines import Working, working
+from balance.combat.scripted.lines import working
 from balance.combat.scripted.matchups import clashes, duel_wins, round_robin
 from balance.combat.scripted.players import player
 from balance.combat.scripted.symbolic import formula
 
 __all__ = [
     "Arena",
-    "Working",
     "clashes",
     "duel_wins",
     "estimate",

@@ -2,9 +2,8 @@
 
 import ast
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -212,23 +211,6 @@ def _how_often(step: Instruction, times: float) -> str:
     if not step.loops:
         return f" (reached {share(times)} of the time)" if times != 1 else ""
     return " (once)" if times == 1 else f" ({number(times, 2)} times on average)"
-
-
-class Working(Sequence[Stage]):
-    """The working, written when it is first looked at: it can take longer than the odds."""
-
-    def __init__(self, design: Design, fight: Fight) -> None:
-        self._design, self._fight = design, fight
-
-    @cached_property
-    def _stages(self) -> tuple[Stage, ...]:
-        return working(self._design, self._fight)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._stages[index]
-
-    def __len__(self) -> int:
-        return len(self._stages)
 
 
 def working(design: Design, fight: Fight) -> tuple[Stage, ...]:

@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from balance.combat.conditions import condition_effects, conditions
 from balance.combat.fight import Fight
-from balance.combat.outcome import Method, Outcome, Stage
+from balance.combat.outcome import LaterStages, Method, Outcome, Stage
 from balance.combat.symbolic import Form, WinFormula
 from balance.combat.system import Estimate, Quantity, Stat, Terms
 from balance.design.design import Design
@@ -48,6 +48,7 @@ class Race:
     hits_stat = "hits"
     tier_stat = "minIndustry"
     free_repair = False
+    unwritten = MappingProxyType({formulas.OPENING: "", formulas.ROUND: formulas.PLAIN_ROUND})
 
     def vet(self, design: Design) -> None:
         formulas.vet(design)
@@ -83,14 +84,14 @@ class Race:
     ) -> str:
         return rounds.attack_path(design, attacker, defender)
 
-    def solve(self, design: Design, fight: Fight) -> tuple[Outcome, tuple[Stage, ...]]:
+    def solve(self, design: Design, fight: Fight) -> tuple[Outcome, Sequence[Stage]]:
         working = Working(design, fight)
         battle = build_battle(design, fight, working)
         outcome = solve(battle)
         if battle.is_live:
             from balance.systems.race.live_working import live_stages
 
-            working.stages += live_stages(battle)
+            return outcome, LaterStages(lambda: [*working.stages, *live_stages(battle)])
         return outcome, tuple(working.stages)
 
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
@@ -117,6 +118,16 @@ class Race:
         from balance.systems.race.round_robin import round_robin  # scipy is slow to import
 
         return round_robin(design, units, terms.when, terms.turns or 1)
+
+    def has_slow_duels(self, design: Design) -> bool:
+        return formulas.is_live(design)
+
+    def duel_wins(
+        self, design: Design, pairs: Sequence[tuple[str, str]], terms: Fight
+    ) -> Sequence[float | None]:
+        units = list(dict.fromkeys(unit for pair in pairs for unit in pair))
+        table = self.round_robin(design, units, terms)
+        return [table[units.index(attacker)][units.index(defender)] for attacker, defender in pairs]
 
     def formula(self, design: Design, fight: Fight, form: Form) -> WinFormula:
         from balance.systems.race.symbolic import FORMS  # sympy takes most of a second to import

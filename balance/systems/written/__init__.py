@@ -1,12 +1,13 @@
 """Written rules: the designer's own script says what a round does."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from types import MappingProxyType
 
 from balance.combat import scripted
 from balance.combat.conditions import conditions
 from balance.combat.fight import Fight
-from balance.combat.outcome import Method, Outcome, Stage, Step
+from balance.combat.outcome import LaterStages, Method, Outcome, Stage, Step
 from balance.combat.symbolic import Form, WinFormula
 from balance.combat.system import Clashes, Estimate, Quantity, Sheet, Terms
 from balance.design.design import Design
@@ -61,6 +62,7 @@ class Written:
     hits_stat = "hits"
     tier_stat = "tier"
     free_repair = False
+    unwritten = MappingProxyType(dict.fromkeys(reads.SCRIPTS, ""))
     most_exact_matchups = 12
 
     def vet(self, design: Design) -> None:
@@ -104,7 +106,7 @@ class Written:
 
     def solve(self, design: Design, fight: Fight) -> tuple[Outcome, Sequence[Stage]]:
         _refuse_support(fight)
-        return scripted.solve(design, fight), scripted.Working(design, fight)
+        return scripted.solve(design, fight), LaterStages(partial(scripted.working, design, fight))
 
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
         _refuse_support(fight)
@@ -120,6 +122,14 @@ class Written:
         self, design: Design, units: Sequence[str], terms: Fight
     ) -> list[list[float | None]]:
         return [list(row) for row in scripted.round_robin(design, units, terms)]
+
+    def has_slow_duels(self, design: Design) -> bool:
+        return True
+
+    def duel_wins(
+        self, design: Design, pairs: Sequence[tuple[str, str]], terms: Fight
+    ) -> Sequence[float | None]:
+        return scripted.duel_wins(design, pairs, terms)
 
     def clashes(self, design: Design, units: Sequence[str], when: tuple[str, ...]) -> Clashes:
         if COST in reads.stats_read(design):

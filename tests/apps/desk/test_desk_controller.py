@@ -88,7 +88,7 @@ def test_a_retune_keeps_locks_and_edits_and_changes_nothing_until_applied(screen
     first, other = (option.changes for option in screen.controller.proposal.options[:2])
     assert "destroyer.hits" not in first | other
     screen.order("choose", option=1)
-    assert {path: screen.parts[f"entry {path}"]["proposed"] for path in other} == other
+    assert {path: int(screen.parts[f"entry {path}"]["proposed"]) for path in other} == other
     screen.order("lock", target=(locked := min(first.keys() - other.keys())))
     assert f"the lock on {locked} changed" in screen.parts["proposal"]["outdated"]
     screen.order("retune")

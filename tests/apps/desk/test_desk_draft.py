@@ -38,7 +38,7 @@ def assert_fresh(draft, game):
 @pytest.mark.parametrize("seed", range(3))
 def test_after_random_edits_and_undos_every_answer_is_fresh(draft, game, seed):
     dice = random.Random(seed)
-    numbers = [path for path in draft.rules if isinstance(game[path], int)]
+    numbers = [path for path in draft.rules if isinstance(game.design.get(path), int)]
     for _ in range(8):
         for _ in range(dice.randint(1, 4)):
             path = dice.choice(

@@ -189,3 +189,40 @@ def test_work_outlasts_run_all_a_reload_and_a_restart(lab, browser, folder):
     holds(desk, "infantry.cost", "12")
     says(desk.locator(".state"), "1 edit, 1 lock")
     page.close()
+
+
+def test_scripts_and_tables(lab, browser, folder):
+    page, desk = open_desk(
+        lab,
+        browser,
+        folder,
+        "import balance\nbalance.import_game(None, 'duels', rule='strikes').game.explore()",
+    )
+    script, keys = desk.locator("textarea[data-path='combat.opening']"), page.keyboard
+    moved, reason = desk.locator(".matrix td.moved"), desk.locator(".script .reason").first
+    script.click()
+    keys.type("if chance(50%):\nadd = 1\ndefender.hp -= ad\n")
+    keys.press("Backspace")
+    keys.type("stop()")
+    for key in ("Home", "Tab", "Tab", "Shift+Tab", "Control+Enter"):
+        keys.press(key)
+    typed = "if chance(50%):\n    add = 1\n    defender.hp -= ad\n    stop()"
+    says(reason, 'Line 3: no name "ad"')
+    expect_soon(script).to_have_value(typed)
+    expect_soon(desk.locator(".gutter .faulty")).to_have_text("3")
+    assert moved.count() == 0
+
+    for key in ("ArrowUp", "End", "d", "Shift+Enter"):
+        keys.press(key)
+    expect_soon(moved).to_have_count(25, **PATIENT)
+    expect_soon(reason).to_be_hidden()
+    expect_soon(script).to_be_focused()
+    assert page.locator(".jp-Notebook .jp-Cell").count() == 1
+    press(desk, "Undo")
+    expect_soon(script).to_have_value("", **PATIENT)
+
+    type_in(desk, "tables.daylight.lawful.dusk", "0.5", "ArrowDown")
+    expect_soon(box(desk, "tables.daylight.chaotic.dusk")).to_be_focused()
+    expect_soon(moved.first).to_be_visible(**PATIENT)
+    type_in(desk, "pikeman.hit_on_flat", "70")
+    holds(desk, "pikeman.hit_on_flat", "70%")

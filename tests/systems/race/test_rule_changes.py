@@ -1,6 +1,7 @@
 """Changes of rule that a designer tries first, and what the workbench says of them."""
 
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 import sympy
@@ -69,6 +70,18 @@ else:
     assert {"red.veterancy", "combat.round"} <= reads
     assert not {"blue.veterancy", "tables.bonuses.antiTank"} & reads
     assert {"red.veterancy", "tables.bonuses.antiTank"} <= set(tunable(game.design))
+
+
+def test_the_manuals_variant_adds_veterancy_and_rockets(workspace):
+    manual = Path(__file__).parents[3] / "docs/hit-race.md"
+    variant = manual.read_text(encoding="utf-8").split("```toml\n")[1].split("```")[0]
+    Path("rules/every-last-city/variants/veterans.toml").write_text(variant, encoding="utf-8")
+    game = balance.load()
+    share = game.edit({"combat.share": "floor(1000 * A / (A + D)) + 100"})
+    rockets = share.edit({"combat.damage": "2 if target.class == 'armour' else 1"})
+    for target in ("infantry", "armour"):
+        win = game.variant("veterans").fight("infantry", target).win
+        assert win == rockets.fight("infantry", target).win
 
 
 def test_a_formula_sees_state_variables():
