@@ -15,7 +15,7 @@ from balance.formats.table.grid import Grid, letters
 from balance.formats.table.new_units import read_units
 from balance.formats.table.overlay_import import read_rows
 from balance.formats.table.reading import Row
-from balance.formats.table.spelling import CellEdit
+from balance.formats.table.spelling import Respelling
 
 
 class Address(NamedTuple):
@@ -34,7 +34,7 @@ class CellEdit(NamedTuple):
     """All that changes in one cell. `text` is the cell as it was read."""
 
     text: str
-    edits: list[CellEdit]
+    edits: list[Respelling]
     decimal_mark: str
 
 
@@ -87,7 +87,7 @@ class OriginalTable:
             assert isinstance(source, Address)
             mark = marks[id(grid)] = marks.get(id(grid)) or _decimal_mark(grid)
             is_percent = stat in self.design.stats and self.design.stats[stat].percent
-            edit = CellEdit(stat, self.values[path], new, is_percent)
+            edit = Respelling(stat, self.values[path], new, is_percent)
             edits.setdefault(source, CellEdit(text, [], mark)).edits.append(edit)
         return self.file.rewritten(edits)
 

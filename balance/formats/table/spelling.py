@@ -20,7 +20,7 @@ _NUMBER = re.compile(
 _WRAPPED = re.compile(r"\s*(?P<marks>[*_`]*)(?P<text>.*?)(?P=marks)\s*", re.DOTALL)
 
 
-class CellEdit(NamedTuple):
+class Respelling(NamedTuple):
     """`is_percent` says how to write a number where the cell has none to go by."""
 
     stat: str
@@ -30,7 +30,7 @@ class CellEdit(NamedTuple):
 
 
 def respelt(
-    cell: str, edits: Sequence[CellEdit], mark: str, escape: Callable[[str], str] = str
+    cell: str, edits: Sequence[Respelling], mark: str, escape: Callable[[str], str] = str
 ) -> str:
     """`mark` is the table's decimal mark, and `escape` makes new text safe for the file.
 
@@ -56,7 +56,7 @@ def _exact(value: Any) -> Decimal:
     return Decimal(cell_text(value))
 
 
-def _number_for(cell: str, edit: CellEdit, mark: str) -> re.Match[str] | None:
+def _number_for(cell: str, edit: Respelling, mark: str) -> re.Match[str] | None:
     """The number that gave the old value: of several alike, the one next to the stat's name."""
     if not (is_number(edit.old) and is_number(edit.new)):
         return None
@@ -68,7 +68,7 @@ def _number_for(cell: str, edit: CellEdit, mark: str) -> re.Match[str] | None:
     return next(iter(named or alike), None)
 
 
-def _scale(found: re.Match[str], edit: CellEdit, mark: str) -> int:
+def _scale(found: re.Match[str], edit: Respelling, mark: str) -> int:
     """What the old value was multiplied by to be written so: 0 if this is some other number."""
     digits = re.sub(r"\s", " ", found["digits"])
     written = cells.number(found["sign"] + digits, mark)
@@ -76,7 +76,7 @@ def _scale(found: re.Match[str], edit: CellEdit, mark: str) -> int:
     return next((scale for scale in scales if written == _exact(edit.old) * scale), 0)
 
 
-def _like(found: re.Match[str], edit: CellEdit, mark: str) -> str:
+def _like(found: re.Match[str], edit: Respelling, mark: str) -> str:
     new, digits = (_exact(edit.new) * _scale(found, edit, mark)).normalize(), found["digits"]
     decimals = re.search(rf"({re.escape(mark)})(\d+)$|([.,])(\d\d?|\d{{4,}})$", digits)
     point, places = filter(None, decimals.groups()) if decimals else (mark, "")
@@ -90,7 +90,7 @@ def _like(found: re.Match[str], edit: CellEdit, mark: str) -> str:
     return "+" + text if found["sign"] == "+" else text
 
 
-def _anew(edit: CellEdit, mark: str) -> str:
+def _anew(edit: Respelling, mark: str) -> str:
     if edit.new in (None, (), ""):
         return "-"
     if not is_number(edit.new):

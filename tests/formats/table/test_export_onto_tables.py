@@ -9,7 +9,7 @@ import pytest
 import xlsxwriter
 
 import balance
-from balance.formats.table.spelling import CellEdit, respelt
+from balance.formats.table.spelling import Respelling, respelt
 
 CSV = """My units,,,,,
 
@@ -67,7 +67,7 @@ def test_a_csv_differs_in_no_other_byte_and_imports_as_the_edited_game(workspace
     ],
 )
 def test_a_value_is_spelt_like_the_one_before(cell, old, new, mark, expected):
-    assert respelt(cell, [CellEdit("stat", old, new)], mark) == expected
+    assert respelt(cell, [Respelling("stat", old, new)], mark) == expected
 
 
 def test_a_turned_table_is_read_with_the_imports_own_options(workspace):
