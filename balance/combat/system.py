@@ -202,16 +202,6 @@ def rule_warnings(design: "Design") -> tuple[str, ...]:
 
 
 @runtime_checkable
-class DuelBatches(Protocol):
-    """A round robin that can also fight chosen pairs at once, without the rest of the table."""
-
-    def duel_wins(
-        self, design: "Design", pairs: Sequence[tuple[str, str]], when: tuple[str, ...]
-    ) -> Sequence[float | None]:
-        """Each attacker's chance to beat its defender, or None if it may not attack."""
-
-
-@runtime_checkable
 class FixedRules(Protocol):
     """A system may name, by globs, the numbers that say what a fight is and not how it goes.
 

@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain
 from math import inf, nan
 from statistics import fmean
 from typing import Literal, cast
 
 from balance.combat.fight import Fight, Fighter
 from balance.combat.outcome import Side
-from balance.combat.system import DuelBatches, RoundRobin
+from balance.combat.system import Scriptable
 from balance.combat.trials import Trials
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer, TooLarge
@@ -61,9 +60,7 @@ class Measurer:
     def __init__(self, original: Design, typical: float = _SETTING_UP) -> None:
         self.original, self.typical = original, typical
         self.trials = Trials(original, exact_size=0)
-        self.has_batches = (
-            isinstance(original.system, RoundRobin) and original.system.sheet.army == 1
-        )
+        self.has_batches = isinstance(original.system, Scriptable)
 
     @property
     def work(self) -> float:
@@ -95,6 +92,7 @@ class Measurer:
         found: dict[int, float | None] = {}
         if not self.has_batches:
             return found
+        system = cast(Scriptable, design.system)
         batches: dict[tuple[str, ...], dict[int, tuple[str, str]]] = {}
         for place, one in enumerate(fights):
             if one.is_duel:
@@ -110,7 +108,7 @@ class Measurer:
             self.trials.work += work
             # One duel at fault spoils its batch, and then each is left to be fought on its own.
             with suppress(TooLarge, BadInput):
-                wins = _duel_wins(design, list(pairs.values()), when)
+                wins = system.duel_wins(design, list(pairs.values()), Fight((), (), when))
                 found |= zip(pairs, wins, strict=True)
         return found
 
@@ -133,16 +131,6 @@ class Measurer:
     def figures(self, design: Design, fights: Sequence[ReferenceFight]) -> list[float]:
         """Each fight's figure. An attack that is no longer allowed wins and costs nothing."""
         return [figure or 0.0 for figure in self.many(design, fights)]
-
-
-def _duel_wins(
-    design: Design, pairs: Sequence[tuple[str, str]], when: tuple[str, ...]
-) -> Sequence[float | None]:
-    if isinstance(design.system, DuelBatches):
-        return design.system.duel_wins(design, pairs, when)
-    units = {unit: place for place, unit in enumerate(dict.fromkeys(chain(*pairs)))}
-    rows = cast(RoundRobin, design.system).round_robin(design, list(units), Fight((), (), when))
-    return [rows[units[attacker]][units[defender]] for attacker, defender in pairs]
 
 
 def _as_damaged(design: Design, reference: Design, fight: Fight) -> Fight:
