@@ -50,7 +50,9 @@ class Duel(NamedTuple):
         """Floats that were summed in another order are still the same chance."""
         if self.now.win is None or self.was is None:
             return self.now.win != self.was
-        return abs(self.now.win - self.was) > (0 if self.now.method == "exact" else 1e-12)
+        if self.now.method == "exact" and not isinstance(self.was, float):
+            return self.now.win != self.was
+        return abs(float(self.now.win) - float(self.was)) > 1e-12
 
 
 class Standing(NamedTuple):

@@ -16,8 +16,8 @@ from balance.systems.race.sequence import LiveSolver, endings
 # Work is counted in transitions of the chain; a long Fraction or a long side costs more.
 WORK = 400_000
 SAMPLING_ALLOWANCE = 1
-# A live duel has no closed form, so floats and sampling get this many times the work.
-_LIVE_ALLOWANCE = 5
+# A live duel has no closed form, and often more endings, so it gets this many times the work.
+_LIVE_ALLOWANCE = 3
 MAX_EXACT_BITS = 100_000
 _CACHED_HITS = 250
 
@@ -36,9 +36,9 @@ def live_solver(battle: RaceBattle, luck: Luck, budget: Budget) -> LiveSolver | 
 
 
 def _solve(battle: RaceBattle) -> Outcome:
-    work = WORK / (1 + (len(battle.attackers) + len(battle.defenders)) / 100)
-    exact = Budget(work, long_exact_price)
     more = _LIVE_ALLOWANCE if battle.is_live else 1
+    work = more * WORK / (1 + (len(battle.attackers) + len(battle.defenders)) / 100)
+    exact = Budget(work, long_exact_price)
 
     def exact_share(fought: Round) -> Any:
         return exact.refuse() if fought.rounded else quick(fought.share)
@@ -49,9 +49,9 @@ def _solve(battle: RaceBattle) -> Outcome:
 
     def nearly() -> dict[Ending, Any]:
         # Floats are no help if it was the number of transitions that used up the budget.
-        if exact.transitions > 0.99 * work and not battle.is_live:
+        if exact.transitions > 0.99 * work:
             exact.refuse()
-        budget = Budget(work * more)
+        budget = Budget(work)
         duels = live_solver(battle, in_floats(budget), budget)
         return endings(battle, lambda fought: float(fought.share), 1.0, budget, duels)
 
