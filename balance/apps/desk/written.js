@@ -23,7 +23,7 @@ class ScriptBox {
     this.revert = button("Revert", "Show the last script that worked", () => this.drop());
     this.node = make("div.script", {},
       make("div.caption", {}, make("span.name", {}, label), this.sign, this.use, this.revert),
-      make("div.code", {}, this.gutter, this.input), this.reason);
+      make("div.code", {}, this.gutter, this.input));
   }
 
   get part() {
@@ -101,7 +101,9 @@ class ScriptBox {
     Object.assign(this.sign, { textContent: this.typing ? "not yet in use" : part.sign, title: part.tip });
     this.use.hidden = !this.typing;
     this.revert.hidden = !this.typing && !part.refused;
-    Object.assign(this.reason, { textContent: part.refused, hidden: !part.refused });
+    this.reason.textContent = part.refused;
+    if (part.refused) this.node.append(this.reason);
+    else this.reason.remove();
     if (part !== this.drawn && (part.refused || part.changed)) this.node.closest("details").open = true;
     this.drawn = part;
   }
