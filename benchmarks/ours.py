@@ -77,18 +77,6 @@ def stack(clock, run):
     return _hits_left(odds)
 
 
-def reference_battle(clock, run, name):
-    from stack_game import reference, reference_battles
-
-    game, battle = reference(), reference_battles()[name]
-    _forget()
-    with clock():
-        odds = game.fight(battle["attackers"], battle["defenders"], losses="given")
-        results = odds.outcome.results
-    for result, chance in results.items():
-        assert abs(chance - float(battle[result])) < 1e-9, f"{result} is {chance}"
-
-
 def volleys(clock, run):
     """Checked against the simulator that rolls every die."""
     from d20_game import game_of, unit

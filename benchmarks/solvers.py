@@ -4,6 +4,7 @@ from functools import partial
 from importlib.util import find_spec
 from operator import eq
 
+from benchmarks import released
 from benchmarks.measure import Failed, called
 from benchmarks.table import Table, duration, memory, verdict
 
@@ -58,7 +59,16 @@ def growth():
 
 
 icepool, storm = partial(beside, "icepool"), partial(beside, "stormpy")
-battle = partial(alone, "reference_battle")
+
+
+def battle(name, *, runs, times):
+    ours, theirs = released.both(name, runs)
+    if theirs is None:
+        return [duration(ours), "the released commit is not here", "", f"{times}×", "", ""]
+    ratio = theirs / ours
+    cells = [duration(ours), f"released {duration(theirs)}", f"{ratio:.1f}×", f"{times}×"]
+    return [*cells, verdict(ratio >= times), ""]
+
 
 TABLE = Table(
     "Solvers",
@@ -76,11 +86,9 @@ TABLE = Table(
         "Stack, 10 against 10 in fractions, peer told that 19 rounds suffice": partial(
             icepool, "stack", runs=11, times=10, peers=[19]
         ),
-        "Stack, `land_100v100`": partial(battle, "land_100v100", runs=31, seconds=0.1),
-        "Stack, `sea_20v20`": partial(battle, "sea_20v20", runs=11, seconds=0.5),
-        "Stack, `sea_hard_40v40`": partial(
-            battle, "sea_hard_40v40", runs=3, seconds=5, megabytes=1024
-        ),
+        "Stack, `land_100v100`": partial(battle, "land_100v100", runs=7, times=2),
+        "Stack, `sea_20v20`": partial(battle, "sea_20v20", runs=3, times=7),
+        "Stack, `sea_hard_40v40`": partial(battle, "sea_hard_40v40", runs=1, times=10),
         "Written, highest dice, 30 against 30, in fractions": partial(
             icepool, "highest_dice", runs=3, times=20
         ),

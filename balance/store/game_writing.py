@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from balance.design.design import Design
 from balance.design.features import Features
 from balance.design.validation import Schema
 from balance.store import notebooks
@@ -30,6 +31,7 @@ def write_game(
     carried: Callable[[str], str] | None = None,
     is_untouched: Callable[[str], bool] | None = None,
     is_renewed: Callable[[str], bool] | None = None,
+    own_notebooks: Callable[[Design], Mapping[str, str]] = lambda design: {},
 ) -> None:
     """`fresh` has the roster, sources and rules by path. `Refresh` explains the last two.
 
@@ -44,7 +46,7 @@ def write_game(
         for variant, text in variants.items()
     } | {
         root / f"notebooks/{name}/{file}": text
-        for file, text in notebooks.for_new_game(name, has).items()
+        for file, text in {**notebooks.for_new_game(name, has), **own_notebooks(design)}.items()
     }
     # The rules go last: until they are there, there is no game.
     written = {

@@ -11,6 +11,7 @@ from balance.design.validation import schema_of
 from balance.formats.format import ImportOptions, NewGame
 from balance.formats.imported import Reading
 from balance.formats.source import Upload
+from balance.formats.triplea import notebook
 from balance.formats.triplea.reading import SYSTEM, Map, read_map
 from balance.formats.triplea.remarks import joined, line
 from balance.store import toml_text
@@ -77,6 +78,11 @@ def start_map(workspace: Workspace, upload: Upload, name: str, options: ImportOp
         carried=lambda old: rules + "".join(_STAMP.split(old, 1)[1:] or _LAWS),
         is_untouched=_is_untouched,
         is_renewed=_is_untouched_variant,
+        own_notebooks=lambda design: {
+            notebook.FILE: notebook.map_makers_notebook(
+                design, name, read.on_sale, [*read.variants]
+            )
+        },
         options={"player": read.player},
     )
     remarks = read.remarks.merged()

@@ -26,6 +26,7 @@ class Map:
     """`rules` has the sections of rules.toml, and `combat_lines` the line of each stated rule.
 
     `variants` has the tables of each, and `improved` the paths that a starting technology adds to.
+    `on_sale` are the units that the player can buy at the start.
     """
 
     title: str
@@ -36,6 +37,7 @@ class Map:
     remarks: Remarks
     variants: Mapping[str, Mapping[str, Any]]
     improved: Collection[str]
+    on_sale: Collection[str]
 
 
 def read_map(data: bytes, player: str | None, schema: Schema) -> Map:
@@ -87,7 +89,8 @@ def read_map(data: bytes, player: str | None, schema: Schema) -> Map:
     title = next((line(tag.get("name")) for tag in game.all("info")), "")
     by_id = {unit_ids[name]: unit for name, unit in units.items()}
     paths = {f"{unit_ids[unit]}.{stat}" for unit, stat in improved}
-    return Map(title, player, by_id, rules, combat_lines, remarks, variants, paths)
+    on_sale = {unit_ids[unit] for rule in production.frontier(player) for unit in rule.units}
+    return Map(title, player, by_id, rules, combat_lines, remarks, variants, paths, on_sale)
 
 
 def _ids(names: Iterable[str], taken: Iterable[str], kind: str, remarks: Remarks) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """Handfuls of dice: ordinary, best-die, Low Luck and anti-air."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -60,12 +59,12 @@ def limited(strength: int, sides: int) -> int:
 
 
 def _roll(dice: Iterable[tuple[Die, int]]) -> Roll:
-    sure, counts = 0, Counter[Die]()
+    sure, counts = 0, dict[Die, int]()
     for die, count in dice:
         if die.strength >= die.sides:
             sure += count
         elif die.strength > 0 and count:
-            counts[die] += count
+            counts[die] = counts.get(die, 0) + count
     return Roll(sure, tuple(sorted(counts.items())))
 
 

@@ -32,12 +32,15 @@ def lost(army: Army, force: Force, at: int) -> bool:
 
 
 def _remains(army: Army, force: Force) -> _Remains:
-    hits, wrecked = [0] * army.size, []
-    for at, place in enumerate(army.places):
-        if army.kinds[army.order[at]].holds:
-            hits[place] = 0 if lost(army, force, at) else min(force.hits[at], army.hits[at])
-        elif not force.hits[at]:
+    hits, wrecked, kinds = [0] * army.size, [], army.kinds
+    for place, kind, left in zip(army.places, army.order, force.hits, strict=True):
+        if kinds[kind].holds:
+            hits[place] = left
+        elif not left:
             wrecked.append(place)
+    for at, _ in force.changed:
+        place = army.places[at]
+        hits[place] = 0 if lost(army, force, at) else min(hits[place], army.hits[at])
     holders = holding(army, force.look.standing)
     on_ground = any(not army.kinds[kind].air for kind in holders)
     return _Remains(tuple(hits), tuple(sorted(wrecked)), bool(holders), on_ground)

@@ -12,17 +12,18 @@ from balance.systems.stack.lineup import line_up
 from balance.systems.stack.solve import FLOAT_SIZE, in_floats, outcome_of
 
 # In nanoseconds, roughly.
-_A_BATTLE, _A_PAIR_OF_HITS = 5_000_000, 20_000
+_A_BATTLE, _A_UNIT_OF_WORK = 2_000_000, 1_000
 
 
 def estimate(design: Design, fight: Fight, *, losses: bool) -> Estimate | None:
     battle = build_battle(design, fight, line_up(design, fight))
-    if (size := sum(battle.attacker.hits) * sum(battle.defender.hits)) > FLOAT_SIZE:
+    if sum(battle.attacker.hits) * sum(battle.defender.hits) > FLOAT_SIZE:
         return None
     try:
-        outcome = outcome_of(battle, Solution(in_floats(battle).weights, "float"))
+        solved = in_floats(battle)
     except TooLarge:
         return None
+    outcome = outcome_of(battle, Solution(solved.weights, "float"))
     lost = {side: shares_lost(design, fight, outcome, side) for side in SIDES if losses}
     win, loss = (float(outcome.results[result]) for result in ("win", "loss"))
-    return Estimate(win, loss, _A_BATTLE + size * _A_PAIR_OF_HITS, lost)
+    return Estimate(win, loss, _A_BATTLE + solved.work * _A_UNIT_OF_WORK, lost)

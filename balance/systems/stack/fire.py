@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from balance.systems.stack.battle import Army, Gun, Kinds, StackBattle
 from balance.systems.stack.dice import Firers, Roll, limited, roll_of
@@ -30,14 +30,10 @@ class Barrage(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Salvo:
-    """All that a side fires in one step, in order. It is `plain` if it only deals hits.
-
-    A solver may keep what it has worked out about it in `memo`.
-    """
+    """All that a side fires in one step, in order. It is `plain` if it only deals hits."""
 
     shots: tuple[Volley | Barrage, ...]
     plain: bool
-    memo: Any = field(default=None)
 
 
 class Facing(NamedTuple):
@@ -74,13 +70,18 @@ def power(army: Army, counts: Sequence[int], supplies: Sequence[SupportPool], si
     return sum(firers(army, one).power(sides) * one.units for one in ranks(army, counts, supplies))
 
 
+class FiringGroup(NamedTuple):
+    """Kinds that roll together. Each hit uses up a unit of the kind that it `spends`."""
+
+    kinds: Kinds
+    targets: Kinds
+    spends: int | None
+
+
 def firing_groups(
     army: Army, firing: Kinds, enemy: Army, standing: Kinds, *, quirks: bool
-) -> list[tuple[Kinds, Kinds, int | None]]:
-    """Each group's kinds, their targets, and the kind that its hits use up, in firing order.
-
-    First-strike units go first, and then the groups with the fewest types to choose from.
-    """
+) -> list[FiringGroup]:
+    """First-strike units go first, and then the groups with the fewest types to choose from."""
     destroyers = {army.kinds[kind].first_strike for kind in firing if army.kinds[kind].destroyer}
     groups: dict[tuple[bool, tuple[int, ...], int], list[int]] = defaultdict(list)
     aims = {}
@@ -102,8 +103,8 @@ def firing_groups(
         return late, not ahead, len(present), present, spends
 
     return [
-        (frozenset(groups[key]), aims[key], None if key[-1] < 0 else key[-1])
-        for key in sorted(groups, key=place)
+        FiringGroup(frozenset(groups[key]), aims[key], None if key[-1] < 0 else key[-1])
+        for key in (sorted(groups, key=place) if len(groups) > 1 else groups)
     ]
 
 
@@ -112,27 +113,22 @@ def ranks_by_group(
 ) -> list[list[Rank]]:
     """The engine gives each firing group a full supply of support."""
     army, counts, supplies = facing.army, facing.force.counts, facing.supplies()
-    if battle.quirks:
+    if battle.quirks or not (army.helps or facing.enemy.hinders):
         members = ([n if k in kinds else 0 for k, n in enumerate(counts)] for kinds in groups)
         return [ranks(army, own, supplies) for own in members]
     shared = ranks(army, counts, supplies)
     return [[rank for rank in shared if rank.kind in kinds] for kinds in groups]
 
 
-def groups_of(battle: StackBattle, facing: Facing) -> list[tuple[Kinds, Kinds, int | None]]:
+def groups_of(battle: StackBattle, facing: Facing) -> list[FiringGroup]:
     firing, standing = facing.force.look.firing, facing.enemy_force.look.standing
     return firing_groups(facing.army, firing, facing.enemy, standing, quirks=battle.quirks)
 
 
-def ordinary(
-    battle: StackBattle, facing: Facing, firing: Kinds, *, answer: bool
-) -> Iterator[Volley]:
-    groups = [group for group in groups_of(battle, facing) if group[0] <= firing]
-    ranked = ranks_by_group(battle, facing, [kinds for kinds, *_ in groups])
-    for (_, targets, spends), members in zip(groups, ranked, strict=True):
-        dice = [firers(facing.army, rank) for rank in members]
-        if (roll := roll_of(dice, battle.sides, low_luck=battle.low_luck)).most:
-            yield Volley(Aim(targets, answer=answer), roll, spends)
+def roll_by(battle: StackBattle, facing: Facing, kinds: Kinds) -> Roll:
+    (members,) = ranks_by_group(battle, facing, [kinds])
+    dice = [firers(facing.army, rank) for rank in members]
+    return roll_of(dice, battle.sides, low_luck=battle.low_luck)
 
 
 def is_stalemate(battle: StackBattle, facings: tuple[Facing, Facing]) -> bool:

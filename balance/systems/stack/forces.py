@@ -6,6 +6,7 @@ from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from balance.systems.stack.battle import Army, Kinds, NewForm
+from balance.systems.stack.units import MAX_HITS
 
 if TYPE_CHECKING:
     from balance.systems.stack.fire import Salvo
@@ -14,6 +15,8 @@ Places = frozenset[int]
 NOBODY: Places = frozenset()
 # The place and the new kind of each unit that has changed form, once for each change.
 Changed = tuple[tuple[int, int], ...]
+# A change of form is progress even if it brings fresh hit points.
+_A_NEW_FORM = 2 * MAX_HITS + 2
 
 
 class Aim(NamedTuple):
@@ -22,6 +25,15 @@ class Aim(NamedTuple):
     targets: Kinds
     outright: bool = False
     answer: bool = False
+
+
+class Alteration(NamedTuple):
+    """What befalls a side without dice."""
+
+    buries: bool = False
+    transforms: bool = False
+    dying: Kinds = NOBODY
+    leaving: Kinds = NOBODY
 
 
 class Look(NamedTuple):
@@ -51,7 +63,7 @@ class Force:
     counts: tuple[int, ...]
     look: Look
     sight: int
-    progress: tuple[int, int, int]
+    progress: int
     salvos: "dict[object, Salvo]" = field(default_factory=dict)
 
 
@@ -69,6 +81,10 @@ class ArmyStates:
         self._first_wave = len(army.order) - army.reserve
         waiting = frozenset(range(self._first_wave, len(army.order)))
         self.start = self.force(army.hits, NOBODY, waiting, ())
+
+    @property
+    def sights(self) -> int:
+        return len(self._sights)
 
     def force(self, hits: tuple[int, ...], doomed: Places, gone: Places, changed: Changed) -> Force:
         self._charge(2 + len(hits) / 25)
@@ -93,6 +109,7 @@ class ArmyStates:
         hindering = tuple(counts[rule.giver] for rule in self.army.hinders)
         changing = self._can_change and bool(self._new_forms(order, hits))
         look = Look(standing, firing, bool(doomed), changing, hindering)
+        in_the_fight = sum(hits) - sum([hits[place] for place in gone])
         force = Force(
             len(self.forces),
             hits,
@@ -103,7 +120,7 @@ class ArmyStates:
             tuple(counts),
             look,
             self._sights.setdefault(look, len(self._sights)),
-            (len(changed), sum(hits[place] for place in gone) - sum(hits), -len(doomed)),
+            len(changed) * _A_NEW_FORM - 2 * in_the_fight - len(doomed),
         )
         self.forces.append(force)
         return force
@@ -137,9 +154,13 @@ class ArmyStates:
         return self._taken[key]
 
     def _take(self, force: Force, aim: Aim, scored: int) -> Force:
+        if aim.targets.isdisjoint(force.look.standing):
+            return force
         hits, dead = list(force.hits), list[int]()
         for tier in self.standing(force, aim.targets):
-            for place in () if aim.outright else (at for at in tier if hits[at] > 1):
+            for place in (
+                () if aim.outright or max(hits) < 2 else [at for at in tier if hits[at] > 1]
+            ):
                 spare = min(scored, hits[place] - 1)
                 hits[place] -= spare
                 scored -= spare
@@ -159,17 +180,17 @@ class ArmyStates:
             hits[place] = 0 if outright else hits[place] - 1
         return self.force(tuple(hits), force.doomed, force.gone, force.changed)
 
-    def without(self, force: Force, kinds: Iterable[int]) -> Force:
-        return self.strike(force, self.places(force, kinds))
+    def altered(self, force: Force, how: Alteration) -> Force:
+        if how.transforms:
+            return self._transformed(force)
+        if how.buries and force.doomed:
+            force = self.force(force.hits, NOBODY, force.gone, force.changed)
+        if how.leaving & force.look.standing:
+            gone = force.gone.union(self.places(force, how.leaving))
+            force = self.force(force.hits, force.doomed, gone, force.changed)
+        return self.strike(force, self.places(force, how.dying)) if how.dying else force
 
-    def buried(self, force: Force) -> Force:
-        return self.force(force.hits, NOBODY, force.gone, force.changed)
-
-    def submerged(self, force: Force, kinds: Iterable[int]) -> Force:
-        gone = force.gone.union(self.places(force, kinds))
-        return self.force(force.hits, force.doomed, gone, force.changed)
-
-    def transformed(self, force: Force) -> Force:
+    def _transformed(self, force: Force) -> Force:
         """Each unit whose damage makes it another is now that other."""
         hits, forms = list(force.hits), self._new_forms(force.order, force.hits)
         for place, form in forms.items():

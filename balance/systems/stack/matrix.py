@@ -1,225 +1,269 @@
-"""The same chain in floats, one state of the attackers at a time.
+"""The same chain in floats, many states at a time.
 
-In an exchange each side's losses are independent. So while the attackers stay as they are, mass
-moves among the defenders' states by one linear solve, and all that leaves is one matrix product.
+In an exchange each side's losses are independent, so all that leaves a batch of states is one
+matrix product. While rounds are counted, a batch is a step of a round. After that it is the states
+that have made least progress, and what moves among them is solved for first.
 """
 
-import heapq
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from balance.systems.stack.fire import Salvo
-from balance.systems.stack.forces import Aim, Force
-from balance.systems.stack.outcomes import Outcomes
-from balance.systems.stack.rounds import OPENING, Exchange, Rounds, State
-from balance.systems.stack.steps import PlannedStep, RoundPoint
-from balance.systems.stack.strikes import Floats, HitTables, InArrays, Indexes, grown
+from balance.systems.stack.moves import OVER, Moves, MoveTables
+from balance.systems.stack.rounds import OPENING, Rounds, State
+from balance.systems.stack.strikes import Floats, Indexes, grown
 
-# Mass below this is dropped. All such drops together stay under 1e-15.
-NEGLIGIBLE = 1e-22
-
-Time = tuple[int, int]
-Node = tuple[RoundPoint, Force]
-Manner = tuple[PlannedStep, tuple[Aim, ...]]
-# A node's place in its row, its defenders, and the chances of their hits.
-Member = tuple[int, int, list[Floats]]
+# A state with less mass than FINE is dropped. Where there are MANY pairs of forces the limit is
+# COARSE, or as much less as keeps the sum well under MOST_DROPPED.
+FINE, COARSE, MANY, MOST_DROPPED = 1e-22, 4e-12, 8_000, 1e-9
+# A single way into a state must be this much less likely again.
+_A_WAY = 1e-2
+# States of unequal progress need a dense solve, which is quick up to the first size.
+_MOST_SOLVED, _A_PART = 130, 200
 
 
-def _cells(rows: Indexes, columns: Indexes) -> tuple[Any, Any]:
-    """An index for a block of a table. Most are unbroken runs, and a slice is far quicker."""
-
-    def run(of: Indexes) -> slice | None:
-        unbroken = len(of) > 0 and (of == np.arange(of[0], of[0] + len(of))).all()
-        return slice(of[0], of[-1] + 1) if unbroken else None
-
-    across = run(columns)
-    return (run(rows) or rows, across) if across else (rows[:, None], columns)
-
-
-class _Block(NamedTuple):
-    """Nodes that fire alike: each one's chance of each state of the attackers and defenders."""
-
-    nodes: Indexes
-    then: RoundPoint
+class _Batch(NamedTuple):
+    stages: Indexes
     attackers: Indexes
-    attackers_left: Floats
     defenders: Indexes
-    defenders_left: Floats
+    mass: Floats
+
+    def part(self, which: Indexes) -> "_Batch":
+        stages, attackers, defenders, mass = self
+        return _Batch(stages[which], attackers[which], defenders[which], mass[which])
 
 
-class _Reply(NamedTuple):
-    """The defenders' fire at a node, which is the same for all attackers that look alike."""
+class _Left(NamedTuple):
+    """The forces that a batch can leave of one side, and each state's chance of each."""
 
-    manner: Manner
-    lines: list[Floats]
+    forces: Indexes
+    chances: Floats
 
-
-class _AttackerRow:
-    """The nodes of one state of the attackers, by stage and defenders, and sorted by move.
-
-    `by_manner` is a short cut to the lists in `alike`.
-    """
-
-    def __init__(self, attacker: Force) -> None:
-        self.attacker = attacker
-        self.nodes: list[Node] = []
-        self.places: dict[RoundPoint, dict[int, int]] = defaultdict(dict)
-        self.ended: list[int] = []
-        self.alike: dict[tuple[RoundPoint, Salvo, tuple[Aim, ...]], list[Member]] = defaultdict(
-            list
-        )
-        self.by_manner: dict[Manner, list[Member]] = {}
-        self.branches: list[tuple[int, RoundPoint, Force, Force, float]] = []
+    def of(self, forces: Indexes) -> Floats:
+        if not self.forces.size:
+            return np.zeros((len(self.chances), len(forces)))
+        columns = self.forces.searchsorted(forces) % len(self.forces)
+        found: Floats = self.chances[:, columns] * (self.forces[columns] == forces)
+        return found
 
 
 class Flow:
-    """`mass[stage][a, d]` is waiting to move on. It is `trimmed` once any has been dropped."""
+    """`_mass[stage][a, d]` is waiting to move on, and `dropped` is all that was left out."""
 
     def __init__(self, rounds: Rounds) -> None:
         self.rounds, self.dropped = rounds, 0.0
-        self.attackers, self.defenders = (HitTables(side, rounds) for side in rounds.sides)
-        self.outcomes = Outcomes(rounds, InArrays(1.0, float))
-        self.final: dict[State, float] = defaultdict(float)
-        self._mass: dict[Time, dict[RoundPoint, Floats]] = defaultdict(dict)
-        self._replies: dict[int, dict[Node, _Reply]] = defaultdict(dict)
-        self._queue: list[tuple[Time, tuple[int, int, int], int]] = []
-        self._queued: dict[Time, set[int]] = defaultdict(set)
+        self._tables = MoveTables(rounds)
+        self._mass: dict[int, Floats] = {}
+        self._final: dict[tuple[int, ...], float] = defaultdict(float)
+        self._progress = [np.zeros(0, np.intp), np.zeros(0, np.intp)]
+        self._least = FINE
 
     def run(self) -> dict[State, float]:
-        self._held(OPENING)[0, 0] = 1.0
-        self._wake(OPENING, [0])
-        while self._queue:
-            number, _, index = heapq.heappop(self._queue)
-            self._queued[number].remove(index)
-            self._mass.pop((number[0], number[1] - 1), None)
-            self._row(number, self.attackers.side.forces[index])
-        return self.final
-
-    def _held(self, stage: RoundPoint) -> Floats:
-        tables = self._mass[stage.time]
-        old = tables[stage] if stage in tables else np.zeros((0, 0))
-        sizes = [len(side.forces) for side in self.rounds.sides]
-        if sizes[0] > len(old) or sizes[1] > old.shape[1]:
-            # The charge keeps memory within bounds too.
-            self.rounds.charge(sizes[0] * sizes[1] / 30)
-            tables[stage] = grown(old, *sizes)
-        return tables[stage]
-
-    def _wake(self, stage: RoundPoint, attackers: Sequence[int]) -> None:
-        queued, forces = self._queued[stage.time], self.attackers.side.forces
-        for index in set(attackers) - queued:
-            heapq.heappush(self._queue, (stage.time, forces[index].progress, index))
-            queued.add(index)
-
-    def _collect(self, number: Time, attacker: Force) -> tuple[_AttackerRow, list[float]]:
-        row, arriving, forces = _AttackerRow(attacker), list[float](), self.defenders.side.forces
-        for stage, table in self._mass[number].items():
-            if attacker.index < len(table):
-                held = table[attacker.index]
-                kept = (held > NEGLIGIBLE).nonzero()[0]
-                self.dropped += float(held[held <= NEGLIGIBLE].sum())
-                row.places[stage] = {d: at for at, d in enumerate(kept.tolist(), len(row.nodes))}
-                row.nodes += [(stage, forces[index]) for index in row.places[stage]]
-                arriving += held[kept].tolist()
-                held[:] = 0
-        return row, arriving
-
-    def _sort(self, number: Time, row: _AttackerRow) -> None:
-        """Find each node's move. The nodes grow to hold the rest of a round in which all miss."""
-        replies, nodes, by_manner = self._replies[row.attacker.sight], row.nodes, row.by_manner
-        for place, node in enumerate(nodes):
-            index, then = node[1].index, None
-            if (reply := replies.get(node)) and (alike := by_manner.get(reply.manner)):
-                alike.append((place, index, reply.lines))
-                then = reply.manner[0].then
-            then = then or self._enter(row, place)
-            if then and then.time == number and index not in (places := row.places[then]):
-                places[index] = len(nodes)
-                nodes.append((then, node[1]))
-
-    def _enter(self, row: _AttackerRow, place: int) -> RoundPoint | None:
-        """Work out a node's move, and return the stage that follows it."""
-        attacker, (stage, defender) = row.attacker, row.nodes[place]
-        if (move := self.rounds.move(stage, attacker, defender)) is None:
-            row.ended.append(place)
-            return None
-        if isinstance(move, Exchange) and move.attack.plain and move.defence.plain:
-            aims, lines = self.attackers.chances(move.defence)
-            alike = row.alike[move.then, move.attack, aims]
-            alike.append((place, defender.index, lines))
-            plan = self.rounds.plan(stage, attacker, defender)
-            # Whether a step in which the defenders hold fire is skipped depends on the attackers.
-            if aims and plan and plan.then == move.then:
-                self._replies[attacker.sight][stage, defender] = _Reply((plan, aims), lines)
-                row.by_manner[plan, aims] = alike
-        else:
-            for left, struck, chance in self.outcomes.of(move, attacker, defender):
-                self.rounds.charge(5)
-                row.branches.append((place, move.then, left, struck, chance))
-        return move.then
-
-    def _row(self, number: Time, attacker: Force) -> None:
-        row, arriving = self._collect(number, attacker)
-        self._sort(number, row)
-        if not (size := len(row.nodes)):
-            return
-        self.rounds.charge(60 + 2 * size + size**2 / 100 + size**3 / 30_000)
-        blocks = [self._block(attacker, *key, members) for key, members in row.alike.items()]
-        # Entry [i, j] ends up as whether i is j, less the chance that node j leads to node i.
-        system = np.eye(size)
-        inner = [self._stay(block, row, system) for block in blocks]
-        leaving = []
-        for branch in row.branches:
-            place, then, left, struck, chance = branch
-            if left is attacker and struck.index in row.places[then]:
-                system[row.places[then][struck.index], place] -= chance
+        stages, steady = self._tables.stages, self.rounds.planner.steady_round
+        self._held(self._tables.number(OPENING))[0, 0] = 1.0
+        while self._mass:
+            first = min(self._mass, key=lambda one: (stages[one].time, stages[one].step))
+            if stages[first].round == steady and not self.rounds.battle.rounds:
+                self._run_to_the_end(stages[first].wave)
             else:
-                leaving.append(branch)
-        visits: NDArray[Any] = np.zeros(size)
-        visits[: len(arriving)] = arriving
-        if len(row.ended) < size:
-            visits = np.linalg.solve(system, visits)
-        for place in row.ended:
-            if visits[place] > 0:
-                self.final[row.nodes[place][0], attacker, row.nodes[place][1]] += float(
-                    visits[place]
-                )
-        for block, inside in zip(blocks, inner, strict=True):
-            self._leave(block, attacker, visits, inside)
-        for place, then, left, struck, chance in leaving:
-            self._held(then)[left.index, struck.index] += visits[place] * chance
-            self._wake(then, [left.index])
+                self._run_step(first)
+        return {self._tables.state(*key): mass for key, mass in self._final.items()}
 
-    def _block(
-        self,
-        attacker: Force,
-        then: RoundPoint,
-        attack: Salvo,
-        aims: Sequence[Aim],
-        members: Sequence[Member],
-    ) -> _Block:
-        places, indexes, answers = zip(*members, strict=True)
-        defenders, defenders_left = self.defenders.of_many(attack, np.array(indexes))
-        attackers, attackers_left = self.attackers.by_many(aims, answers, attacker)
-        self.rounds.charge(60 + len(attackers) * len(defenders) * (1 + len(places) / 150) / 100)
-        return _Block(np.array(places), then, attackers, attackers_left, defenders, defenders_left)
+    def _held(self, stage: int) -> Floats:
+        old = self._mass[stage] if stage in self._mass else np.zeros((0, 0))
+        table = self._mass[stage] = grown(old, *(len(side.forces) for side in self.rounds.sides))
+        # The charge keeps memory within bounds too.
+        self.rounds.charge((table.size - old.size) / 60)
+        return table
 
-    def _stay(self, block: _Block, row: _AttackerRow, system: Floats) -> Indexes:
-        """Enter the moves that lead to this row's own nodes, and return their columns."""
-        where, places = np.full(len(self.defenders.side.forces), -1), row.places[block.then]
-        where[list(places)] = list(places.values())
-        inside = (where[block.defenders] >= 0).nonzero()[0]
-        unhurt = block.attackers_left[:, np.searchsorted(block.attackers, row.attacker.index)]
-        targets = where[block.defenders[inside]]
-        system[_cells(targets, block.nodes)] -= block.defenders_left.T[inside] * unhurt
-        return inside
+    def _run_step(self, stage: int) -> None:
+        table = self._mass.pop(stage)
+        attackers, defenders = table.nonzero()
+        stages = np.full(len(attackers), stage)
+        batch = self._likely(_Batch(stages, attackers, defenders, table[attackers, defenders]))
+        if not batch.mass.size:
+            return
+        moves = self._moves(batch)
+        self._leave_in_parts(batch, moves)
+        for at in ((moves.stays > 0) & ~moves.has_blows).nonzero()[0].tolist():
+            cell = batch.attackers[at], batch.defenders[at]
+            self._held(moves.then[at])[cell] += batch.mass[at] * moves.stays[at]
 
-    def _leave(self, block: _Block, attacker: Force, visits: Floats, inside: Indexes) -> None:
-        flow = (block.attackers_left.T * visits[block.nodes]) @ block.defenders_left
-        flow[np.searchsorted(block.attackers, attacker.index), inside] = 0
-        self._held(block.then)[_cells(block.attackers, block.defenders)] += flow
-        self._wake(block.then, block.attackers[flow.any(axis=1)].tolist())
+    def _run_to_the_end(self, wave: int) -> None:
+        """No state at or below `done`, in the sum of both sides' progress, has any mass left."""
+        done, span = -(2**40), 2
+        while True:
+            stages = [one for one in self._mass if self._tables.stages[one].wave == wave]
+            if (pairs := self._pairs(done, span)) is None:
+                break
+            scanned, attackers, defenders = pairs
+            batch = self._likely(self._waiting(stages, attackers, defenders))
+            if not batch.mass.size:
+                done, span = scanned, 2 * span
+                continue
+            levels = self._progress[0][batch.attackers] + self._progress[1][batch.defenders]
+            ranked = np.sort(levels)
+            done, top = int(ranked[0]), int(ranked[-1])
+            if len(ranked) > _MOST_SOLVED:
+                top = int(ranked[max(0, ranked.searchsorted(ranked[_MOST_SOLVED]) - 1)])
+                batch = batch.part((levels <= top).nonzero()[0])
+            is_crowded = len(batch.mass) > _MOST_SOLVED / 2
+            span = 2 * (top - done) + (2 if is_crowded else 2 * span)
+            self._advance(batch, is_level=top == done)
+        for stage in stages:
+            del self._mass[stage]
+
+    def _pairs(self, done: int, span: int) -> tuple[int, Indexes, Indexes] | None:
+        """The pairs of forces whose progress is the least above `done`, or up to `span` more."""
+        for side, states in enumerate(self.rounds.sides):
+            if new := [one.progress for one in states.forces[len(self._progress[side]) :]]:
+                self._progress[side] = np.concatenate([self._progress[side], new])
+        own, order = self._progress[0], self._progress[1].argsort(kind="stable")
+        theirs = self._progress[1][order]
+        firsts = theirs.searchsorted(done - own, "right")
+        if not (any_left := firsts < len(theirs)).any():
+            return None
+        top = int((own[any_left] + theirs[firsts[any_left]]).min()) + min(span, 2**20) - 1
+        counts = theirs.searchsorted(top - own, "right") - firsts
+        places = np.arange(counts.sum()) + (firsts - counts.cumsum() + counts).repeat(counts)
+        self.rounds.charge(40 + len(places) * len(self._mass) / 100)
+        return top, np.arange(len(own)).repeat(counts), order[places]
+
+    def _waiting(self, stages: list[int], attackers: Indexes, defenders: Indexes) -> _Batch:
+        mass = np.zeros((len(stages), len(attackers)))
+        for row, stage in zip(mass, stages, strict=True):
+            table = self._mass[stage]
+            within = (attackers < len(table)) & (defenders < table.shape[1])
+            row[within] = table[attackers[within], defenders[within]]
+        stage, pair = mass.nonzero()
+        return _Batch(np.array(stages)[stage], attackers[pair], defenders[pair], mass[stage, pair])
+
+    def _likely(self, batch: _Batch) -> _Batch:
+        attackers, defenders = self.rounds.sides
+        if len(attackers.forces) * len(defenders.forces) > MANY:
+            room = (0.7 * MOST_DROPPED - self.dropped) / 4
+            self._least = max(FINE, min(COARSE, room / (1 + len(batch.mass))))
+        if (kept := batch.mass > self._least).all():
+            return batch
+        self.dropped += float(batch.mass[~kept].sum())
+        self._empty(batch.part((~kept).nonzero()[0]))
+        return batch.part(kept.nonzero()[0])
+
+    def _empty(self, batch: _Batch) -> None:
+        for stage in self._mass.keys() & batch.stages.tolist():
+            its = batch.stages == stage
+            self._held(stage)[batch.attackers[its], batch.defenders[its]] = 0
+
+    def _moves(self, batch: _Batch) -> Moves:
+        self.rounds.charge(100 + len(batch.mass) / 3)
+        return self._tables.of(batch.stages, batch.attackers, batch.defenders)
+
+    def _advance(self, batch: _Batch, *, is_level: bool) -> None:
+        """Count each state's visits, and pass on what leaves the batch."""
+        batch, moves, following = self._with_quiet_rounds(batch, self._moves(batch))
+        if is_level:
+            batch = batch._replace(mass=_visits(batch.mass, moves.stays, following))
+            self._leave_in_parts(batch, moves)
+            return
+        size = len(batch.mass)
+        self.rounds.charge(size**2 / 100 + size**3 / 30_000)
+        # Entry [i, j] is the chance that state i leads to state j.
+        within = np.zeros((size, size))
+        if effects := self._effects(batch, moves, np.full(size, batch.mass.sum())):
+            within = effects[0].of(batch.attackers) * effects[1].of(batch.defenders)
+            within *= moves.then[:, None] == batch.stages
+        quiet = ((moves.stays > 0) & ~moves.has_blows).nonzero()[0]
+        within[quiet, following[quiet]] = moves.stays[quiet]
+        within.flat[:: size + 1] -= 1
+        visits = np.linalg.solve(within.T, -batch.mass)
+        if effects:
+            self._exchange(visits * moves.has_blows, moves.then, *effects)
+        self._empty(batch)
+        self._settle(batch._replace(mass=visits), moves)
+
+    def _with_quiet_rounds(self, batch: _Batch, moves: Moves) -> tuple[_Batch, Moves, Indexes]:
+        """Add the rest of a round in which nothing changes. Also, the state that each leads to."""
+        if not ((moves.stays > 0) & (moves.then != batch.stages)).any():
+            return batch, moves, np.arange(len(batch.mass))
+        pairs = batch.attackers * len(self.rounds.sides[1].forces) + batch.defenders
+        span = int(pairs.max()) + 1
+        while True:
+            keys, wanted = batch.stages * span + pairs, moves.then * span + pairs
+            order = keys.argsort()
+            following = order[keys.searchsorted(wanted, sorter=order) % len(keys)]
+            missing = ((moves.stays > 0) & (keys[following] != wanted)).nonzero()[0]
+            if not missing.size:
+                return batch, moves, following
+            at = missing[np.unique(wanted[missing], return_index=True)[1]]
+            more = batch.part(at)._replace(stages=moves.then[at], mass=np.zeros(len(at)))
+            moves = moves.joined(self._moves(more))
+            batch = _Batch(*map(np.concatenate, zip(batch, more, strict=True)))
+            pairs = np.concatenate([pairs, pairs[at]])
+
+    def _effects(self, batch: _Batch, moves: Moves, weights: Floats) -> tuple[_Left, _Left] | None:
+        """A state without blows has a row of zeros."""
+        if not (at := (moves.has_blows & (weights > 0)).nonzero()[0]).size:
+            return None
+        least = np.zeros(len(weights))
+        if self._least > FINE:
+            least[at] = self._least * _A_WAY / weights[at]
+        ours, theirs = self._tables.hits
+        return (
+            _Left(*ours.left(moves.on_attackers, batch.attackers, at, least)),
+            _Left(*theirs.left(moves.on_defenders, batch.defenders, at, least)),
+        )
+
+    def _leave_in_parts(self, batch: _Batch, moves: Moves) -> None:
+        """Attackers that were met together lead to the same forces, which keeps a product small."""
+        at = (moves.has_blows & (batch.mass > 0)).nonzero()[0]
+        parts = [at]
+        if len(at) > 2 * _A_PART:
+            parts = np.array_split(at[batch.attackers[at].argsort()], len(at) // _A_PART)
+        for part in parts:
+            some, its = batch.part(part), moves.part(part)
+            if effects := self._effects(some, its, some.mass):
+                self._exchange(some.mass, its.then, *effects)
+        self._settle(batch, moves)
+
+    def _settle(self, batch: _Batch, moves: Moves) -> None:
+        """Pass on the mass of the states that have no blows."""
+        over = batch.part((moves.then == OVER).nonzero()[0])
+        for *key, mass in zip(*(column.tolist() for column in over), strict=True):
+            self._final[tuple(key)] += mass
+        for place, (then, left, struck), chance in moves.branches:
+            table = self._mass.get(stage := self._tables.number(then))
+            if table is None or left.index >= len(table) or struck.index >= table.shape[1]:
+                table = self._held(stage)
+            table[left.index, struck.index] += batch.mass[place] * chance
+
+    def _exchange(self, mass: Floats, then: Indexes, left: _Left, struck: _Left) -> None:
+        if self._least > FINE:
+            kept = left.chances.sum(axis=1) * struck.chances.sum(axis=1)
+            self.dropped += max(FINE, float(mass @ (1 - kept)))
+        stages = set(then[mass > 0].tolist())
+        for stage in stages:
+            (down, ours), (across, theirs) = left, struck
+            if len(stages) == 1:
+                ours = ours * mass[:, None]
+            else:
+                its = (then == stage).nonzero()[0]
+                ours, theirs = ours[its] * mass[its, None], theirs[its]
+                used, met = ours.any(axis=0), theirs.any(axis=0)
+                ours, theirs, down, across = ours[:, used], theirs[:, met], down[used], across[met]
+            if not down.size or not across.size:
+                continue
+            self.rounds.charge(20 + len(down) * len(across) * (1 + len(ours) / 200) / 200)
+            table = self._held(stage)
+            # Whole rows are far quicker to add to than single cells.
+            first, wide = across[0], np.zeros((len(theirs), across[-1] - across[0] + 1))
+            wide[:, across - first] = theirs
+            table[down, first : across[-1] + 1] += ours.T @ wide
+
+
+def _visits(mass: Floats, stays: Floats, following: Indexes) -> Floats:
+    """Each pass doubles the number of steps without a change that have been counted."""
+    while stays.max() > 1e-18:
+        mass = mass + np.bincount(following, mass * stays, len(mass))
+        stays, following = stays * stays[following], following[following]
+    return mass

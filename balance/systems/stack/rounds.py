@@ -1,11 +1,13 @@
 """From any point in a battle, the next thing that happens."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from balance.systems.stack import fire
-from balance.systems.stack.battle import StackBattle
-from balance.systems.stack.forces import ArmyStates, Force
+from balance.systems.stack.battle import Kinds, StackBattle
+from balance.systems.stack.dice import Roll
+from balance.systems.stack.forces import Aim, Alteration, ArmyStates, Force
 from balance.systems.stack.steps import PlannedStep, Planner, RoundPoint, RoundStep, holding
 
 State = tuple[RoundPoint, Force, Force]
@@ -27,8 +29,18 @@ class Change(NamedTuple):
     then: RoundPoint
 
 
+@dataclass(frozen=True, eq=False, slots=True)
+class Pattern:
+    """Who fires at whom in a step of ordinary fire. The counts of a force do the rest."""
+
+    groups: tuple[fire.FiringGroup, ...]
+    answered: bool
+    hindering: tuple[int, ...]
+
+
 OPENING = RoundPoint(1, RoundStep.START)
-_ROLLED = frozenset((RoundStep.ANTI_AIR, RoundStep.BOMBARD, RoundStep.FIRST_STRIKE, RoundStep.FIRE))
+ORDINARY_FIRE = frozenset((RoundStep.FIRST_STRIKE, RoundStep.FIRE))
+ROLLED = ORDINARY_FIRE | {RoundStep.ANTI_AIR, RoundStep.BOMBARD}
 _LEAVING = frozenset((RoundStep.DIVE, RoundStep.SUBMERGE, RoundStep.SUBMERGE_LATE))
 
 
@@ -43,14 +55,12 @@ class Rounds:
         self.sides = ArmyStates(battle.attacker, charge), ArmyStates(battle.defender, charge)
         self.start: State = OPENING, self.sides[0].start, self.sides[1].start
         self.withdrawals: set[State] = set()
-        self._planner = Planner(battle)
+        self.planner = Planner(battle)
         self._plans: dict[tuple[RoundPoint, int, int], PlannedStep | None] = {}
         self._salvos: dict[tuple[object, ...], fire.Salvo] = {}
-        self._alike = [
-            len({targets for kind in army.kinds for targets in (kind.targets, kind.targets_found)})
-            == 1
-            for army in self.armies
-        ]
+        self._groups: dict[tuple[int, Kinds, Kinds], list[fire.FiringGroup]] = {}
+        self._patterns: dict[tuple[object, ...], Pattern] = {}
+        self._rolls: dict[tuple[object, ...], Roll] = {}
 
     def move(self, stage: RoundPoint, attacker: Force, defender: Force) -> Exchange | Change | None:
         """None when the battle is over."""
@@ -75,7 +85,7 @@ class Rounds:
         may_retreat, silent_rounds = False, 0
         # A battle is over too when a whole round passes with nothing to roll.
         while silent_rounds < 2 and (plan := self.plan(stage, attacker, defender)):
-            if plan.step in _ROLLED:
+            if plan.step in ROLLED:
                 attack = self.salvo(plan, 0, attacker, defender)
                 defence = self.salvo(plan, 1, defender, attacker)
                 if attack.shots or defence.shots:
@@ -85,7 +95,9 @@ class Rounds:
             elif plan.step == RoundStep.RETREAT:
                 may_retreat = True
             elif plan.step != RoundStep.STALEMATE:
-                return Change(*self._changed(plan, (attacker, defender)), plan.then), may_retreat
+                left = self.sides[0].altered(attacker, alteration(plan, 0))
+                struck = self.sides[1].altered(defender, alteration(plan, 1))
+                return Change(left, struck, plan.then), may_retreat
             elif self._is_stalemate(attacker, defender):
                 break
             stage = plan.then
@@ -112,56 +124,69 @@ class Rounds:
     def plan(self, stage: RoundPoint, attacker: Force, defender: Force) -> PlannedStep | None:
         """The next step that concerns anyone. It depends only on how the two sides look."""
         if (key := (stage, attacker.sight, defender.sight)) not in self._plans:
-            steady, looks = self._planner.steady_round, (attacker.look, defender.look)
-            if steady < stage.round < self._planner.last_round:
+            steady, looks = self.planner.steady_round, (attacker.look, defender.look)
+            if steady < stage.round < self.planner.last_round:
                 self.charge(5)
                 plan = self.plan(stage._replace(round=steady), attacker, defender)
                 self._plans[key] = plan and plan.later(stage.round - steady)
             else:
                 self.charge(50 + 2 * sum(len(look.firing) for look in looks))
-                self._plans[key] = self._planner.plan(stage, looks)
+                self._plans[key] = self.planner.plan(stage, looks)
         return self._plans[key]
 
+    def pattern(self, plan: PlannedStep, side: int, own: Force, enemy: Force) -> Pattern:
+        """It is the same for all forces that have this plan."""
+        if known := self._patterns.get((plan, side)):
+            return known
+        if (looks := (side, own.look.firing, enemy.look.standing)) not in self._groups:
+            self.charge(10 + 3 * len(own.look.firing))
+            self._groups[looks] = fire.groups_of(self.battle, self._facing(side, own, enemy))
+        groups = tuple(one for one in self._groups[looks] if one.kinds <= plan.kinds[side])
+        parts = groups, plan.answered(side), enemy.look.hindering
+        found = self._patterns.setdefault((side, *parts), Pattern(*parts))
+        return self._patterns.setdefault((plan, side), found)
+
     def salvo(self, plan: PlannedStep, side: int, own: Force, enemy: Force) -> fire.Salvo:
-        if plan.step == RoundStep.BOMBARD and not side and self.battle.shelling_supports[1]:
-            # The ships' penalties depend on more of the enemy than its look.
-            return self._new_salvo(plan, side, own, enemy)
         if salvo := own.salvos.get(plan):
             return salvo
-        # Where everyone may hit the same units, it does not matter which of them are left.
-        blind = self._alike[side] and plan.step == RoundStep.FIRE
-        targets, standing = self.armies[side].kinds[0].targets, enemy.look.standing
-        seen = targets.isdisjoint(standing) if blind else standing
-        key = plan.step, plan.kinds[side], seen, enemy.look.hindering, plan.answered(side)
-        if key not in own.salvos:
-            own.salvos[key] = self._new_salvo(plan, side, own, enemy)
-        return own.salvos.setdefault(plan, own.salvos[key])
-
-    def _new_salvo(self, plan: PlannedStep, side: int, own: Force, enemy: Force) -> fire.Salvo:
-        army = self.armies[side]
-        kinds, rules = len(own.look.firing), len(army.helps) + len(self.armies[1 - side].hinders)
-        self.charge(10 + 6 * len(army.kinds) + rules * (2 + kinds / 3))
+        if plan.step in ORDINARY_FIRE:
+            salvo = self.volleys(self.pattern(plan, side, own, enemy), side, own, enemy)
+            return own.salvos.setdefault(plan, salvo)
+        self.charge(20 + 6 * len(self.armies[side].kinds))
         facing = self._facing(side, own, enemy)
-        shots: tuple[fire.Volley | fire.Barrage, ...]
-        if plan.step == RoundStep.ANTI_AIR:
-            shots = tuple(fire.anti_air(self.battle, facing, plan.kinds[side]))
-        elif plan.step == RoundStep.BOMBARD:
-            shots = () if side else tuple(fire.bombardment(self.battle, facing))
-        else:
-            firing, answer = plan.kinds[side], plan.answered(side)
-            shots = tuple(fire.ordinary(self.battle, facing, firing, answer=answer))
-        plain = all(isinstance(one, fire.Volley) and one.spends is None for one in shots)
-        return self._salvos.setdefault((side, shots), fire.Salvo(shots, plain))
+        if plan.step == RoundStep.BOMBARD:
+            # The ships' penalties depend on more of the enemy than its look, so this is not kept.
+            return self._salvo(() if side else tuple(fire.bombardment(self.battle, facing)))
+        guns = tuple(fire.anti_air(self.battle, facing, plan.kinds[side]))
+        return own.salvos.setdefault(plan, self._salvo(guns))
 
-    def _changed(self, plan: PlannedStep, forces: tuple[Force, Force]) -> tuple[Force, Force]:
-        def one(side: int) -> Force:
-            states, force = self.sides[side], forces[side]
-            if plan.step == RoundStep.CHANGE_FORM:
-                return states.transformed(force) if plan.clears[side] else force
-            if plan.step in _LEAVING:
-                return states.submerged(force, plan.kinds[side])
-            return states.without(
-                states.buried(force) if plan.clears[side] else force, plan.kinds[side]
-            )
+    def volleys(self, pattern: Pattern, side: int, own: Force, enemy: Force) -> fire.Salvo:
+        if salvo := own.salvos.get(pattern):
+            return salvo
+        army, shots = self.armies[side], []
+        rules = len(army.helps) + len(self.armies[1 - side].hinders)
+        for kinds, targets, spends in pattern.groups:
+            counts = own.counts if rules else tuple([own.counts[kind] for kind in kinds])
+            if (roll := self._rolls.get(key := (side, kinds, counts, pattern.hindering))) is None:
+                self.charge(15 + 3 * len(army.kinds) + rules * (2 + len(own.look.firing) / 3))
+                roll = fire.roll_by(self.battle, self._facing(side, own, enemy), kinds)
+                self._rolls[key] = roll
+            if roll.sure or roll.dice:
+                shots.append(fire.Volley(Aim(targets, False, pattern.answered), roll, spends))
+        self.charge(5)
+        return own.salvos.setdefault(pattern, self._salvo(tuple(shots)))
 
-        return one(0), one(1)
+    def _salvo(self, shots: tuple[fire.Volley | fire.Barrage, ...]) -> fire.Salvo:
+        if (salvo := self._salvos.get(shots)) is None:
+            plain = all(isinstance(one, fire.Volley) and one.spends is None for one in shots)
+            salvo = self._salvos[shots] = fire.Salvo(shots, plain)
+        return salvo
+
+
+def alteration(plan: PlannedStep, side: int) -> Alteration:
+    """What a step that needs no dice does to a side."""
+    if plan.step == RoundStep.CHANGE_FORM:
+        return Alteration(transforms=plan.clears[side])
+    if plan.step in _LEAVING:
+        return Alteration(leaving=plan.kinds[side])
+    return Alteration(buries=plan.clears[side], dying=plan.kinds[side])

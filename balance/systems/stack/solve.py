@@ -32,11 +32,12 @@ _NO_BEST_RETREAT = (
 
 
 class Solved(NamedTuple):
-    """`dropped` is all the mass that was left out as negligible."""
+    """`dropped` is all the mass that was left out as negligible, and `work` what it took."""
 
     weights: dict[Finish, Any]
     policy: RetreatChart | None = None
     dropped: float = 0.0
+    work: float = 0.0
 
 
 def solve(battle: StackBattle) -> Outcome:
@@ -60,7 +61,7 @@ def _solve(battle: StackBattle) -> Outcome:
         floats=partial(by, in_floats) if size <= FLOAT_SIZE and dice <= FLOAT_DICE else None,
         sampled=partial(_sampled, battle),
     )
-    _, policy, dropped = found[-1] if found else Solved({})
+    _, policy, dropped, _ = found[-1] if found else Solved({})
     outcome = outcome_of(battle, solved)
     return replace(outcome, policy=policy, dropped=dropped, trimmed=dropped > 0)
 
@@ -117,14 +118,17 @@ def exactly(battle: StackBattle, work: float = EXACT_WORK) -> Solved:
 
 def in_floats(battle: StackBattle, work: float = FLOAT_WORK) -> Solved:
     from balance.systems.stack.matrix import Flow  # Small battles do without numpy.
+    from balance.systems.stack.strikes import InArrays
 
-    rounds, policy = Rounds(battle, Budget(work).charge), None
+    budget = Budget(work)
+    rounds, policy = Rounds(battle, budget.charge), None
     if battle.prices:
-        choices = best_choices(Flow(rounds).outcomes)
+        choices = best_choices(Outcomes(rounds, InArrays(1.0, float)))
         rounds.withdrawals = {state for state, withdraws in choices.items() if withdraws}
         policy = chart(rounds, choices.items())
     flow = Flow(rounds)
-    return Solved(Endings(battle).gathered(flow.run()), policy, flow.dropped)
+    weights = Endings(battle).gathered(flow.run())
+    return Solved(weights, policy, flow.dropped, work - budget.left)
 
 
 def _sampled(battle: StackBattle) -> Counter[Finish]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from balance.systems.stack.battle import Army, Kind, Kinds, StackBattle
@@ -68,7 +69,7 @@ class PlannedStep:
 
 
 def _those(army: Army, among: Kinds, test: Callable[[Kind], object]) -> Kinds:
-    return frozenset(index for index in among if test(army.kinds[index]))
+    return frozenset([index for index in among if test(army.kinds[index])])
 
 
 def holding(army: Army, among: Kinds) -> Kinds:
@@ -92,6 +93,19 @@ class Planner:
         self._changes = any(kind.forms for kind in kinds)
         self._dives = any(kind.dives for kind in kinds)
         self._submerges = any(kind.submerges for kind in kinds)
+        possible = {
+            RoundStep.HELPLESS_AGAIN: battle.helpless_are_lost,
+            RoundStep.RETREAT: battle.retreat_at or battle.prices,
+            RoundStep.DIVE: self._dives,
+            RoundStep.ANTI_AIR: any(kind.gun for kind in kinds),
+            RoundStep.BOMBARD: battle.shelling or self._changes,
+            RoundStep.SUBMERGE: self._dives or self._submerges or self._changes,
+            RoundStep.HELPLESS: battle.helpless_are_lost,
+            RoundStep.SUBMERGE_LATE: self._submerges and battle.quirks,
+            RoundStep.FIRST_STRIKE: any(kind.first_strike for kind in kinds),
+            RoundStep.FIRST_SUICIDES: any(kind.first_strike for kind in kinds),
+        }
+        self._next = dict(pairwise(step for step in RoundStep if possible.get(step, True)))
 
     def plan(self, stage: RoundPoint, looks: Looks) -> PlannedStep | None:
         """None when the battle is over."""
@@ -109,9 +123,10 @@ class Planner:
                 break
             if step == RoundStep.START:
                 sneaks = self._sneaks(0, looks), self._sneaks(1, looks)
-            then = RoundPoint(min(number + 1, self.last_round), RoundStep.CLEAR, wave=wave)
-            if step != RoundStep.FIRE:
-                then = RoundPoint(number, RoundStep(step + 1), sneaks, wave)
+            if step == RoundStep.FIRE:
+                then = RoundPoint(min(number + 1, self.last_round), RoundStep.CLEAR, wave=wave)
+            else:
+                then = RoundPoint(number, self._next[step], sneaks, wave)
             kinds = self._concerned(stage, 0, looks), self._concerned(stage, 1, looks)
             buries = step in _CLEARING and any(clears[s] and looks[s].has_doomed for s in (0, 1))
             if any(kinds) or buries or step == RoundStep.FIRE:

@@ -1,7 +1,5 @@
 """What fire does to one side, as arrays of floats."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, cast
 
@@ -11,7 +9,7 @@ from numpy.typing import NDArray
 from balance.engine.luck import Draw, EveryWay, Tries
 from balance.systems.stack.dice import Die, Roll
 from balance.systems.stack.fire import Salvo, Volley
-from balance.systems.stack.forces import Aim, ArmyStates, Force
+from balance.systems.stack.forces import Aim, Alteration, ArmyStates
 from balance.systems.stack.rounds import Rounds
 
 Floats = NDArray[np.float64]
@@ -25,16 +23,12 @@ def _binomial(die: Die, count: int) -> Floats:
     return np.convolve(_binomial(die, count // 2), _binomial(die, count - count // 2))
 
 
+@lru_cache(maxsize=4096)
 def _successes(tries: Tries) -> Floats:
-    line = np.ones(1)
-    for count, die in tries:
-        line = np.convolve(line, _binomial(die, count))
-    return line
-
-
-def _hit_chances(roll: Roll) -> Floats:
-    line = _successes(roll.tries)
-    return np.concatenate([np.zeros(roll.sure), line]) if roll.sure else line
+    if not tries:
+        return np.ones(1)
+    count, die = tries[0]
+    return np.convolve(_binomial(die, count), _successes(tries[1:]))
 
 
 class InArrays(EveryWay):
@@ -48,92 +42,124 @@ def grown(table: NDArray[Any], *least: int, fill: int = 0) -> NDArray[Any]:
     if all(size >= need for size, need in zip(table.shape, least, strict=True)):
         return table
     sizes = [have if have >= n else n + n // 2 for have, n in zip(table.shape, least, strict=True)]
-    larger = np.full(sizes, fill, table.dtype)
-    larger[: table.shape[0], : table.shape[1]] = table
+    larger = np.full(sizes, fill, table.dtype) if fill else np.zeros(sizes, table.dtype)
+    larger[tuple(map(slice, table.shape))] = table
     return larger
 
 
 class HitTables:
-    """For each aim, the force that each number of hits leaves of each of a side's forces."""
+    """Blows against one side, by number. A blow is a salvo, or an alteration as one sure hit.
+
+    Blow 0 does nothing. `misses` has each blow's chance to change nothing.
+    """
 
     def __init__(self, side: ArmyStates, rounds: Rounds) -> None:
-        self.side, self.length, self._charge = side, sum(side.army.hits) + 1, rounds.charge
-        self._tables: dict[Aim, Indexes] = defaultdict(lambda: np.zeros((0, self.length), np.intp))
+        self.side, self._charge = side, rounds.charge
+        self._length = max(2, sum(side.army.hits) + 1)
+        if any(kind.forms for kind in side.army.kinds):
+            fresh = max(form.hits for kind in side.army.kinds for form in kind.forms)
+            self._length += fresh * len(side.army.hits)
+        self._blows: dict[Salvo | Alteration, int] = {}
+        self._aims: dict[Aim | Alteration, int] = {}
+        self._rolls: dict[Roll, int] = {}
+        self.misses: Floats = np.ones(1)
+        # By blow and by turn within it, an aim and a roll, or -1 past the last.
+        self._volleys: Indexes = np.full((1, 1, 2), -1)
+        # By roll, the chance of each number of hits, and how many numbers it can score.
+        self._lines: Floats = np.zeros((0, self._length))
+        self._widths: Indexes = np.zeros(0, np.intp)
+        # By aim and force, the force that each number of hits leaves.
+        self._after: NDArray[np.int32] = np.zeros((0, 0, self._length), np.int32)
 
-    def chances(self, salvo: Salvo) -> tuple[tuple[Aim, ...], list[Floats]]:
-        """Each volley's aim and its chance of each number of hits, up to all that can be taken."""
-        if salvo.memo is None:
-            volleys, lines = cast(Sequence[Volley], salvo.shots), []
-            for volley in volleys:
-                self._charge(20 + volley.roll.most**2 / 5_000)
-                found, line = _hit_chances(volley.roll), np.zeros(self.length)
-                line[: len(found)] = found[: self.length]
-                line[-1] += found[self.length :].sum()
-                lines.append(line)
-            salvo.memo = tuple(volley.aim for volley in volleys), lines
-        return cast("tuple[tuple[Aim, ...], list[Floats]]", salvo.memo)
+    def number(self, blow: Salvo | Alteration) -> int:
+        if (known := self._blows.get(blow)) is not None:
+            return known
+        volleys: list[tuple[Aim | Alteration, Roll]]
+        if isinstance(blow, Alteration):
+            volleys = [(blow, Roll(1, ()))]
+        else:
+            volleys = [(one.aim, one.roll) for one in cast("tuple[Volley, ...]", blow.shots)]
+        number = self._blows[blow] = len(self._blows) + 1 if volleys else 0
+        if volleys:
+            self._volleys = grown(self._volleys, number + 1, len(volleys), 2, fill=-1)
+            self.misses, missing = grown(self.misses, number + 1), 1.0
+            for turn, (aim, roll) in enumerate(volleys):
+                line = self._line(roll)
+                self._volleys[number, turn] = self._aims.setdefault(aim, len(self._aims)), line
+                missing *= self._lines[line, 0]
+            self.misses[number] = missing
+        return number
 
-    def _after(self, aim: Aim, forces: Indexes, most: int) -> tuple[Indexes, Indexes]:
-        """The forces that under `most` hits can leave, and which of them each number leaves."""
-        table = self._tables[aim] = grown(self._tables[aim], len(self.side.forces), 0, fill=-1)
-        for index in forces[table[forces, 0] < 0].tolist():
-            self._walk(aim, self.side.forces[index])
-        reached = self._tables[aim][forces, :most]
-        met = np.zeros(len(self.side.forces), bool)
-        met[reached] = True
-        return met.nonzero()[0], (met.cumsum() - 1)[reached]
+    def _line(self, roll: Roll) -> int:
+        if (number := self._rolls.get(roll)) is None:
+            self._charge(20 + roll.most**2 / 5_000)
+            number = self._rolls[roll] = len(self._rolls)
+            self._lines = grown(self._lines, number + 1, 0)
+            self._widths = grown(self._widths, number + 1)
+            found, least = _successes(roll.tries), min(roll.sure, self._length - 1)
+            room = min(len(found), self._length - least)
+            self._lines[number, least : least + room] = found[:room]
+            if room < len(found):
+                self._lines[number, -1] += found[room:].sum()
+            self._widths[number] = least + room
+        return number
 
-    def _walk(self, aim: Aim, force: Force) -> None:
-        table, path = self._tables[aim], list[int]()
-        while force.index >= len(table) or table[force.index, 0] < 0:
-            self._charge(5 + self.length / 10)
+    def _walk(self, aim: Aim | Alteration, index: int) -> None:
+        """Fill in what hits do to a force, and to each force that they lead to."""
+        side, number, path = self.side, self._aims[aim], list[int]()
+        force, known = side.forces[index], self._after[number, :, 0]
+        while force.index >= len(known) or known[force.index] < 0:
+            self._charge(3 + self._length / 100)
             path.append(force.index)
-            if (struck := self.side.take(force, aim, 1)) is force:
+            struck = side.take(force, aim, 1) if isinstance(aim, Aim) else side.altered(force, aim)
+            if struck is force:
                 break
             force = struck
-        table = self._tables[aim] = grown(table, len(self.side.forces), 0, fill=-1)
-        following = force.index
-        for index in reversed(path):
-            table[index, 0] = index
-            table[index, 1:] = index if following == index else table[following, :-1]
-            following = index
+        self._after = grown(self._after, 0, len(side.forces), 0, fill=-1)
+        table = self._after[number]
+        tail = table[force.index] if table[force.index, 0] >= 0 else [force.index] * self._length
+        run = np.concatenate([path, tail]) if path else tail
+        table[path] = np.take(run, np.add.outer(np.arange(len(path)), np.arange(self._length)))
 
-    def of_many(self, salvo: Salvo, forces: Indexes) -> tuple[Indexes, Floats]:
-        """What one salvo can leave of each of several forces, and a row of chances for each."""
-        left = None
-        for aim, line in zip(*self.chances(salvo), strict=True):
-            count, most = len(forces), _width(line)
-            forces, columns = self._after(aim, forces, most)
-            step = _summed(columns, np.broadcast_to(line[:most], (count, most)), len(forces))
-            left = step if left is None else left @ step
-            self._charge(40 + (columns.size + step.size) / 100)
-        if left is None:
-            forces, columns = np.unique(forces, return_inverse=True)
-            left = np.eye(len(forces))[columns]
-        return forces, left
+    def _reached(self, aims: Indexes, forces: Indexes, width: int) -> NDArray[np.int32]:
+        self._after = grown(self._after, len(self._aims), len(self.side.forces), 0, fill=-1)
+        if (new := (self._after[aims, forces, 0] < 0).nonzero()[0]).size:
+            named = list(self._aims)
+            for aim, index in set(zip(aims[new].tolist(), forces[new].tolist(), strict=True)):
+                if self._after[aim, index, 0] < 0:
+                    self._walk(named[aim], index)
+        return self._after[aims, forces, :width]
 
-    def by_many(
-        self, aims: Sequence[Aim], salvos: Sequence[Sequence[Floats]], force: Force
+    def left(
+        self, blows: Indexes, forces: Indexes, rows: Indexes, least: Floats
     ) -> tuple[Indexes, Floats]:
-        """What each of several salvos with the same aims can leave of one force, likewise."""
-        forces, left = np.array([force.index]), np.ones((len(salvos), 1))
-        for turn, aim in enumerate(aims):
-            lines = np.array([salvo[turn] for salvo in salvos])
-            most = _width(lines.max(axis=0))
-            self._charge(40 + left.size * most / 100)
-            forces, columns = self._after(aim, forces, most)
-            weights = (left[:, :, None] * lines[:, None, :most]).reshape(len(salvos), -1)
-            left = _summed(columns.reshape(1, -1), weights, len(forces))
-        return forces, left
+        """What each blow can leave of its force: all such forces, and a row of chances for each.
 
-
-def _summed(columns: Indexes, weights: Floats, width: int) -> Floats:
-    """Each row's weights, added up by column."""
-    rows = len(weights)
-    places = columns + np.arange(0, rows * width, width)[:, None]
-    totals = np.bincount(places.ravel(), weights.ravel(), rows * width)
-    return cast(Floats, totals).reshape(rows, width)
-
-
-def _width(lines: Floats) -> int:
-    return int(lines.nonzero()[0][-1]) + 1
+        Only the `rows` named are filled, and a chance is left out unless it is above its `least`.
+        """
+        count = len(blows)
+        forces, chances, done = forces[rows], np.ones(len(rows)), []
+        for turn in range(self._volleys.shape[1]):
+            aims, rolls = self._volleys[:, turn].take(blows[rows], axis=0).T
+            if not (going := aims >= 0).all():
+                done.append((rows[~going], forces[~going], chances[~going]))
+                rows, forces, chances = rows[going], forces[going], chances[going]
+                aims, rolls = aims[going], rolls[going]
+            if not rows.size:
+                break
+            width = int(self._widths[rolls].max())
+            self._charge(30 + len(rows) * width / 100)
+            spread = self._lines.take(rolls, axis=0)[:, :width] * chances[:, None]
+            kept = spread > least[rows, None]
+            forces, chances = self._reached(aims, forces, width)[kept], spread[kept]
+            rows = rows.repeat(kept.sum(axis=1))
+        if done:
+            rows, forces, chances = map(
+                np.concatenate, zip(*done, (rows, forces, chances), strict=True)
+            )
+        met = np.bincount(forces) > 0
+        columns = met.nonzero()[0]
+        cells = rows * len(columns) + (met.cumsum() - 1)[forces]
+        self._charge(20 + count * len(columns) / 300)
+        table = np.bincount(cells, chances, count * len(columns))
+        return columns, cast(Floats, table).reshape(count, len(columns))

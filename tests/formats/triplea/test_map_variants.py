@@ -1,5 +1,6 @@
 """Technologies and triggers become variants."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -111,3 +112,13 @@ def test_a_new_import_renews_a_variant_unless_it_was_edited(tmp_path, monkeypatc
     imported(ARMY | {"sub": "isSea=true isSub=true attack=4", "jet": "isAir=true"}, force=True)
     assert balance.load("map").variant("super-submarines").design["sub.attack"] == 5
     assert balance.load("map").variant("jet-power").design["jet.defense"] == 6
+
+
+def test_the_map_makers_notebook_runs_on_the_maps_own_units(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    imported({"man": ARMY["man"], "gun": "artillery=true attack=2 defense=2"})
+    cells = json.loads(Path("notebooks/map/12-map-maker.ipynb").read_text("utf-8"))["cells"]
+    code, names = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "code"), {}
+    exec(code, names)
+    assert [offer.id for offer in names["buys"].offers] == ["man", "gun"]
+    assert all(word in code for word in ("mixed=True", "best_buy", "improved-artillery"))

@@ -142,7 +142,8 @@ def test_a_bad_value_names_its_option(option):
         reference().fight("infantry", "infantry", **option)
 
 
-def test_the_command_and_claims_take_them(cli, tmp_path):
+def test_the_command_and_claims_take_them(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     words = (
         "odds",
         "--game",
@@ -155,14 +156,15 @@ def test_the_command_and_claims_take_them(cli, tmp_path):
     words += "--keep-land", "--second-wave", "2 armour"
     assert "should withdraw" in cli(*words).stdout
     told = json.loads(cli(*words, "--json").stdout)
-    variant = tmp_path / "claim.toml"
+    variant = tmp_path / "rules/another-world/variants/raid.toml"
+    variant.parent.mkdir(parents=True)
     variant.write_text(
         '[fight.raid]\nattackers = "3 armour, fighter"\ndefenders = "5 infantry"\n'
         'retreat = "best"\nkeep_land = true\nsecond_wave = "2 armour"\n'
         '[claim.raid]\nsays = "It often takes."\n'
-        f'test = "abs(raid.takes - raid.retreats - {told["takes"] - told["retreats"]:.9f})'
-        ' < 0.000001"\n',
+        f'value = "abs(raid.takes - raid.retreats - {told["takes"] - told["retreats"]:.9f})"\n'
+        'at_most = "0.000001"\n',
         encoding="utf-8",
     )
-    check = balance.load("another-world").variant(str(variant)).check()
+    check = balance.load("another-world").variant("raid").check()
     assert next(one for one in check.claims if one.id == "raid").met
