@@ -34,6 +34,10 @@ class Result:
         """Draw on `ax`, or on a new figure, and return the axes."""
         return cast("Axes", _render().plot(self, ax))
 
+    def markdown(self) -> str:
+        """The result's text and tables as Markdown."""
+        return str(_render().markdown(self))
+
     def _picture(self, kind: str) -> bytes:
         """The plot as the contents of a PNG, SVG or PDF file."""
         return bytes(_render().picture(self, kind))

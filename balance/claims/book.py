@@ -14,7 +14,7 @@ from balance.design.features import Features
 from balance.design.schema import Record, validated
 
 # What was said about the old test does not carry over to a new one.
-REPLACED_BY_A_TEST = (*TESTS, "erratum", "unchecked")
+REPLACED_BY_A_TEST = (*TESTS, "erratum", "unchecked", "was")
 
 
 @dataclass(frozen=True)

@@ -143,14 +143,21 @@ def _described(verdict: Verdict) -> Cell:
     return Cell(claim.says or verdict.id, tip=claim.value or "", detail=detail)
 
 
-def _row(verdict: Verdict) -> list[Cell]:
+def _stated(verdict: Verdict) -> Cell:
+    claim = verdict.claim
+    if claim.was:
+        return Cell(claim.was, detail=f"reprinted as {verdict.stated}")
     # A formula that has no value is told in the note alone.
-    unknown = verdict.claim.has_formula_limit and not verdict.limits
-    stated = "" if unknown else verdict.stated
-    ours = verdict.claim.threshold == "assumed"
+    stated = "" if claim.has_formula_limit and not verdict.limits else verdict.stated
+    if claim.threshold == "assumed":
+        return Cell(stated, "assumed", tip="The threshold is ours.")
+    return Cell(stated)
+
+
+def _row(verdict: Verdict) -> list[Cell]:
     return [
         _described(verdict),
-        Cell(stated, "assumed", tip="The threshold is ours.") if ours else Cell(stated),
+        _stated(verdict),
         marked(verdict.shown, verdict.basis, "float" if verdict.method == "float" else ""),
         Cell(margin(verdict)),
         Cell(verdict.verdict, badge=verdict.verdict),

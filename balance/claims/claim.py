@@ -75,6 +75,7 @@ class Claim(Record):
     law: bool = False
     erratum: Line | None = None
     unchecked: Line | None = None
+    was: Line | None = None
 
     @model_validator(mode="after")
     def _has_one_test(self) -> "Claim":

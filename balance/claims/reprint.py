@@ -20,6 +20,11 @@ class Reprint:
     now: str
     test: dict[str, Any]
 
+    @property
+    def printed(self) -> str:
+        """What the documents have."""
+        return self.verdict.claim.was or self.verdict.claim.stated
+
     def as_json(self) -> dict[str, Any]:
         return {"id": self.verdict.id, "from": self.verdict.claim.stated, "to": self.now}
 
@@ -70,5 +75,6 @@ def _literal(value: Any) -> str:
 
 
 def reprinted(book: Book, reprints: Iterable[Reprint]) -> Book:
-    tests = {one.verdict.id: one.test for one in reprints}
+    """Each new figure remembers what the source has, however often it is reprinted."""
+    tests = {one.verdict.id: one.test | {"was": one.printed[:500]} for one in reprints}
     return book.adding({"claim": tests}, "a reprint", overlay=True)

@@ -107,6 +107,7 @@ class Verdict:
             "verdict": self.verdict,
             "stated": self.claim.stated,
             "stated_value": self.stated,
+            "was": self.claim.was,
             "threshold": self.claim.threshold,
             "computed": self.shown if many else plain(self.computed),
             "method": self.method,

@@ -56,6 +56,7 @@ class Game(StoredGame):
     sources = _roster.sources
 
     diff = _diff.diff
+    review = _diff.review
     summary = _diff.summary
 
     retune = _retune.retune

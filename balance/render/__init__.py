@@ -27,6 +27,12 @@ def text(result: Result) -> str:
     return printable(card_text(whole_card(result)))
 
 
+def markdown(result: Result) -> str:
+    from balance.render.markdown import card_markdown
+
+    return card_markdown(whole_card(result))
+
+
 def table(result: Result) -> "DataFrame":
     import pandas as pd
 

@@ -131,11 +131,15 @@ class HeatMap:
 
 @dataclass(frozen=True)
 class Fold:
-    """Detail that a reader can open and close. A terminal always shows it."""
+    """Detail that a reader can open and close.
+
+    A terminal shows it whole, unless it can say where to find it `elsewhere`.
+    """
 
     summary: str
     blocks: Sequence["Block | None"]
     open: bool = False
+    elsewhere: str = ""
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ def _block(block: Block) -> str:
             return f'<div class="scroll">{_table(block)}</div>'
         case Code(lines):
             tags = [{"+": "ins", "-": "del"}.get(line[:1], "span") for line in lines]
-            tagged = (f"<{t}>{escape(line)}</{t}>" for t, line in zip(tags, lines, strict=True))
+            tagged = (f"<{t}>{escape(line)}\n</{t}>" for t, line in zip(tags, lines, strict=True))
             return f'<pre class="code">{"".join(tagged)}</pre>'
         case HeatMap():
             return _heat_map(block)

@@ -81,6 +81,8 @@ def _parts(blocks: Iterable[Block | None]) -> Iterator[RenderableType]:
                 yield RichText("\n").join(RichText(one, styles.get(one[:1], "")) for one in lines)
             case HeatMap():
                 yield _heat_map(block)
+            case Fold(summary, elsewhere=elsewhere) if elsewhere:
+                yield RichText.assemble((f"{summary}. ", "bold"), (elsewhere, "dim"))
             case Fold(summary, inner):
                 yield from _parts([Text(summary, "heading"), *inner])
 

@@ -22,6 +22,7 @@ class OutputKind(NamedTuple):
 
 REPORT = OutputKind("a report", rb"\A<!DOCTYPE html>(?s:.{0,4000}): balance report</title>")
 SWEEP = OutputKind("a sweep's table", rb"\A[^\r\n]*,format\r?\n")
+PATCH_NOTES = OutputKind("patch notes", rb"\A# Change review: ")
 PLOT = OutputKind("a plot", rb"Matplotlib")
 
 # What a spreadsheet would run as a formula, or read as a date, as it does 1/2.

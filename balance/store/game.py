@@ -11,17 +11,26 @@ from typing import Any, Self, TypeVar
 from balance.claims.book import Book
 from balance.design.design import Design
 from balance.design.errors import BadInput, at, bad_input, quote
+from balance.design.numbers import plural
 from balance.store.game_files import GameFiles
+from balance.store.repair_record import RepairRecord
+from balance.store.selection import Selection
 from balance.store.text import display, write_new, write_text
 from balance.store.variants import Variant
 from balance.store.workspace import Workspace, name_taken
 
 _EDITS = "Edits to "
+_RETUNED = "Re-tuned in "
+_OUR_WORDS = (_EDITS, _RETUNED)
+_MOST_TYPED = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class StoredGame:
-    """`own` is the game as its files have it, and `overlays` the variants laid over that."""
+    """`own` is the game as its files have it, and `overlays` the variants laid over that.
+
+    `_repair` is what is known of any re-tune that led here.
+    """
 
     name: str
     title: str
@@ -32,6 +41,7 @@ class StoredGame:
     own: GameFiles
     roster_file: str | None = None
     overlays: tuple[Variant, ...] = ()
+    _repair: RepairRecord | None = None
 
     @property
     def variants(self) -> tuple[str, ...]:
@@ -40,7 +50,7 @@ class StoredGame:
     @property
     def original(self) -> Self:
         """The game without its variants and edits."""
-        return replace(self, design=self.own.design, book=self.own.book, overlays=())
+        return replace(self, design=self.own.design, book=self.own.book, overlays=(), _repair=None)
 
     @property
     def showcase(self) -> str:
@@ -63,7 +73,8 @@ class StoredGame:
         """The game with a variant file laid over it."""
         overlay = Variant.read(self.workspace.variant(self.name, name))
         design, book = overlay.over(self.design, self.book)
-        return replace(self, design=design, book=book, overlays=(*self.overlays, overlay))
+        overlays, repair = (*self.overlays, overlay), overlay.repair or self._repair
+        return replace(self, design=design, book=book, overlays=overlays, _repair=repair)
 
     def fingerprint(self) -> str:
         """A SHA-256 of every value, source and claim, however their files are laid out."""
@@ -99,11 +110,15 @@ class StoredGame:
         self._as_variant(name, force, None)
 
     def _as_variant(self, name: str, force: bool, says: str | None) -> Variant:
-        from balance.store.variant_text import variant_text
-
         file = self.workspace.new_variant(self.name, name, force=force)
         taken = self.workspace.variants(self.name).get(file.stem)
         replaced = Variant.read(taken) if force and taken and taken.is_file() else None
+        self._vet(variant := Variant(file, self._variant_text(says, replaced)))
+        return variant
+
+    def _variant_text(self, says: str | None = None, replaced: Variant | None = None) -> str:
+        from balance.store.variant_text import variant_text
+
         earlier = [overlay.text for overlay in self.overlays]
         earlier += [replaced.text] if replaced else []
         heading = [f"Saved from {quote(' + '.join((self.name, *self.variants)))}, with any edits."]
@@ -113,22 +128,38 @@ class StoredGame:
         if not says:
             says = self._description()
             old = _says_if_readable(replaced) if replaced else ""
-            if old and old != says and not old.startswith(_EDITS):
+            if old and old != says and not old.startswith(_OUR_WORDS):
                 heading.append(f"It used to say: {' '.join(old.split())}")
-        text = variant_text(
-            self.own, self.design, self.book, says=says, heading=heading, earlier=earlier
+        return variant_text(
+            self.own,
+            self.design,
+            self.book,
+            says=says,
+            heading=heading,
+            earlier=earlier,
+            repair=repair_of(self),
         )
-        self._vet(variant := Variant(file, text))
-        return variant
 
     def _description(self) -> str:
         """Words that are true of this game. A variant's may be false after any further change."""
+        overlay = self._same_as_a_variant()
+        return overlay.says if overlay and overlay.says else self._named_changes()
+
+    def _same_as_a_variant(self) -> Variant | None:
         for overlay in reversed(self.overlays):
             with suppress(BadInput):  # It may not stand without the variants beneath it.
                 alone = overlay.over(self.own.design, self.own.book)
-                if overlay.says and not self._differences(*alone):
-                    return overlay.says
+                if not self._differences(*alone):
+                    return overlay
+        return None
+
+    def _named_changes(self) -> str:
         changed = self._differences(self.own.design, self.own.book)
+        if repair := repair_of(self):
+            explained = {*repair.changed, *repair.standing(self.design)}
+            if explained.issuperset(path for path in changed if path in self.design):
+                change = ", ".join(repair.changed[:4]) or "the rules"
+                return f"{_RETUNED}{plural(len(repair.edit), 'edit')} after a change to {change}."
         rules = set(self.design.rule_paths)
         changed.sort(key=lambda path: path not in rules)
         named = ", ".join(changed[:4]) + (f" and {len(changed) - 4} more" if changed[4:] else "")
@@ -168,3 +199,41 @@ AnyGame = TypeVar("AnyGame", bound=StoredGame)
 def with_design(game: AnyGame, design: Design, book: Book | None = None) -> AnyGame:
     """For results that make a game later: unlike a lambda, a `partial` of this pickles."""
     return replace(game, design=design, book=game.book if book is None else book)
+
+
+def with_repair(game: AnyGame, repair: RepairRecord | None) -> AnyGame:
+    return replace(game, _repair=repair)
+
+
+def repair_of(game: StoredGame) -> RepairRecord | None:
+    """The re-tune that led to a game, unless all its edits have since been undone."""
+    return game._repair if game._repair and game._repair.standing(game.design) else None
+
+
+def own_words(game: StoredGame) -> str:
+    """What the designer says of a game's change, if that is sure to be true still."""
+    overlay = game._same_as_a_variant()
+    return overlay.says if overlay and not overlay.says.startswith(_OUR_WORDS) else ""
+
+
+def as_one_variant(game: StoredGame) -> str:
+    """The text of a variant that turns the game's own files into this game."""
+    overlay = game._same_as_a_variant()
+    return overlay.text if overlay else game._variant_text()
+
+
+def command_for(game: StoredGame, *words: str) -> str:
+    """A command line about a game. Edits that are too many or too long to type are left as "…"."""
+    design, book = game.own.design, game.own.book
+    for overlay in game.overlays:
+        design, book = overlay.over(design, book)
+    values = {path: game.design.values.get(path) for path in game._differences(design, game.book)}
+    edits = tuple((path, str(value)) for path, value in values.items())
+    is_plain = all(
+        type(one) in (int, float, str) and "\n" not in str(one) for one in values.values()
+    )
+    if len(edits) > _MOST_TYPED or not is_plain:
+        return (
+            Selection(game.name, game.variants, (), game.roster_file).command(*words) + " --set …"
+        )
+    return Selection(game.name, game.variants, edits, game.roster_file).command(*words)

@@ -14,11 +14,16 @@ from balance.design.schema import Record
 from balance.store import toml_text
 from balance.store.comments import Comments
 from balance.store.game_files import GameFiles
+from balance.store.repair_record import RepairRecord
 from balance.store.text import FORMAT
 from balance.store.variants import reserved_keys
 
 # The comments that are ours. Each save writes them afresh, so that none goes stale.
-_OURS = re.compile(r' *# (replaces ".*"|Saved from .*|Load it with --roster .*)$', re.MULTILINE)
+_OURS = re.compile(
+    r' *# (replaces ".*"|Saved from .*|Load it with --roster .*|The rest explains .*)$',
+    re.MULTILINE,
+)
+_EXPLAINS = "# The rest explains the values above, and sets none. Each pair is [before, after]."
 
 
 class _Line(NamedTuple):
@@ -36,6 +41,7 @@ def variant_text(
     says: str,
     heading: Sequence[str],
     earlier: Sequence[str],
+    repair: RepairRecord | None,
 ) -> str:
     """`heading` is our comments on the file, and `earlier` the texts whose comments it keeps."""
     comments = Comments()
@@ -61,6 +67,8 @@ def variant_text(
             body += comments.around(text, (*table, *line.key), line.remark)
             if not table and line.key == ("says",) and len(inside) > 2:
                 body.append("")
+    if repair:
+        body += ["", _EXPLAINS, *repair.lines()]
     top = [*(f"# {line}" for line in heading), *dict.fromkeys(comments.rest())]
     return "\n".join([*top, *body, ""])
 
@@ -127,7 +135,7 @@ def _claim(name: str, old: Claim | None, claim: Claim) -> Iterator[_Line]:
     for key, value in keys.items():
         replaces = old and old.test and key in (claim.test, "unchecked")
         was = old.stated if old and replaces else ""
-        moved = was and (key == "unchecked" or was != claim.stated)
+        moved = was and not claim.was and (key == "unchecked" or was != claim.stated)
         yield _Line(("claim", name), (key,), value, f"replaces {quote(was)}" if moved else "")
 
 

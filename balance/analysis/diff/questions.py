@@ -11,6 +11,7 @@ from balance.store.game import StoredGame
 
 if TYPE_CHECKING:
     from balance.analysis.diff.diff import Diff
+    from balance.analysis.diff.review import Review
     from balance.analysis.diff.summary import Summary
 
 
@@ -31,9 +32,17 @@ def diff(
     return diff(old, new, when=when, turns=turns)
 
 
+def review(game: StoredGame) -> Review:
+    """The game's variants and edits as a change review. Its `.markdown()` makes patch notes."""
+    from balance.analysis.diff.review import review
+    from balance.claims.check import check
+
+    return review(game, check(game.design, game.book))
+
+
 def summary(game: StoredGame) -> Summary:
     """What a reviewer needs first: what changed, what fails, what is wrong or assumed."""
-    from balance.analysis.diff.diff import diff
+    from balance.analysis.diff.review import review
     from balance.analysis.diff.summary import Summary
     from balance.analysis.roster.roster import Roster
     from balance.claims.check import check
@@ -42,6 +51,6 @@ def summary(game: StoredGame) -> Summary:
     if game.design is not game.own.design or game.book is not game.own.book:
         # A variant may put right a fault that stops the game's own claims being checked.
         with suppress(BadInput):
-            changes = diff(check(game.own.design, game.own.book), checked)
-    changes = None if changes is None or changes.empty else changes
+            changes = review(game, checked)
+    changes = None if changes is None or changes.overall.empty else changes
     return Summary(game.title, game.notice, game.variants, Roster(game.design), checked, changes)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.analysis.diff.diff import Diff
+from balance.analysis.diff.review import Review
 from balance.analysis.roster.roster import Roster, Sources
 from balance.claims.check import Check
 from balance.result import Result
@@ -11,14 +12,18 @@ from balance.result import Result
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Summary(Result):
-    """`diff` is against the game's own files, if variants or edits have changed anything."""
+    """`review` is against the game's own files, if variants or edits have changed anything."""
 
     title: str
     notice: str
     variants: tuple[str, ...]
     roster: Roster
     check: Check
-    diff: Diff | None = None
+    review: Review | None = None
+
+    @property
+    def diff(self) -> Diff | None:
+        return self.review.overall if self.review else None
 
     @property
     def edits(self) -> Sources:

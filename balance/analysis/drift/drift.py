@@ -56,6 +56,13 @@ class Drift:
         lost = f", less {self.left_out:,} that cannot be worked out" if self.left_out else ""
         return self.reference.says + lost
 
+    @property
+    def method(self) -> str:
+        return (
+            f"Drift is the root mean square change in {self.reference.figure}, in points and in "
+            f"floats, over {self.says}."
+        )
+
     @cached_property
     def unrepaired(self) -> float:
         return points(one.unrepaired - one.before for one in self.fights)

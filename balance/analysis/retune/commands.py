@@ -6,6 +6,7 @@ import typer
 
 from balance.analysis.retune import ALTERNATIVES, CHARGE, FACTOR, SECONDS, questions
 from balance.command import Run, command, print_json
+from balance.design.errors import bad_input, whole
 from balance.store.text import display
 
 HEADING = "After a change"
@@ -28,6 +29,9 @@ def retune(
     ] = None,
     lock: Annotated[
         list[str] | None, typer.Option(metavar="GLOB", help="Leave these alone. Repeatable.")
+    ] = None,
+    take: Annotated[
+        int | None, typer.Option(metavar="N", help="Show and save alternative N instead.")
     ] = None,
     save: Annotated[
         str | None, typer.Option(metavar="NAME", help="Save the mended game as a variant.")
@@ -71,6 +75,10 @@ def retune(
             time_limit=time_limit,
             progress=progress,
         )
+    if take is not None:
+        if not repair.alternatives:
+            raise bad_input("--take", "this re-tune has no alternatives", "Leave it out.")
+        repair = repair.alternatives[whole("--take", take, 1, len(repair.alternatives)) - 1]
     saving = save is not None and not repair.unmended
     saved = display(repair.game.save(str(save), force=force, says=says)) if saving else None
     if run.as_json:

@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from balance.analysis.drift.drift import Drift, DriftedFight, DriftGauge
 from balance.analysis.drift.fights import changed_paths
+from balance.analysis.drift.side_effects import SideEffects
 from balance.analysis.retune.moves import Blocker, Move, Value
 from balance.analysis.retune.moves import Need as Need
 from balance.analysis.retune.sentences import single_sentence
@@ -16,9 +17,11 @@ from balance.design.design import Design
 from balance.design.errors import NoAnswer
 from balance.design.provenance import Basis
 from balance.result import Result
+from balance.store.game import StoredGame, command_for, own_words, repair_of, with_repair
+from balance.store.repair_record import RecordedEdit, RepairRecord
 
 Status = Literal["minimal", "best_found", "impossible"]
-G = TypeVar("G")
+G = TypeVar("G", bound=StoredGame)
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Repair(Result, Generic[G]):
     before: Design
     design: Design
     book: Book
-    as_game: Callable[[Design, Book], G]
+    as_game: Callable[[Design, Book | None], G]
     limits: str
     broken: tuple[Need, ...]
     basis: Basis
@@ -93,6 +96,15 @@ class Repair(Result, Generic[G]):
         return (self.gauge or DriftGauge(self.before, self.before, self.book)).drift(self.design)
 
     @property
+    def keep_command(self) -> str:
+        """The command that repairs the same change by keeping matchups."""
+        return command_for(self.as_game(self.before, None), "retune", "--keep", "matchups")
+
+    @cached_property
+    def side_effects(self) -> SideEffects:
+        return SideEffects(self.drift, self.design)
+
+    @property
     def moves(self) -> tuple[Move, ...]:
         """The repair in sentences. In a least change, each edit is one."""
         return self.planned or tuple(
@@ -113,10 +125,30 @@ class Repair(Result, Generic[G]):
 
     @cached_property
     def game(self) -> G:
-        """The mended game, with its figures reprinted."""
+        """The mended game, with its figures reprinted. Saved, it keeps each edit's reason."""
         if self.unmended:
             raise NoAnswer(f"There is no mended game: {self.unmended[0].id} still fails.")
-        return self.as_game(self.design, self.book)
+        game = self.as_game(self.design, self.book)
+        return with_repair(game, self._record(self.as_game(self.before, None)))
+
+    def _record(self, unrepaired: StoredGame) -> RepairRecord:
+        """A re-tune of a repaired game goes on from the earlier one."""
+        earlier = repair_of(unrepaired) or RepairRecord(says=own_words(unrepaired))
+        repaired = earlier.standing(self.before)
+        changed = changed_paths(unrepaired.own.design, self.before)
+        edits = [
+            RecordedEdit(
+                says=move.sentence,
+                why=move.reason,
+                values={path: list(ends) for path, ends in move.changes.items()},
+            )
+            for move in self.moves
+        ]
+        return RepairRecord(
+            says=earlier.says,
+            changed=[path for path in changed if path in earlier.changed or path not in repaired],
+            edit=[*earlier.edit, *edits],
+        )
 
     def _in_brief(self) -> dict[str, Any]:
         brief = {"cost": self.cost, "edits": [edit.as_json() for edit in self.edits]}
@@ -132,6 +164,7 @@ class Repair(Result, Generic[G]):
             "keep": self.keep,
             "moves": [move.as_json() for move in self.moves],
             "drift": self.drift.as_json(),
+            "side_effects": self.side_effects.as_json(),
             "conflict": list(self.conflict),
             "conflict_is_smallest": self.conflict_is_smallest,
             "obstacles": list(self.obstacles),

@@ -113,6 +113,11 @@ def report(
 
     game, notebooks, left_out = run.game, [], []
     has = _features(game)
+    # The re-tune chapter is about the reader's own change, and a repair explains itself above.
+    if summary.review and not summary.review.edits:
+        has.add("showcase")
+    elif not notebook:
+        has.discard("showcase")
     for path in [notebook] if notebook else game.workspace.notebooks(game.name):
         # A kernel may write where it runs, and bundled files are never written to.
         folder = Path.cwd() if "_bundled" in path.parts else path.resolve().parent

@@ -9,10 +9,12 @@ function barPane(desk) {
   const [undo, redo, reset] = ["Undo", "Redo", "Reset"].map((text) => button(desk, text, { do: text.toLowerCase() }));
   const retune = button(desk, "Re-tune", { do: "retune" }, "primary");
   const keep = make("input", { type: "checkbox", onchange: () => desk.order({ do: "keep", edits: keep.checked }) });
+  const aim = make("select.aim", { "aria-label": "Aim of the re-tune", onchange: () => desk.order({ do: "aim", least: aim.value === "least" }) },
+    make("option", { value: "matchups" }, "to keep matchups"), make("option", { value: "least" }, "by the least change"));
   const node = make("div.bar", {},
     make("span.heading", {}, title, state),
     make("span.set", {}, undo, redo, reset),
-    make("span.set", {}, retune, make("label", { title: "Re-tune leaves the stats that you typed alone" }, keep, "Keep my edits")));
+    make("span.set", {}, retune, aim, make("label", { title: "Re-tune leaves the stats that you typed alone" }, keep, "Keep my edits")));
 
   function draw() {
     const bar = desk.parts.get("bar");
@@ -21,7 +23,10 @@ function barPane(desk) {
     Object.assign(undo, { disabled: !bar.undo, title: bar.undo && `Undo ${bar.undo}` });
     Object.assign(redo, { disabled: !bar.redo, title: bar.redo && `Redo ${bar.redo}` });
     reset.disabled = !bar.reset;
-    if (desk.heard === desk.turn) keep.checked = bar.keep;
+    if (desk.heard === desk.turn) {
+      keep.checked = bar.keep;
+      aim.value = bar.least ? "least" : "matchups";
+    }
     retune.disabled = Boolean(desk.parts.get("proposal")?.running);
   }
   return { node, draw };

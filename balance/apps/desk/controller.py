@@ -15,7 +15,7 @@ from balance.apps.desk.results import Results
 from balance.apps.desk.retuning import Proposal
 from balance.apps.desk.saving import Autosave, has_variant, saved_notice
 from balance.design.errors import BalanceError
-from balance.store.game import AnyGame
+from balance.store.game import AnyGame, repair_of, with_repair
 
 # Seconds: how long an order waits for its quick answers, and the pause between later posts.
 _QUICK_WAIT = 0.04
@@ -33,7 +33,8 @@ class DeskController(Generic[AnyGame]):
         self.results, self.autosave = Results(self.draft), Autosave(game, self.draft)
         self.listeners: dict[str, Callable[[dict[str, Any]], None]] = {}
         self.proposal: Proposal | None = None
-        self.keep_edits = True
+        self.keep_edits, self.least = True, False
+        self._repair = repair_of(game)
         self.notice: Parts = {}
         self._posted: Parts = {}
         self._heard: dict[str, int] = {}
@@ -43,7 +44,7 @@ class DeskController(Generic[AnyGame]):
     @property
     def game(self) -> AnyGame:
         now = self.draft.now
-        return replace(self.opened, design=now.design, book=now.book)
+        return with_repair(replace(self.opened, design=now.design, book=now.book), self._repair)
 
     def take(self, order: Order) -> None:
         """Carry out one order. `view` and `turn` let its sender see when it has been heard."""
@@ -94,8 +95,10 @@ class DeskController(Generic[AnyGame]):
                 draft.look(order.get("search"), order.get("page"), order.get("when"))
             case {"do": "keep", "edits": keep}:
                 self.keep_edits = keep
+            case {"do": "aim", "least": least}:
+                self.least = least
             case {"do": "retune"} if not (proposal and proposal.is_searching):
-                self.proposal = Proposal(draft, keep_edits=self.keep_edits)
+                self.proposal = Proposal(draft, keep_edits=self.keep_edits, least=self.least)
                 self._start(self._retune, self.proposal)
             case {"do": "stop"} if proposal:
                 proposal.stop()
@@ -115,7 +118,8 @@ class DeskController(Generic[AnyGame]):
                 self.autosave.delete(name)
 
     def _apply(self) -> None:
-        if self.proposal and self.proposal.can_apply:
+        if self.proposal and self.proposal.repair and self.proposal.can_apply:
+            self._repair = repair_of(self.proposal.repair.game) or self._repair
             self.proposal.apply()
             self.proposal = None
 
@@ -163,7 +167,7 @@ class DeskController(Generic[AnyGame]):
                 posted = time.monotonic()
 
     def _retune(self, proposal: Proposal) -> None:
-        proposal.run(self.opened, self.publish)
+        proposal.run(self.game, self.publish)
         self.publish()
 
     def publish(self) -> None:
@@ -187,6 +191,7 @@ class DeskController(Generic[AnyGame]):
                 "redo": draft.undone[-1].came_by if draft.undone else "",
                 "reset": draft.changed or bool(draft.refused),
                 "keep": self.keep_edits,
+                "least": self.least,
             },
             "notice": self.notice,
             "proposal": proposal.part() if proposal else None,

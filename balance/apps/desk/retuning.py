@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from balance.analysis.drift.fights import changed_paths
 from balance.analysis.retune.questions import retune
 from balance.analysis.retune.repair import Repair
 from balance.apps.desk.answers import error_text
@@ -19,13 +20,15 @@ from balance.store.game import StoredGame
 class Proposal:
     """`options` are the repair and then its alternatives. Nothing changes until `apply`."""
 
-    def __init__(self, draft: Draft, *, keep_edits: bool) -> None:
+    def __init__(self, draft: Draft, *, keep_edits: bool, least: bool = False) -> None:
+        self.least = least
         self.draft, self.version, self.locks = draft, draft.now, frozenset(draft.locks)
         self.kept = draft.typed if keep_edits else []
         self.running, self.stopping, self._interrupted = True, False, False
         self.progress, self.fault = "Starting", ""
         self.options: tuple[Repair[Any], ...] = ()
         self.chosen = 0
+        self._tabs: list[str] = []
         self._abandoned = False
         self._previews: dict[int, str] = {}
 
@@ -41,8 +44,13 @@ class Proposal:
 
         game = replace(opened, design=self.version.design, book=self.version.book)
         try:
-            repair = retune(game, lock=sorted(self.locks.union(self.kept)), progress=note)
-            self.options = (repair, *repair.alternatives)
+            # With no change to undo, only a claim can call for a repair.
+            least = self.least or not changed_paths(game.own.design, game.design)
+            locks = sorted(self.locks.union(self.kept))
+            repair = retune(game, keep=None if least else "matchups", lock=locks, progress=note)
+            options = (repair, *repair.alternatives)
+            self._tabs = [_tab(number, one) for number, one in enumerate(options)]
+            self.options = options
         except KeyboardInterrupt:
             self.fault = "Stopped before any repair was found."
         except Exception as error:
@@ -105,13 +113,8 @@ class Proposal:
             return {"outdated": f"Nothing was applied: {reason} after this re-tune began."}
         if self.running:
             return {"running": True, "progress": self.progress, "stopping": self.stopping}
-        names = ["Repair", *(f"Alternative {n}" for n in range(1, len(self.options)))]
         return {
-            "options": [
-                f"{name}: {plural(len(one.edits), 'edit')}, change {fixed(one.cost, 2)}"
-                for name, one in zip(names, self.options, strict=False)
-                if len(names) > 1
-            ],
+            "options": self._tabs if len(self._tabs) > 1 else [],
             "chosen": self.chosen,
             "html": self._preview(),
             "fault": self.fault,
@@ -126,3 +129,8 @@ class Proposal:
             card = whole_card(replace(self.repair, alternatives=()))
             self._previews[self.chosen] = card_html(replace(card, title=""), styled=False)
         return self._previews[self.chosen]
+
+
+def _tab(number: int, repair: Repair[Any]) -> str:
+    name = (repair.label.capitalize() or f"Alternative {number}") if number else "Repair"
+    return f"{name}: {plural(len(repair.moves), 'edit')}, drift {fixed(repair.drift.repaired, 1)}"

@@ -28,13 +28,17 @@ from balance.render.blocks import (
 )
 from balance.render.common import is_script, listing, marked, value_cell
 
+KEY = (
+    "† rests on a value, or a threshold, that we assumed; * on an edited one. "
+    "A margin is the distance to the nearest limit, and is negative past it."
+)
 _MOST_OPEN = 12
 _LAW_BADGES = {"broken": "fails", "mended": "holds", "moved": "fails"}
 
 
 @card.register
 def _(diff: Diff) -> Card:
-    return Card("What changed", diff_blocks(diff))
+    return Card("What changed", list(_blocks(diff)))
 
 
 @rows.register
@@ -57,42 +61,44 @@ def _(diff: Diff) -> Figure | None:
     return drawn if diff.grids else None
 
 
-def diff_blocks(diff: Diff, *, brief: bool = False) -> list[Block | None]:
-    """A `brief` one folds away all but what broke, to fit the first screen of a report."""
+def _blocks(diff: Diff) -> Iterator[Block | None]:
     if diff.empty:
-        return [Text("No value, claim, law or matchup differs.", "good")]
-    most = _MOST_OPEN // 2 if brief else _MOST_OPEN
+        yield Text("No value, claim, law or matchup differs.", "good")
+        return
     urgent = {one.id for one in (*diff.broken, *diff.mended)}
     stale = {one.verdict.id for one in diff.reprints}
     rest = [one for one in diff.claims if one.id not in urgent | stale]
     dropped = [one for one in rest if one.change in ("unchecked", "removed")]
     restated = [one for one in rest if one.restated and one not in dropped]
     others = [one for one in rest if one not in (*dropped, *restated)]
-    sections = (
-        ("Values changed", _values(diff), most),
-        ("Relationships broken", _claims(diff.broken), most + 2),
-        ("Relationships mended", _claims(diff.mended), most),
-        ("Laws crossed", _laws(diff.laws), most),
-        ("Claims no longer checked", _claims(dropped), 0 if brief else most),
-        ("Figures to reprint", _reprints(diff), 0 if brief else most),
-        ("Claims rewritten or reprinted", _claims(restated), 0 if brief else most),
-        ("Other claims that moved", _claims(others), 0),
-    )
-    blocks: list[Block | None] = [_tiles(diff), *_units(diff)]
-    for title, table, limit in sections:
-        if len(table.rows) > limit:
-            blocks.append(Fold(f"{title}: {len(table.rows)}", [table]))
-        elif table.rows:
-            blocks += [Text(title, "heading"), table]
-        if title == "Values changed":
-            blocks += _scripts(diff)
-    shifts = shift_blocks(diff)
-    blocks += [Fold("How every matchup moved", shifts)] if brief else shifts
-    key = (
-        "† rests on a value, or a threshold, that we assumed; * on an edited one. "
-        "A margin is the distance to the nearest limit, and is negative past it."
-    )
-    return [*blocks, Text(key, "note")]
+    yield _tiles(diff)
+    yield from what_changed(diff, _MOST_OPEN)
+    yield from section("Relationships broken", claims_moved(diff.broken), _MOST_OPEN + 2)
+    yield from section("Relationships mended", claims_moved(diff.mended), _MOST_OPEN)
+    yield from section("Laws crossed", laws_crossed(diff.laws), _MOST_OPEN)
+    yield from section("Claims no longer checked", claims_moved(dropped), _MOST_OPEN)
+    yield from section("Figures to reprint", _reprints(diff), _MOST_OPEN)
+    yield from section("Claims rewritten or reprinted", claims_moved(restated), _MOST_OPEN)
+    yield from section("Other claims that moved", claims_moved(others), 0)
+    yield from shift_blocks(diff)
+    yield Text(KEY, "note")
+
+
+def section(title: str, table: Table, most: int) -> list[Block]:
+    """A table under its title: folded if it has over `most` rows, and left out if it has none."""
+    if len(table.rows) > most:
+        return [Fold(f"{title}: {len(table.rows)}", [table])]
+    return [Text(title, "heading"), table] if table.rows else []
+
+
+def what_changed(
+    diff: Diff, most: int, *, titled: bool = True, units: bool = True
+) -> Iterator[Block]:
+    yield from _units(diff) if units else ()
+    table = _values(diff)
+    is_bare = not titled and 0 < len(table.rows) <= most
+    yield from [table] if is_bare else section("Values changed", table, most)
+    yield from _scripts(diff)
 
 
 def _tiles(diff: Diff) -> Tiles:
@@ -163,20 +169,22 @@ def _side(verdict: Verdict | None) -> Cell:
     return marked(verdict.shown, verdict.basis, detail.replace(" ", "\u00a0"))
 
 
-def _claims(changes: Iterable[ClaimChange]) -> Table:
+def claims_moved(changes: Iterable[ClaimChange]) -> Table:
     lines = []
     for one in changes:
         claim, was = one.latest.claim, ""
         if one.restated and one.before:
             old = one.before.claim
             was = f"was {old.stated}" if old.stated != claim.stated else "new formula"
+        mark = "assumed" if claim.threshold == "assumed" else ""
+        stated = Cell(one.latest.stated, mark, detail=was)
+        if claim.was:
+            stated = Cell(claim.was, detail=f"reprinted as {one.latest.stated}")
         word = one.after.verdict if one.after else "removed"
         lines.append(
             [
                 _named(one.latest),
-                Cell(
-                    one.latest.stated, "assumed" if claim.threshold == "assumed" else "", detail=was
-                ),
+                stated,
                 _side(one.before),
                 _side(one.after),
                 Cell(word, badge=word if one.after else "unchecked"),
@@ -190,7 +198,7 @@ def _reprints(diff: Diff) -> Table:
         [
             Cell(claim.says or one.verdict.id, detail=one.verdict.id if claim.says else ""),
             Cell(claim.source or ""),
-            Cell(claim.stated),
+            Cell(one.printed),
             marked(one.now, one.verdict.basis),
         ]
         for one in diff.reprints
@@ -199,7 +207,7 @@ def _reprints(diff: Diff) -> Table:
     return Table(["Figure", "Source", ">Printed", ">Now"], lines)
 
 
-def _laws(changes: Sequence[LawChange]) -> Table:
+def laws_crossed(changes: Sequence[LawChange]) -> Table:
     lines = []
     for one in changes:
         word = "still broken" if one.change == "moved" else one.change

@@ -1,6 +1,6 @@
 """The first screen of a report: what to act on, and how far to trust the numbers."""
 
-from balance.analysis.diff.cards.diff import diff_blocks
+from balance.analysis.diff.cards.review import review_blocks
 from balance.analysis.diff.summary import Summary
 from balance.analysis.roster.cards.roster import sources_table
 from balance.analysis.roster.roster import Sources
@@ -17,13 +17,12 @@ def _(summary: Summary) -> Card:
 
 
 def _blocks(summary: Summary) -> list[Block | None]:
-    if summary.diff is None:
+    if summary.review is None:
         return _standing(summary, summary.edits, _MOST_ROWS)
-    shown = {one.path for one in summary.diff.values}
+    shown = {one.path for one in summary.review.overall.values}
     edits = Sources(summary.edits.design, tuple(p for p in summary.edits.paths if p not in shown))
     return [
-        Text("What the change does", "heading"),
-        *diff_blocks(summary.diff, brief=True),
+        *review_blocks(summary.review),
         Text("Where that leaves the game", "heading"),
         *_standing(summary, edits, 0),
     ]

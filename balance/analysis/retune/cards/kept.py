@@ -23,11 +23,17 @@ def kept_blocks(repair: Repair[Any]) -> Iterator[Block]:
     yield from map(_blocker, repair.blockers)
     if repair.must_differ:
         yield from _must_differ(repair)
+
+
+def other_choices(repair: Repair[Any]) -> Iterator[Block]:
     if repair.alternatives:
         yield _trade(repair)
+        how = "To take another, add --take N, or use `repair.alternatives[N - 1]` in Python."
+        yield Text(how, "note")
     for number, other in enumerate(repair.alternatives, 1):
         if other.moves:
-            yield Fold(f"Alternative {number}, {other.label}: {_size(other)}", [_moves(other)])
+            title = f"Alternative {number}, {other.label}: {_size(other)}"
+            yield Fold(title, [_moves(other)], elsewhere=f"--take {number} shows it.")
     if len(repair.edits) > len(repair.moves):
         yield Fold(f"All {plural(len(repair.edits), 'value')} that change", _values(repair))
 
@@ -36,8 +42,7 @@ def kept_method(repair: Repair[Any]) -> str:
     checked = "exact arithmetic" if repair.verified == "exact" else "floating point"
     stopped = f" ({repair.stopped})" if repair.stopped else ""
     return (
-        f"Best found{stopped}, not proven best. Drift is the root mean square change in "
-        f"{repair.drift.reference.figure}, in points and in floats, over {repair.drift.says}. The "
+        f"Best found{stopped}, not proven best. {repair.drift.method} The "
         f"claims were checked again in {checked}, as for any edited game. Limits: {repair.limits}."
     )
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from balance.analysis.retune.cards.kept import kept_blocks, kept_method
+from balance.analysis.drift.cards import side_effect_blocks
+from balance.analysis.retune.cards.kept import kept_blocks, kept_method, other_choices
 from balance.analysis.retune.repair import Edit, Need, Repair
 from balance.design.numbers import fixed, plural
 from balance.design.stats import as_typed
@@ -23,25 +24,48 @@ def _(repair: Repair[Any]) -> Card:
     if repair.conflict:
         return Card("No repair was found, though one may exist", _impossible(repair))
     if repair.keep and not repair.unmended:
-        return Card("Re-tune, keeping matchups", [*kept_blocks(repair), *_footing(repair)])
+        blocks = [*kept_blocks(repair), *_side_effects(repair), *other_choices(repair)]
+        return Card("Re-tune, keeping matchups", [*blocks, *_footing(repair)])
     others = [
         Fold(f"Alternative {index}: {_size(other)}", [_edits(other)])
         for index, other in enumerate(repair.alternatives, 1)
     ]
-    blocks = [
+    least = [
+        _worse_than_nothing(repair),
         _headline(repair),
         _edits(repair) if repair.edits else None,
+        *_side_effects(repair),
         *others,
         *_footing(repair),
     ]
-    return Card("Re-tune", blocks)
+    return Card("Re-tune", least)
+
+
+def _worse_than_nothing(repair: Repair[Any]) -> Text | None:
+    drift = repair.drift
+    before, after = (fixed(one, 1) for one in (drift.unrepaired, drift.repaired))
+    if drift.repaired <= drift.unrepaired or before == after or not repair.intended:
+        return None
+    return Text(
+        f"This repair passes the claims, but takes the game further from how it played than no "
+        f"repair at all: drift is {after} points with it, and {before} without. To keep the game "
+        f'as it played, run `{repair.keep_command}`, or `retune(keep="matchups")` in Python.',
+        "bad",
+    )
+
+
+def _side_effects(repair: Repair[Any]) -> list[Block]:
+    if not repair.edits and not repair.intended:
+        return []
+    return list(side_effect_blocks(repair.side_effects, repaired=bool(repair.edits)))
 
 
 def _footing(repair: Repair[Any]) -> list[Block | None]:
     reprints = f"{plural(len(repair.reprints), 'figure')} to reprint"
+    elsewhere = "--json lists them, as does `diff` once saved." if repair.reprints[8:] else ""
     searched = repair.broken or repair.keep
     return [
-        Fold(reprints, [_reprints(repair)]) if repair.reprints else None,
+        Fold(reprints, [_reprints(repair)], elsewhere=elsewhere) if repair.reprints else None,
         Text(kept_method(repair) if repair.keep else _method(repair), "note") if searched else None,
         rests_on(repair.basis) if searched else None,
     ]
@@ -104,7 +128,7 @@ def _reprints(repair: Repair[Any]) -> Table:
     lines = [
         [
             Cell(claim.says or one.verdict.id, detail=claim.source or ""),
-            Cell(claim.stated),
+            Cell(one.printed),
             Cell(one.now),
         ]
         for one in repair.reprints
@@ -131,7 +155,8 @@ def _method(repair: Repair[Any]) -> str:
     checked = "exact arithmetic" if repair.verified == "exact" else "floating point"
     return (
         f"Limits: {repair.limits}. Total change is the sum of |log(new / old)|, with a small "
-        f"charge for each edit. The result was checked again in {checked}. {_proof(repair)}"
+        f"charge for each edit. The result was checked again in {checked}. {_proof(repair)} "
+        f"{repair.drift.method}"
     )
 
 
