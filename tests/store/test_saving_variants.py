@@ -46,7 +46,7 @@ def test_a_saved_game_loads_with_the_same_values_provenance_and_verdicts(workspa
     assert described(loaded) == described(draft)
     assert loaded.design.source("destroyer.worksCost").provenance == "stated"
     assert loaded.design.source("corvette.worksCost").most == 44
-    assert '# replaces "7.7%"' in file.read_text(encoding="utf-8")
+    assert 'was = "7.7%"' in file.read_text(encoding="utf-8")
 
 
 def test_a_saved_repair_passes_the_check(workspace, cli):
@@ -217,5 +217,5 @@ def test_the_command_line_writes_a_true_description_or_the_one_given(workspace, 
     words = ("retune", "--variant", "tough", "--vary", "scout.def", "--save")
     assert cli(*words, "plain").exit_code == cli(*words, "own", "--says", "Mine.").exit_code == 0
     folder = workspace.rules.parent / "variants"
-    assert says_of(folder / "plain.toml").startswith("Edits to Every Last City")
+    assert says_of(folder / "plain.toml") == "Re-tuned in 1 edit after a change to scout.def."
     assert says_of(folder / "own.toml") == "Mine."

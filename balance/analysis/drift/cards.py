@@ -107,7 +107,9 @@ def _draw(effects: SideEffects, repaired: bool, ax: "Axes") -> None:
     ax.plot([0, 1], [0, 1], color=palette.INK, linewidth=0.8, label="no change")
     if repaired:
         unrepaired = [one.unrepaired for one in fights]
-        ax.scatter(before, unrepaired, 9, palette.GREY, "x", linewidths=0.6, label="unrepaired")
+        ax.scatter(
+            before, unrepaired, 9, palette.GREY, marker="x", linewidths=0.6, label="unrepaired"
+        )
     after = [one.repaired for one in fights]
     ax.scatter(before, after, 10, palette.BLUE, linewidths=0, label="after", zorder=3)
     for dots in ax.collections:

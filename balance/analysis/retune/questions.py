@@ -68,8 +68,8 @@ def retune(
             seconds=seconds if time_limit is None else time_limit,
             progress=show,
         )
-    others = tuple(replace(other, gauge=gauge) for other in repair.alternatives)
-    return replace(repair, gauge=gauge, alternatives=others)
+    others = tuple(replace(other, gauge=gauge, asked_of=game) for other in repair.alternatives)
+    return replace(repair, gauge=gauge, asked_of=game, alternatives=others)
 
 
 def _nothing_to_repair(game: StoredGame, against: str | StoredGame | None) -> BadInput:

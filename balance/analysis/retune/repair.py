@@ -57,7 +57,7 @@ class Repair(Result, Generic[G]):
     before: Design
     design: Design
     book: Book
-    as_game: Callable[[Design, Book | None], G]
+    as_game: Callable[[Design, Book], G]
     limits: str
     broken: tuple[Need, ...]
     basis: Basis
@@ -74,6 +74,7 @@ class Repair(Result, Generic[G]):
     obstacles: tuple[str, ...] = ()
     stopped: str = ""
     gauge: DriftGauge | None = None
+    asked_of: G | None = None
     keep: Literal["matchups"] | None = None
     planned: tuple[Move, ...] = ()
     label: str = ""
@@ -96,9 +97,13 @@ class Repair(Result, Generic[G]):
         return (self.gauge or DriftGauge(self.before, self.before, self.book)).drift(self.design)
 
     @property
+    def _unrepaired(self) -> G:
+        return self.asked_of or self.as_game(self.before, self.book)
+
+    @property
     def keep_command(self) -> str:
         """The command that repairs the same change by keeping matchups."""
-        return command_for(self.as_game(self.before, None), "retune", "--keep", "matchups")
+        return command_for(self._unrepaired, "retune", "--keep", "matchups")
 
     @cached_property
     def side_effects(self) -> SideEffects:
@@ -129,10 +134,11 @@ class Repair(Result, Generic[G]):
         if self.unmended:
             raise NoAnswer(f"There is no mended game: {self.unmended[0].id} still fails.")
         game = self.as_game(self.design, self.book)
-        return with_repair(game, self._record(self.as_game(self.before, None)))
+        return with_repair(game, self._record())
 
-    def _record(self, unrepaired: StoredGame) -> RepairRecord:
+    def _record(self) -> RepairRecord:
         """A re-tune of a repaired game goes on from the earlier one."""
+        unrepaired = self._unrepaired
         earlier = repair_of(unrepaired) or RepairRecord(says=own_words(unrepaired))
         repaired = earlier.standing(self.before)
         changed = changed_paths(unrepaired.own.design, self.before)

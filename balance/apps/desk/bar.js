@@ -11,10 +11,11 @@ function barPane(desk) {
   const keep = make("input", { type: "checkbox", onchange: () => desk.order({ do: "keep", edits: keep.checked }) });
   const aim = make("select.aim", { "aria-label": "Aim of the re-tune", onchange: () => desk.order({ do: "aim", least: aim.value === "least" }) },
     make("option", { value: "matchups" }, "to keep matchups"), make("option", { value: "least" }, "by the least change"));
+  const keeping = make("label", { title: "Re-tune leaves the stats that you typed alone" }, keep, "Keep my edits");
   const node = make("div.bar", {},
     make("span.heading", {}, title, state),
     make("span.set", {}, undo, redo, reset),
-    make("span.set", {}, retune, aim, make("label", { title: "Re-tune leaves the stats that you typed alone" }, keep, "Keep my edits")));
+    make("span.set", {}, retune, aim, keeping));
 
   function draw() {
     const bar = desk.parts.get("bar");
@@ -27,6 +28,8 @@ function barPane(desk) {
       keep.checked = bar.keep;
       aim.value = bar.least ? "least" : "matchups";
     }
+    // Keeping matchups never undoes an edit, so it has no use for the choice.
+    keeping.style.display = bar.least ? "" : "none";
     retune.disabled = Boolean(desk.parts.get("proposal")?.running);
   }
   return { node, draw };

@@ -6,11 +6,13 @@ import json
 class Screen:
     """Keeps the parts as the browser does, from the posts alone."""
 
-    def __init__(self, game):
+    def __init__(self, game, *, least=True):
         self.desk, self.parts, self.posts = game.explore(), {}, []
         self.controller = self.desk.controller
         self.controller.listeners["screen"] = self.receive
         self.order("open")
+        if least:  # It is much the quicker search, and most tests need only some repair.
+            self.order("aim", least=True)
 
     def receive(self, news):
         self.posts.append(news := json.loads(json.dumps(news)))

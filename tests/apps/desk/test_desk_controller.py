@@ -229,3 +229,18 @@ def test_a_report_gets_a_short_static_card(game):
     assert "The hunt works, but is no sure thing" in html
     assert "&lt;b&gt;x&lt;/b&gt;" in html
     assert html.count("<tr>") < 25
+
+
+def test_the_desk_keeps_matchups_unless_told_otherwise_and_saves_the_reasons(workspace):
+    sheet = "Name,Cost,Attack,Defence,HP\nSpear,10,2,3,4\nHorse,20,5,2,5\nBow,15,4,1,3\n"
+    game = balance.import_game(sheet, "small").game
+    screen = Screen(game, least=False)
+    screen.enter("combat.damage", "2")
+    screen.order("retune")
+    assert "drift goes down" in screen.parts["proposal"]["html"]
+    screen.order("apply")
+    screen.order("save", name="doubled")
+    review = game.variant("doubled").review()
+    assert [one.path for one in review.intended.values] == ["combat.damage"]
+    assert "hits" in review.edits[0].says
+    assert review.side_effects.drift.repaired == pytest.approx(0, abs=1e-6)
