@@ -36,7 +36,7 @@ class Result:
 
     def markdown(self) -> str:
         """The result's text and tables as Markdown."""
-        return str(_render().markdown(self))
+        return str(_render().as_markdown(self))
 
     def _picture(self, kind: str) -> bytes:
         """The plot as the contents of a PNG, SVG or PDF file."""

@@ -27,7 +27,7 @@ def text(result: Result) -> str:
     return printable(card_text(whole_card(result)))
 
 
-def markdown(result: Result) -> str:
+def as_markdown(result: Result) -> str:
     from balance.render.markdown import card_markdown
 
     return card_markdown(whole_card(result))

@@ -29,12 +29,12 @@ class DeskController(Generic[AnyGame]):
         self.opened = game
         self.title = " + ".join((game.title, *game.variants))
         self.draft = Draft(game.design, game.book)
+        self.draft.repair = repair_of(game)
         self.draft.answers.settle()
         self.results, self.autosave = Results(self.draft), Autosave(game, self.draft)
         self.listeners: dict[str, Callable[[dict[str, Any]], None]] = {}
         self.proposal: Proposal | None = None
         self.keep_edits, self.least = True, False
-        self._repair = repair_of(game)
         self.notice: Parts = {}
         self._posted: Parts = {}
         self._heard: dict[str, int] = {}
@@ -44,7 +44,9 @@ class DeskController(Generic[AnyGame]):
     @property
     def game(self) -> AnyGame:
         now = self.draft.now
-        return with_repair(replace(self.opened, design=now.design, book=now.book), self._repair)
+        return with_repair(
+            replace(self.opened, design=now.design, book=now.book), self.draft.repair
+        )
 
     def take(self, order: Order) -> None:
         """Carry out one order. `view` and `turn` let its sender see when it has been heard."""
@@ -118,8 +120,7 @@ class DeskController(Generic[AnyGame]):
                 self.autosave.delete(name)
 
     def _apply(self) -> None:
-        if self.proposal and self.proposal.repair and self.proposal.can_apply:
-            self._repair = repair_of(self.proposal.repair.game) or self._repair
+        if self.proposal and self.proposal.can_apply:
             self.proposal.apply()
             self.proposal = None
 

@@ -18,6 +18,7 @@ from balance.design.design import EDIT, Design
 from balance.design.errors import BadInput, Fault, TooLarge, unknown
 from balance.design.numbers import ceil_div
 from balance.design.stats import as_typed
+from balance.store.repair_record import RepairRecord
 
 # The units shown at once. Matchups are worked out among these alone.
 PAGE = 25
@@ -64,6 +65,8 @@ class Draft:
         self.stats = list(dict.fromkeys((*cells, *tunable(design))))
         self.laws = {law.id: law for law in laws(design)}
         self.locks: set[str] = set()
+        # The reasons for the last re-tune applied. They lapse if its values are undone.
+        self.repair: RepairRecord | None = None
         self.refused: dict[str, Refusal] = {}
         self.search, self.page = "", 0
         self.when: tuple[str, ...] = ()

@@ -14,7 +14,7 @@ from balance.design.numbers import fixed, plural
 from balance.render.blocks import whole_card
 from balance.render.common import listing
 from balance.render.markup import card_html
-from balance.store.game import StoredGame
+from balance.store.game import StoredGame, repair_of
 
 
 class Proposal:
@@ -106,6 +106,7 @@ class Proposal:
     def apply(self) -> None:
         if self.repair is not None and self.can_apply:
             self.draft.adopt(self.repair.design, self.repair.book, "the re-tune")
+            self.draft.repair = repair_of(self.repair.game)
 
     def part(self) -> Parts:
         """What the desk shows of it."""

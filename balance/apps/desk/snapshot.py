@@ -14,8 +14,9 @@ from balance.design.numbers import plural
 from balance.design.provenance import Source
 from balance.design.schema import Record
 from balance.render.common import listing
+from balance.store.repair_record import RepairRecord
 
-_REPRINTED_KEYS = {*TESTS, "kind", "unchecked"}
+_REPRINTED_KEYS = {*TESTS, "kind", "unchecked", "was"}
 
 
 class ChangedValue(Record):
@@ -43,6 +44,7 @@ class Snapshot(Record):
     figures: dict[str, ChangedFigure] = Field(default_factory=dict)
     locks: list[str] = Field(default_factory=list)
     refused: dict[str, str] = Field(default_factory=dict)
+    repair: RepairRecord | None = None
     saved_as: str = ""
 
     @property
@@ -86,6 +88,7 @@ def take_snapshot(draft: Draft) -> Snapshot:
             for name, claim in draft.book.claims.items()
             if claim is not opening[name]
         },
+        repair=draft.repair,
         locks=sorted(draft.locks),
         refused={path: refusal.typed for path, refusal in draft.refused.items()},
     )
@@ -99,6 +102,7 @@ def restore(draft: Draft, snapshot: Snapshot) -> list[str]:
     book, reworded = _with_figures(draft, snapshot.figures)
     if design.values != draft.design.values or book is not draft.book:
         draft.adopt(design, book, "the restored draft")
+        draft.repair = snapshot.repair or draft.repair
     draft.locks |= set(snapshot.locks).intersection(draft.stats)
     # A value that is no longer legal goes back into its box, with the reason.
     typed = {path: str(values[path].value) for path in illegal} | snapshot.refused

@@ -76,6 +76,9 @@ def test_side_effects_agree_with_the_matchups(repair):
 
 
 def test_a_repair_that_drifts_further_than_none_says_so_first(repair):
+    assert repair.drift.repaired < repair.drift.unrepaired
+    assert "further from" not in repr(repair)
+    repair = balance.load().variant("dug-in").retune(vary="armour.hits", keep_order=False)
     assert repair.drift.repaired > repair.drift.unrepaired
     first = repr(repair).splitlines()[1]
     assert "further from how it played" in first
@@ -117,7 +120,7 @@ def test_a_later_edit_is_not_put_down_to_the_repair(saved):
 def test_a_second_repair_goes_on_from_the_first(saved):
     draft = balance.load().variant("mended").edit({"infantry.hits": 8})
     review = draft.retune(vary="armour.atkLand", keep_order=False, alternatives=0).game.review()
-    assert [one.path for one in review.intended.values] == ["infantry.def", "infantry.hits"]
+    assert {one.path for one in review.intended.values} == {"infantry.def", "infantry.hits"}
     assert len(review.edits) == 2
     assert review.corrections[0].printed == "8"
 

@@ -56,6 +56,10 @@ def test_edit_break_retune_save_and_load(lab, browser, folder):
     box(desk, "infantry.hits").press("Escape")
     holds(desk, "infantry.hits", "6")
 
+    aim = desk.get_by_label("Aim of the re-tune")
+    assert aim.input_value() == "matchups"
+    aim.press("ArrowDown")
+    says(desk.locator(".bar").first, "Keep my edits")
     press(desk, "Re-tune")
     says(desk.locator(".preview"), "The hunt works")
     assert desk.locator(".entry.previewed").count() > 0
