@@ -75,9 +75,10 @@ def test_side_effects_agree_with_the_matchups(repair):
     assert all(swap.stat in ("def", "atkLand") for swap in effects.swaps)
 
 
-def test_a_repair_that_drifts_further_than_none_says_so_first(repair):
+def test_a_repair_that_drifts_further_than_none_says_so_first(repair, workspace):
     assert repair.drift.repaired < repair.drift.unrepaired
     assert "further from" not in repr(repair)
+    workspace.variant("dug-in", 'scout.def = 3\nclaim.armour-wins.between = ["99%", "100%"]')
     repair = balance.load().variant("dug-in").retune(vary="armour.hits", keep_order=False)
     assert repair.drift.repaired > repair.drift.unrepaired
     first = repr(repair).splitlines()[1]
