@@ -16,6 +16,7 @@ FEATURES = Features(
         "balance.mechanics.supply",
         "balance.mechanics.structures",
         "balance.mechanics.point_buy",
+        "balance.mechanics.campaign",
     ),
     analyses=(
         "balance.analysis.fights",

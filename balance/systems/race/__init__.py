@@ -12,7 +12,7 @@ from balance.design.design import Design
 from balance.design.numbers import Chance, Number
 from balance.design.ranges import dials
 from balance.design.schema import Record, UnitRule
-from balance.systems.race import formulas, rounds, works_strike
+from balance.systems.race import formulas, rounds, shelling, works_strike
 from balance.systems.race.build import build_battle
 from balance.systems.race.figures import FIGURES
 from balance.systems.race.rules import RaceRules
@@ -134,6 +134,7 @@ class Race:
 
         return FORMS[form](design, fight)
 
+    shell = staticmethod(shelling.shell)
     strike_works = staticmethod(works_strike.strike)
 
 
