@@ -19,6 +19,7 @@ from balance.analysis.sensitivity import questions as _sensitivity
 from balance.analysis.sweep import questions as _sweep
 from balance.game import tables as _tables
 from balance.game.features import FEATURES, FORMATS
+from balance.mechanics.campaign import questions as _campaign
 from balance.mechanics.laws import questions as _laws
 from balance.mechanics.point_buy import questions as _point_buy
 from balance.mechanics.production import questions as _production
@@ -104,6 +105,11 @@ class Game(StoredGame):
     points = _point_buy.points
     strongest = _point_buy.strongest
     reprice = _point_buy.reprice
+
+    campaign = _campaign.campaign
+    replay = _campaign.replay
+    exploit = _campaign.exploit
+    study = _campaign.study
 
     import_table = _tables.import_table
     export = _tables.export

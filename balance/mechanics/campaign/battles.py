@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from balance.design.numbers import ceil_div
-from balance.mechanics.campaign.pieces import CampaignCity, Column, Piece
+from balance.mechanics.campaign.pieces import ArmyColumn, CampaignCity, Piece
 from balance.mechanics.campaign.tables import DuelOdds, When
 from balance.mechanics.campaign.units import CITY, OPEN, ROUGH
 from balance.mechanics.campaign.world import World
@@ -16,7 +16,7 @@ class Position(NamedTuple):
     units: list[Piece]
     when: When
     city: CampaignCity
-    column: Column | None = None
+    column: ArmyColumn | None = None
 
     def defender(self) -> Piece:
         """The owner puts forward an escort before a transport, and then whoever is strongest."""
@@ -29,11 +29,13 @@ def garrison(city: CampaignCity) -> Position:
     return Position(city.troops, CITY, city)
 
 
-def ashore(column: Column) -> Position:
-    return Position(column.troops, ROUGH if column.route.rough else OPEN, column.route.target, column)
+def ashore(column: ArmyColumn) -> Position:
+    return Position(
+        column.troops, ROUGH if column.route.rough else OPEN, column.route.target, column
+    )
 
 
-def at_sea(column: Column) -> Position:
+def at_sea(column: ArmyColumn) -> Position:
     return Position(column.ships, OPEN, column.route.target, column)
 
 
@@ -65,8 +67,8 @@ def _duel(world: World, unit: Piece, home: list[Piece], target: Piece, position:
         return False
     own, other = table.endings.draw(world.random)
     if world.log is not None:
-        when = " ".join(_conditions(world, unit, target, position.when))
-        detail = f"{unit.hits} v {target.hits} to {own} v {other} {when}".strip()
+        when = ", ".join(_conditions(world, unit, target, position.when))
+        detail = f"hits {unit.hits} v {target.hits} to {own} v {other}" + (when and f" ({when})")
         world.note(unit.owner, "attacks", position.city, unit, target, detail=detail)
     unit.mends = world.turn + 2
     used_up = "expendable" in unit.type.flags
@@ -113,7 +115,9 @@ def interceptor(world: World, plane: Piece, position: Position) -> tuple[Piece, 
     bases = [(city.planes, ways[city][0]) for city in world.held[1 - plane.owner] if city.planes]
     for home, tiles in ((position.units, 0), *bases):
         for guard in home:
-            able = guard.type.intercepts and guard.type.radius >= tiles and guard.owner != plane.owner
+            able = (
+                guard.type.intercepts and guard.type.radius >= tiles and guard.owner != plane.owner
+            )
             free = able and guard.intercepted_on < world.turn and guard.ready <= world.turn + 1
             if free and odds(world, guard, plane, OPEN):
                 return guard, home

@@ -189,9 +189,16 @@ class Commander:
             relief = [u for c in target.inbound if c.owner == target.owner for u in c.troops]
             turns = route.cost / min(unit.type.pace for unit in troops)
             holding += holding_of(relief) + turns * target.output * self._holding_per_works
-        holding += sum(defence_of(c.troops) for c in city.inbound if c.route is route.back and c.owner != self.seat)
+        holding += sum(
+            defence_of(c.troops)
+            for c in city.inbound
+            if c.route is route.back and c.owner != self.seat
+        )
         odds = self.tactician.odds if target.held else min(self.tactician.odds, _NEUTRAL_ODDS)
-        coming = self._coming(target)
+        # Those already on the way count, unless these would get there well before them.
+        due = route.cost / min(unit.type.pace for unit in troops) + 1
+        ahead = [c for c in target.inbound if c.owner == self.seat and c.left / c.pace <= due]
+        coming = [unit for column in ahead for unit in column.troops]
 
         def is_enough(force: list[Piece]) -> bool:
             if not force:
@@ -243,11 +250,17 @@ class Commander:
             self._waiting.pop(route.origin, None)
         self.world.march(route, troops, ships)
 
-    def _way(self, city: CampaignCity, goals: tuple[CampaignCity, ...], *, sea: bool = False) -> Route | None:
+    def _way(
+        self, city: CampaignCity, goals: tuple[CampaignCity, ...], *, sea: bool = False
+    ) -> Route | None:
         """The first route to the nearest goal, through its own cities."""
 
         def cost(route: Route) -> int | None:
-            return route.cost if route.origin.owner == self.seat and (route.by_sea or not sea) else None
+            return (
+                route.cost
+                if route.origin.owner == self.seat and (route.by_sea or not sea)
+                else None
+            )
 
         if (key := (sea, *goals)) not in self._ways:
             self._ways[key] = ways_to(goals, cost)
@@ -298,7 +311,11 @@ class Commander:
             bases = [one for one in world.held[self.seat] if away[one][0] <= plane.type.hop]
             base = min(
                 bases,
-                key=lambda one: (hurt and one.plant.industry < least, to_front[one][0], away[one][0]),
+                key=lambda one: (
+                    hurt and one.plant.industry < least,
+                    to_front[one][0],
+                    away[one][0],
+                ),
             )
             if base is not city:
                 world.rebase(plane, city, base)

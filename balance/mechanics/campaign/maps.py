@@ -96,10 +96,13 @@ def _vet_link(design: Design, board: CampaignMap, link: MapLink) -> None:
 
 
 class _Mirrored:
-    """A map under construction. City `n` of the west has its twin, `~n`, across the centre."""
+    """A map under construction. City `n` of the west has its twin, `~n`, across the centre.
 
-    def __init__(self, design: Design, random: Random) -> None:
-        self.design, self.random = design, random
+    Twins are alike, unless one seat is `poor` and so has the smallest cities on its side.
+    """
+
+    def __init__(self, design: Design, random: Random, poor: int | None) -> None:
+        self.design, self.random, self.poor = design, random, poor
         self.points: dict[int, Point] = {}
         self.cities: dict[str, MapCity] = {}
         self.links: dict[frozenset[int], MapLink] = {}
@@ -124,7 +127,9 @@ class _Mirrored:
         choices = (classes[0], self.design["economy.referenceCity"], classes[-1])
         kind = self.random.choices(choices, _CLASS_WEIGHTS)[0] if number else classes[-1]
         traits = list(self.design.tables("traits")) if kind == classes[-1] else []
-        for twin, sign in ((number, 1), (~number, -1)):
+        for seat, (twin, sign) in enumerate(((number, 1), (~number, -1))):
+            if number and self.poor is not None:
+                kind, traits = choices[0] if seat == self.poor else choices[1], []
             self.points[twin] = x * sign, y * sign
             at = [round(part) for part in self.points[twin]]
             self.cities[_name(twin)] = MapCity.model_construct(kind=kind, at=at, traits=traits)
@@ -164,16 +169,16 @@ def _rough_ground(design: Design) -> str:
     return min(rough, key=costs.__getitem__, default=open_ground(design))
 
 
-def continent(design: Design, random: Random) -> CampaignMap:
+def continent(design: Design, random: Random, poor: int | None = None) -> CampaignMap:
     """Three rows of cities, each linked by land to those beside it."""
-    board, spacing = _Mirrored(design, random), design["campaign.spacing"]
+    board, spacing = _Mirrored(design, random, poor), design["campaign.spacing"]
     board.join_neighbours(board.grid(design["campaign.cities"] // 2, 3, spacing), spacing, "land")
     return board.finished()
 
 
-def archipelago(design: Design, random: Random) -> CampaignMap:
+def archipelago(design: Design, random: Random, poor: int | None = None) -> CampaignMap:
     """Two rows of islands, each with one port, and the other cities inland of those."""
-    board, half = _Mirrored(design, random), design["campaign.cities"] // 2
+    board, half = _Mirrored(design, random, poor), design["campaign.cities"] // 2
     crossing, spacing = design["campaign.crossing"], design["campaign.spacing"]
     ports = board.grid(half // 2, 2, crossing)
     board.join_neighbours(ports, crossing, "sea")
@@ -186,7 +191,7 @@ def archipelago(design: Design, random: Random) -> CampaignMap:
     return board.finished()
 
 
-GENERATE: dict[str, Callable[[Design, Random], CampaignMap]] = {
+GENERATE: dict[str, Callable[[Design, Random, int | None], CampaignMap]] = {
     "continent": continent,
     "archipelago": archipelago,
 }

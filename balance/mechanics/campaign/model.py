@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 
 from balance.design.design import Design
-from balance.design.errors import Lacking, Misfit, Fault, at
+from balance.design.errors import Fault, Lacking, Misfit, at
 from balance.design.provenance import Basis
 from balance.design.sections import need
 from balance.mechanics.campaign.tables import Chances, tables_of
@@ -93,7 +93,9 @@ class CampaignModel:
         return troops
 
     def _site_of(self, kind: str, coastal: bool, traits: tuple[str, ...], integration: int) -> Site:
-        return replace(self.site, city=kind, coastal=coastal, traits=traits, integration=integration)
+        return replace(
+            self.site, city=kind, coastal=coastal, traits=traits, integration=integration
+        )
 
     def _strike_harm(self, striker: str, raid: Chances[tuple[int, int]]) -> tuple[float, float]:
         """The mean share of a Yard that a strike destroys, and its chance to take a level."""

@@ -45,7 +45,7 @@ class CampaignCity(City):
         self.troops: list[Piece] = []
         self.ships: list[Piece] = []
         self.planes: list[Piece] = []
-        self.inbound: list[Column] = []
+        self.inbound: list[ArmyColumn] = []
         self.integrate(model.full)
 
     @property
@@ -77,7 +77,7 @@ class Route:
 
 
 @dataclass(eq=False, slots=True)
-class Column:
+class ArmyColumn:
     """Units that travel together. `left` is the cost still to cover; at 0 they are at the walls.
 
     Its troops are `afloat` from boarding until they land. `halted` counts turns in the face of

@@ -1,6 +1,6 @@
 """One game from its first turn to its last."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from balance.design.numbers import PER_MILLE
 from balance.mechanics.campaign.commander import Commander, RandomCommander
@@ -10,8 +10,8 @@ from balance.mechanics.campaign.world import SEATS, World
 _RANDOM = PlayerSettings.model_construct(odds=PER_MILLE)
 
 
-def turns_of(world: World, players: tuple[PlayerSettings | None, ...]) -> Iterator[int]:
-    """Play a turn for each that is asked for. The first seat moves first, and None acts by chance."""
+def turns_of(world: World, players: Sequence[PlayerSettings | None]) -> Iterator[int]:
+    """Play, and give each turn as it ends. The first seat moves first. None acts by chance."""
     commanders = [
         Commander(world, seat, one) if one else RandomCommander(world, seat, _RANDOM)
         for seat, one in zip(SEATS, players, strict=True)

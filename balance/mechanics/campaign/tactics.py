@@ -6,8 +6,8 @@ from balance.design.numbers import PER_MILLE
 from balance.mechanics.campaign import battles
 from balance.mechanics.campaign.battles import Position, ashore, at_sea, garrison
 from balance.mechanics.campaign.pieces import (
+    ArmyColumn,
     CampaignCity,
-    Column,
     Piece,
     attack_of,
     defence_of,
@@ -27,9 +27,7 @@ _DESPERATE, _OVERWHELMING = 0.7, 2.5
 _FIT_TO_FLY = 0.6
 
 
-def prospects(
-    world: World, units: list[Piece], holding: float, turns: int = SIEGE_TURNS
-) -> float:
+def prospects(world: World, units: list[Piece], holding: float, turns: int = SIEGE_TURNS) -> float:
     """A force's strength over a garrison's, once its guns have fired for some turns."""
     guns = sorted([unit.type.shelling for unit in units if unit.type.shelling], reverse=True)
     if guns and turns:
@@ -79,7 +77,7 @@ class Tactician:
             if position.units:
                 battles.attack(self.world, unit, home, position)
 
-    def lead(self, column: Column) -> None:
+    def lead(self, column: ArmyColumn) -> None:
         """A column's turn."""
         world, city = self.world, column.route.target
         world.advance(column)
@@ -94,7 +92,7 @@ class Tactician:
         elif not column.left and city.owner != self.seat:
             self._besiege(column)
 
-    def _escort(self, column: Column, other: Column) -> None:
+    def _escort(self, column: ArmyColumn, other: ArmyColumn) -> None:
         if other.route is column.route:
             apart = abs(other.left - column.left)
         elif other.route is column.route.back:
@@ -103,7 +101,7 @@ class Tactician:
             return
         self._raid(column.ships, other, apart)
 
-    def _raid(self, home: list[Piece], convoy: Column, apart: int) -> None:
+    def _raid(self, home: list[Piece], convoy: ArmyColumn, apart: int) -> None:
         """Warships attack a convoy if they can get through its escort, or to save a port."""
         ships = [u for u in self.ready(home) if u.type.attack and u.type.pace >= apart]
         escort = defence_of([ship for ship in convoy.ships if not ship.type.capacity])
@@ -111,7 +109,7 @@ class Tactician:
         if ships and attack_of(ships) >= escort * (0.7 if laden else 1):
             self.press(ships, home, at_sea(convoy))
 
-    def _meet(self, column: Column, other: Column) -> None:
+    def _meet(self, column: ArmyColumn, other: ArmyColumn) -> None:
         position, column.halted = ashore(other), column.halted + 1
         battles.shell(self.world, self.guns(column.troops), position)
         troops = [unit for unit in self.ready(column.troops) if unit.type.attack]
@@ -121,7 +119,7 @@ class Tactician:
         elif attack_of(other.troops) > defence_of(column.troops) or column.halted > 2:
             self._withdraw(column)
 
-    def _besiege(self, column: Column) -> None:
+    def _besiege(self, column: ArmyColumn) -> None:
         world, city = self.world, column.route.target
         position, column.halted = garrison(city), column.halted + 1
         before = holding_of(city.troops)
@@ -135,7 +133,7 @@ class Tactician:
         elif not self._assault(column, before) and self._is_hopeless(column):
             self._withdraw(column)
 
-    def _assault(self, column: Column, before_shells: float) -> bool:
+    def _assault(self, column: ArmyColumn, before_shells: float) -> bool:
         """It waits while its guns are still doing good, unless the troops are starving."""
         world, city = self.world, column.route.target
         troops = [unit for unit in self.ready(column.troops) if unit.type.role == "assault"]
@@ -161,14 +159,14 @@ class Tactician:
         world.disband_if_empty(column)
         return True
 
-    def _is_hopeless(self, column: Column) -> bool:
+    def _is_hopeless(self, column: ArmyColumn) -> bool:
         city = column.route.target
         coming = [u for c in city.inbound if c.owner == self.seat for u in (*c.troops, *c.ships)]
         if column.halted > _PATIENCE or any(unit.isolated_turns for unit in column.troops):
             return True
         return prospects(self.world, coming, holding_of(city.troops)) < 0.8
 
-    def _withdraw(self, column: Column) -> None:
+    def _withdraw(self, column: ArmyColumn) -> None:
         route = column.route
         if route.origin.owner != self.seat:
             return
@@ -200,14 +198,18 @@ class Tactician:
         """Each fit aircraft makes the sortie that promises the most Works of harm, if any does."""
         for plane in self.ready(base.planes):
             mends = base.plant.industry >= self.world.model.repair_industry
-            if plane.type.role != "aircraft" or (mends and plane.hits < _FIT_TO_FLY * plane.type.hits):
+            if plane.type.role != "aircraft" or (
+                mends and plane.hits < _FIT_TO_FLY * plane.type.hits
+            ):
                 continue
             best = max(self._sorties(plane, base), key=lambda one: one[0], default=None)
             if best and best[0] > 0:
                 _, tiles, position, works = best
                 battles.sortie(self.world, plane, base, tiles, position, works=works)
 
-    def _sorties(self, plane: Piece, base: CampaignCity) -> Iterator[tuple[float, int, Position, bool]]:
+    def _sorties(
+        self, plane: Piece, base: CampaignCity
+    ) -> Iterator[tuple[float, int, Position, bool]]:
         world, kind = self.world, plane.type
         for city, (tiles, _) in world.tiles_to(base).items():
             if tiles > kind.radius:
@@ -221,7 +223,12 @@ class Tactician:
                 continue
             besieged = any(column.owner == self.seat for column in city.inbound)
             if city.troops and (besieged or city.held):
-                yield self._gain(plane, garrison(city), 2 if besieged else 1), tiles, garrison(city), False
+                yield (
+                    self._gain(plane, garrison(city), 2 if besieged else 1),
+                    tiles,
+                    garrison(city),
+                    False,
+                )
             if city.held and kind.strikes_works and world.model.strikes:
                 yield self._works_gain(plane, city), tiles, garrison(city), True
 
@@ -250,4 +257,6 @@ class Tactician:
         guard = found[0]
         odds = battles.odds(self.world, guard, plane, OPEN)
         assert odds
-        return odds.dealt * plane.type.price / plane.hits - odds.taken * guard.type.price / guard.hits
+        return (
+            odds.dealt * plane.type.price / plane.hits - odds.taken * guard.type.price / guard.hits
+        )

@@ -9,7 +9,14 @@ from typing import NamedTuple
 from balance.design.numbers import PER_MILLE, ceil_div
 from balance.mechanics.campaign.maps import CampaignMap, MapLink
 from balance.mechanics.campaign.model import CampaignModel
-from balance.mechanics.campaign.pieces import NEUTRAL, CampaignCity, Column, Piece, Route, ways_to
+from balance.mechanics.campaign.pieces import (
+    NEUTRAL,
+    ArmyColumn,
+    CampaignCity,
+    Piece,
+    Route,
+    ways_to,
+)
 from balance.mechanics.campaign.units import UnitType
 from balance.mechanics.supply.attrition import DESTROYED_PERCENT, lost_after
 from balance.mechanics.supply.values import entry_cost, open_ground
@@ -35,7 +42,7 @@ class World:
         self.model, self.board, self.random = model, board, random
         self.turn = self.captures = 0
         self.manpower: list[int] = [model.design["campaign.manpower"]] * 2
-        self.columns: tuple[list[Column], list[Column]] = [], []
+        self.columns: tuple[list[ArmyColumn], list[ArmyColumn]] = [], []
         self.tally: Counter[tuple[str, str]] = Counter()
         self.log: list[Happening] | None = None
         self.raised: list[Piece] = []
@@ -71,7 +78,9 @@ class World:
         a.routes.append(there)
         b.routes.append(back)
 
-    def note(self, seat: int, verb: str, city: CampaignCity, *units: Piece, detail: str = "") -> None:
+    def note(
+        self, seat: int, verb: str, city: CampaignCity, *units: Piece, detail: str = ""
+    ) -> None:
         if self.log is not None:
             numbers = tuple(unit.number for unit in units)
             self.log.append(Happening(self.turn, seat, verb, city.name, numbers, detail))
@@ -173,28 +182,32 @@ class World:
         if not left:
             among.remove(unit)
 
-    def march(self, route: Route, troops: list[Piece], ships: list[Piece]) -> Column:
+    def march(self, route: Route, troops: list[Piece], ships: list[Piece]) -> ArmyColumn:
         """Set out from a city. Troops that go by sea have each been given a carrier."""
         city = route.origin
         for unit in (*troops, *ships):
             city.quarters(unit.type).remove(unit)
-        column = Column(city.owner, route, troops, ships, route.cost, route.by_sea)
+        column = ArmyColumn(city.owner, route, troops, ships, route.cost, route.by_sea)
         self.columns[city.owner].append(column)
         route.target.inbound.append(column)
         self.note(city.owner, "leaves", city, *troops, *ships, detail=route.target.name)
         self.advance(column)
         return column
 
-    def blocker(self, column: Column) -> Column | None:
+    def blocker(self, column: ArmyColumn) -> ArmyColumn | None:
         """The nearest enemy column ahead on a land route. Convoys can pass each other."""
         route, nearest = column.route, None
         for other in () if route.by_sea else route.origin.inbound:
             ahead = other.route is route.back and other.left + column.left >= route.cost
-            if ahead and other.owner != column.owner and not (nearest and nearest.left < other.left):
+            if (
+                ahead
+                and other.owner != column.owner
+                and not (nearest and nearest.left < other.left)
+            ):
                 nearest = other
         return nearest
 
-    def advance(self, column: Column) -> None:
+    def advance(self, column: ArmyColumn) -> None:
         """A turn's movement, which ends at the enemy, at the walls or inside a friendly city."""
         blocker = self.blocker(column)
         left = max(column.left - column.pace, column.route.cost - blocker.left if blocker else 0)
@@ -206,7 +219,7 @@ class World:
         if not column.left and column.route.target.owner == column.owner:
             self.enter(column)
 
-    def enter(self, column: Column) -> None:
+    def enter(self, column: ArmyColumn) -> None:
         city = column.route.target
         for unit in (*column.troops, *column.ships):
             unit.ready, unit.carrier, unit.isolated_turns = self.turn + 1, None, 0
@@ -215,14 +228,14 @@ class World:
         column.troops, column.ships = [], []
         self.disband_if_empty(column)
 
-    def land(self, column: Column) -> None:
+    def land(self, column: ArmyColumn) -> None:
         """Troops come ashore beside a city, and can attack it next turn."""
         column.afloat = False
         for unit in column.troops:
             unit.ready, unit.carrier = self.turn + 1, None
         self.note(column.owner, "lands", column.route.target, *column.troops)
 
-    def turn_back(self, column: Column) -> None:
+    def turn_back(self, column: ArmyColumn) -> None:
         """Troops that go back by sea have each been given a carrier."""
         route = column.route
         self.note(column.owner, "withdraws", route.target, *column.troops, *column.ships)
@@ -237,14 +250,14 @@ class World:
         plane.ready = self.turn + ceil_div(self.tiles_to(city)[base][0], plane.type.move)
         self.note(plane.owner, "rebases", city, plane, detail=base.name)
 
-    def disband_if_empty(self, column: Column) -> None:
+    def disband_if_empty(self, column: ArmyColumn) -> None:
         if not column.troops:
             column.afloat = True
             if not column.ships and column in self.columns[column.owner]:
                 self.columns[column.owner].remove(column)
                 column.route.target.inbound.remove(column)
 
-    def capture(self, column: Column, taker: Piece) -> None:
+    def capture(self, column: ArmyColumn, taker: Piece) -> None:
         """The queue and Yard are lost (US-1010), and so are ships and aircraft in the city."""
         city, seat, design = column.route.target, column.owner, self.model.design
         for among in (city.ships, city.planes):
