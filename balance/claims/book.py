@@ -15,6 +15,7 @@ from balance.design.schema import Record, validated
 
 # What was said about the old test does not carry over to a new one.
 REPLACED_BY_A_TEST = (*TESTS, "erratum", "unchecked", "was")
+SKIPPED = "Skipped, as it needs campaigns to be played. `balance check --campaigns` plays them."
 
 
 @dataclass(frozen=True)
@@ -25,12 +26,16 @@ class Subject:
 
 @dataclass(frozen=True, eq=False)
 class Book:
-    """`files` tells which file holds each entry, by keys such as "claim.assault-odds"."""
+    """`files` tells which file holds each entry, by keys such as "claim.assault-odds".
+
+    Unless it `plays`, claims that need games to be played are skipped.
+    """
 
     features: Features
     claims: Mapping[str, Claim] = field(default_factory=dict)
     subjects: Mapping[str, Subject] = field(default_factory=dict)
     files: Mapping[str, str] = field(default_factory=dict)
+    plays: bool = False
 
     @property
     def words(self) -> ClaimWords:

@@ -143,6 +143,12 @@ def _described(verdict: Verdict) -> Cell:
     return Cell(claim.says or verdict.id, tip=claim.value or "", detail=detail)
 
 
+def _method(verdict: Verdict) -> str:
+    if verdict.interval:
+        return " to ".join(map(verdict.styled, verdict.interval))
+    return "" if verdict.method == "exact" else verdict.method
+
+
 def _stated(verdict: Verdict) -> Cell:
     claim = verdict.claim
     if claim.was:
@@ -158,7 +164,7 @@ def _row(verdict: Verdict) -> list[Cell]:
     return [
         _described(verdict),
         _stated(verdict),
-        marked(verdict.shown, verdict.basis, "float" if verdict.method == "float" else ""),
+        marked(verdict.shown, verdict.basis, _method(verdict)),
         Cell(margin(verdict)),
         Cell(verdict.verdict, badge=verdict.verdict),
     ]

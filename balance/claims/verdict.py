@@ -7,7 +7,9 @@ from typing import Any, Literal
 
 from balance.claims.book import Book
 from balance.claims.claim import Claim, is_formula, read_figure
+from balance.claims.sampled import IntervalArithmetic, Sampled, cases
 from balance.claims.vocabulary import Vocabulary
+from balance.combat.outcome import Method
 from balance.design.arithmetic import Arithmetic
 from balance.design.design import Design
 from balance.design.errors import BalanceError, Lacking, NoAnswer, TooLarge, at
@@ -21,6 +23,7 @@ WORDS: tuple[Word, ...] = ("fails", "erratum", "unchecked", "holds")
 SHIPPED_SET = "standard"
 NOW_HOLDS = "This is marked as an erratum, but it now holds."
 NOT_REQUIRED = "Only the shipped set must meet it."
+TOO_CLOSE = "Too close to call: its interval lies on both sides of a limit. Play more games."
 ALL_OURS = (
     "It is met, but both the threshold and the values are ours, so that shows nothing. "
     "It is checked once you set one of the values, and fails if an edit breaks it."
@@ -32,7 +35,8 @@ class Verdict:
     """`margin` is the distance to the nearest limit, negative past it, in the value's own units.
 
     `circular` lists values that were chosen to fit this very claim, so that it proves nothing.
-    `method` is "float" if a fight or a root behind the value was not solved exactly.
+    `method` is "float" if a fight or a root behind the value was not solved exactly. It is
+    "sampled" if games were played, and then a number has its `interval`.
     `limits` holds what the test's limits came to; a quoted figure has none. `flipped` tells, for
     each `abs` in it, whether that dropped a minus sign.
     """
@@ -45,10 +49,11 @@ class Verdict:
     margin: Fraction | None = None
     note: str = ""
     circular: tuple[str, ...] = ()
-    method: Literal["exact", "float"] = "exact"
+    method: Method = "exact"
     near_upper_limit: bool = False
     limits: tuple[Any, ...] = ()
     flipped: tuple[bool, ...] = ()
+    interval: tuple[Fraction, Fraction] | None = None
 
     @property
     def met(self) -> bool:
@@ -111,6 +116,7 @@ class Verdict:
             "threshold": self.claim.threshold,
             "computed": self.shown if many else plain(self.computed),
             "method": self.method,
+            **({"interval": list(map(float, self.interval))} if self.interval else {}),
             "margin": plain(self.margin),
             "note": self.note,
             "assumes": list(self.assumes),
@@ -118,12 +124,16 @@ class Verdict:
         }
 
 
-class ClaimArithmetic(Arithmetic):
+class ClaimArithmetic(IntervalArithmetic):
     """An edit can leave a sound claim without a value; that fails the claim, not the run."""
 
     def __init__(self) -> None:
         super().__init__()
         self.flipped: list[bool] = []
+
+    @property
+    def method(self) -> Method:
+        return "sampled" if self.sampled else "float" if self.rounded else "exact"
 
     def apply(self, name: str, value: Any) -> Any:
         if name == "abs":
@@ -154,6 +164,7 @@ def judge(design: Design, book: Book, name: str) -> Verdict:
             texts = claim.limits if claim.quoted is None else ()
             limits = tuple(parse(limit).value(names, arithmetic) for limit in texts)
             holds, margin, high = _test(claim, computed, limits, arithmetic)
+            is_decided = _is_decided(claim, computed, limits, arithmetic)
     except NoAnswer as error:
         place = book.place("claim", name)
         cause = str(error).removeprefix(f"{place}, ").removeprefix(f"{place}: ")
@@ -164,21 +175,41 @@ def judge(design: Design, book: Book, name: str) -> Verdict:
     circular = _circular(design, claim, basis)
     if word == "holds" and not note and circular and _all_ours(design, claim, basis):
         word, note = "unchecked", ALL_OURS
+    if not is_decided:
+        word, note = "unchecked", TOO_CLOSE
     verdict = Verdict(
         name,
         claim,
         word,
         basis,
-        computed,
+        _estimate(computed),
         margin,
         note,
         circular,
-        "float" if arithmetic.rounded else "exact",
+        arithmetic.method,
         high,
-        limits,
+        tuple(map(_estimate, limits)),
         tuple(arithmetic.flipped),
+        computed.ends if isinstance(computed, Sampled) else None,
     )
     return replace(verdict, note=f"{_against(verdict)} {note}") if note == NOT_REQUIRED else verdict
+
+
+def _estimate(value: Any) -> Any:
+    return Fraction(value) if isinstance(value, Sampled) else value
+
+
+def _is_decided(
+    claim: Claim, computed: Any, limits: tuple[Any, ...], arithmetic: ClaimArithmetic
+) -> bool:
+    """Whether the test comes out the same over the whole of every interval."""
+    if Sampled not in map(type, (computed, *limits)):
+        return not arithmetic.unsure
+    arithmetic.sampled = True
+    figure = read_figure(claim.quoted)[:1] if claim.quoted is not None else ()
+    every = cases(computed, *limits, *figure)
+    results = {_test(claim, value, tuple(ends), arithmetic)[0] for value, *ends in every}
+    return len(results) == 1 and not arithmetic.unsure
 
 
 def _against(verdict: Verdict) -> str:

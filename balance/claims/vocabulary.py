@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from balance.claims.book import Book
+from balance.claims.book import SKIPPED, Book
 from balance.combat.system import Quantity
 from balance.design.design import Design
-from balance.design.errors import BadInput, bad_input, unknown
+from balance.design.errors import BadInput, Lacking, bad_input, unknown
 from balance.design.sections import need_section
 
 CONSTANTS = {"true": True, "false": False, "null": None}
@@ -32,7 +32,11 @@ class Vocabulary:
         if name == "units":
             return design.units
         if subject := self.book.subjects.get(head):
-            quantities = self.book.words.kinds[subject.kind].quantities(design)
+            kind = self.book.words.kinds[subject.kind]
+            quantities = kind.quantities(design)
+            if rest in quantities and kind.is_played and not self.book.plays:
+                self.book.prepared(design, head, rest)
+                raise Lacking(SKIPPED)
             if rest in quantities or not design.find_unit(head):
                 return self._quantity(
                     quantities, head, rest, self.book.prepared(design, head, rest)

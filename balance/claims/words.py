@@ -20,6 +20,7 @@ class SubjectKind:
     `prepare` turns a table into whatever the kind's quantities are computed from, and raises
     BadInput for a name that the game does not have. `naming` gives the section of the rules whose
     entries a key of the table names, and `reading` the one that a quantity would be 0 without.
+    If it `is_played`, its quantities take many games, and are worked out only when asked for.
     """
 
     says: str
@@ -28,6 +29,7 @@ class SubjectKind:
     quantities: Callable[[Design], Mapping[str, Quantity]]
     naming: Mapping[str, str] = field(default_factory=dict)
     reading: Mapping[str, str] = field(default_factory=dict)
+    is_played: bool = False
 
     def prepared(self, design: Design, table: Record, quantity: str = "") -> Any:
         """Raises Lacking, not BadInput, if the rules leave out a whole section that it needs."""

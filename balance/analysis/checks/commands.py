@@ -22,16 +22,21 @@ def check(
         typer.Option(metavar="FILE", help="Instead, check the figures that this Markdown tags."),
     ] = None,
     fix: Annotated[bool, typer.Option("--fix", help="Reprint its stale figures.")] = False,
+    campaigns: Annotated[
+        bool, typer.Option("--campaigns", help="Also play the campaigns that claims are about.")
+    ] = False,
 ) -> None:
     """Re-check the claims and balance laws. Exits 1 if any fails."""
     if fix and not doc:
         raise bad_input("--fix", "there is no document to fix", "Add --doc FILE.")
+    if campaigns and doc:
+        raise bad_input("--campaigns", "it does not go with --doc", "Leave it out.")
     # After --doc, further words are documents too, as a shell's glob or a commit hook gives them.
     words = [*(doc or ()), *(only or ())]
     result = (
         questions.check_documents(run.game, *words, fix=fix)
         if doc
-        else questions.check(run.game, *words)
+        else questions.check(run.game, *words, campaigns=campaigns)
     )
     run.show(result)
     if not result.passed:

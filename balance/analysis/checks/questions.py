@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,11 +14,14 @@ if TYPE_CHECKING:
     from balance.formats.markdown.printed import PrintedFigures
 
 
-def check(game: StoredGame, *only: str) -> Check:
-    """Judge every claim and law, or only the claims with a given id, topic or source."""
+def check(game: StoredGame, *only: str, campaigns: bool = False) -> Check:
+    """Judge every claim and law, or only the claims with a given id, topic or source.
+
+    Claims on played campaigns are slow, and are skipped without `campaigns`.
+    """
     from balance.claims.check import check
 
-    return check(game.design, game.book, *only)
+    return check(game.design, replace(game.book, plays=campaigns), *only)
 
 
 def check_documents(

@@ -7,12 +7,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any
 
 from balance.claims.book import Book
 from balance.claims.claim import Claim, read_figure
+from balance.claims.sampled import Sampled
 from balance.claims.verdict import ClaimArithmetic, Word, judge
 from balance.claims.vocabulary import Vocabulary
+from balance.combat.outcome import Method
 from balance.design.design import Design
 from balance.design.errors import (
     BadInput,
@@ -44,17 +46,19 @@ class Measure:
 class Measurement:
     """One quantity at one point. Without a `value`, `reason` says why.
 
-    Only a claim has the rest. Its `limits` are formulas, so they may move from point to point.
+    A sampled value has an `interval`, and only a claim has the rest.
+    Its `limits` are formulas, so they may move from point to point.
     """
 
     value: Number | None = None
     reason: str = ""
-    method: Literal["exact", "float"] | None = None
+    method: Method | None = None
     basis: Basis = Basis()  # noqa: RUF009  (it is frozen)
     verdict: Word | None = None
     margin: Number | None = None
     limits: tuple[Number, ...] = ()
     circular: tuple[str, ...] = ()
+    interval: tuple[float, float] | None = None
 
 
 def read_measures(design: Design, book: Book, given: str | Iterable[str]) -> tuple[Measure, ...]:
@@ -150,11 +154,11 @@ def read(design: Design, book: Book, measure: Measure) -> Measurement:
     except BalanceError as error:
         word = verdict.verdict if verdict else None
         return Measurement(reason=reason(error), basis=reading.basis(), verdict=word)
-    exact = not arithmetic.rounded and (verdict is None or verdict.method == "exact")
-    shown = float(value) if arithmetic.rounded else value
-    method: Literal["exact", "float"] = "exact" if exact else "float"
+    method = verdict.method if verdict and arithmetic.method == "exact" else arithmetic.method
+    shown = value if arithmetic.method == "exact" else float(value)
+    interval = (float(value.ends[0]), float(value.ends[1])) if isinstance(value, Sampled) else None
     if verdict is None:
-        return Measurement(shown, method=method, basis=reading.basis())
+        return Measurement(shown, method=method, basis=reading.basis(), interval=interval)
     return Measurement(
         shown,
         verdict.note if verdict.computed is None else "",
@@ -164,6 +168,7 @@ def read(design: Design, book: Book, measure: Measure) -> Measurement:
         verdict.margin,
         _limits(verdict.claim, names),
         verdict.circular,
+        interval,
     )
 
 
@@ -171,7 +176,8 @@ def _limits(claim: Claim, names: Vocabulary) -> tuple[Number, ...]:
     if claim.quoted is not None:
         return (read_figure(claim.quoted)[0],)
     try:
-        return tuple(_number(parse(limit), names, ClaimArithmetic()) for limit in claim.limits)
+        limits = (_number(parse(limit), names, ClaimArithmetic()) for limit in claim.limits)
+        return tuple(float(one) if isinstance(one, Sampled) else one for one in limits)
     except BalanceError:
         return ()
 

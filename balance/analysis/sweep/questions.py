@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from balance.store.game import StoredGame
@@ -35,7 +36,7 @@ def sweep(
     from balance.analysis.sweep.run import run
     from balance.progress import progress_bar
 
-    design, book = game.design, game.book
+    design, book = game.design, replace(game.book, plays=True)
     axes, measures = read_grid(design, over), read_measures(design, book, quantity)
     job = Job(design, book, measures, axes)
     with progress_bar("points", progress) as count:

@@ -65,7 +65,7 @@ class Sweep(Result):
 
     @property
     def method(self) -> str | None:
-        """Whether every answer is "exact" or some are "float"; None if there is no answer."""
+        """Whether every answer is "exact", or some are "float" or "sampled"; None if none is."""
         return _method(reading for point in self.points for reading in point)
 
     @property
@@ -134,16 +134,18 @@ class Sweep(Result):
         }
 
 
-_QUALIFIERS = ("verdict", "margin", "method", "assumes", "reason")
+_QUALIFIERS = ("low", "high", "verdict", "margin", "method", "assumes", "reason")
 
 
 def _method(readings: Iterable[Measurement]) -> str | None:
     used = {reading.method for reading in readings}
-    return next((method for method in ("float", "exact") if method in used), None)
+    return next((method for method in ("sampled", "float", "exact") if method in used), None)
 
 
 def _as_json(measure: Measure, one: Measurement) -> dict[str, Any]:
     fields = {"value": plain(one.value), "method": one.method, "reason": one.reason}
+    if one.interval:
+        fields |= {"low": one.interval[0], "high": one.interval[1]}
     if measure.claim:
         limits = list(map(plain, one.limits))
         fields |= {"verdict": one.verdict, "margin": plain(one.margin), "limits": limits}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 
@@ -11,7 +12,7 @@ from balance.analysis.sensitivity import PERCENT
 from balance.analysis.sensitivity.tornado import claim_named, tornado
 from balance.apps.widgets.fight import fight_panel, leading_stat, needed_panel
 from balance.apps.widgets.panel import Panel
-from balance.apps.widgets.parts import Conditions, caption, row
+from balance.apps.widgets.parts import Conditions, caption, row, slider
 from balance.apps.widgets.sliders import StatSlider
 from balance.claims.book import Book
 from balance.claims.check import check
@@ -23,6 +24,9 @@ from balance.design.errors import Lacking
 from balance.mechanics.laws.build_time import multipliers
 from balance.mechanics.laws.power import power
 from balance.result import Result
+
+if TYPE_CHECKING:
+    from balance.mechanics.campaign.replay import Replay
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,11 @@ class Controls:
     def check(self, *only: str, drag: str | None = None) -> Panel:
         """Drag a stat, and see which claims stop holding."""
         return self._dragging(lambda design: check(design, self.book, *only), drag)
+
+    def replay(self, replay: "Replay") -> Panel:
+        """Drag through the turns of a game that `game.replay()` gave."""
+        turn = slider(len(replay.turns) // 2, 0, len(replay.turns) - 1)
+        return Panel(lambda: replay.at(turn.value), [row("Turn", turn)], [turn])
 
     def metagame(self) -> Panel:
         """Pick a level and a theatre and drag a price, and see what is worth building."""

@@ -37,6 +37,11 @@ def counter(value: int, least: int, most: int) -> widgets.BoundedIntText:
     return widgets.BoundedIntText(value, min=least, max=most, layout={"width": "56px"})
 
 
+def slider(value: int, least: int, most: int) -> widgets.IntSlider:
+    layout = {"width": "520px"}
+    return widgets.IntSlider(value, min=least, max=most, continuous_update=False, layout=layout)
+
+
 class Conditions:
     """A tick box for each of the game's conditions."""
 

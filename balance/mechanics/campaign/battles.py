@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from balance.design.numbers import ceil_div
-from balance.mechanics.campaign.pieces import ArmyColumn, CampaignCity, Piece
+from balance.mechanics.campaign.pieces import NEUTRAL, ArmyColumn, CampaignCity, Piece
 from balance.mechanics.campaign.tables import DuelOdds, When
 from balance.mechanics.campaign.units import CITY, OPEN, ROUGH
 from balance.mechanics.campaign.world import World
 from balance.mechanics.production.plant import strike_effect
+
+_UNCREDITED = ("uncredited", "")
 
 
 class Position(NamedTuple):
@@ -71,8 +73,9 @@ def _duel(world: World, unit: Piece, home: list[Piece], target: Piece, position:
         detail = f"hits {unit.hits} v {target.hits} to {own} v {other}" + (when and f" ({when})")
         world.note(unit.owner, "attacks", position.city, unit, target, detail=detail)
     unit.mends = world.turn + 2
-    used_up = "expendable" in unit.type.flags
-    world.harm(unit, own, home, ("spent", "") if used_up else ("damage", target.type.id))
+    # Only players' units get credit, and none for an attacker that was to be used up anyway.
+    credited = target.owner != NEUTRAL and "expendable" not in unit.type.flags
+    world.harm(unit, own, home, ("damage", target.type.id) if credited else _UNCREDITED)
     world.harm(target, other, position.units, ("damage", unit.type.id))
     return True
 
@@ -132,7 +135,7 @@ def _strike(world: World, plane: Piece, base: CampaignCity, city: CampaignCity) 
     design, kind = world.model.design, plane.type
     hits, left = world.model.tables.raid(kind.id, flak_in(city)).draw(world.random)
     left -= kind.hits - plane.hits
-    world.harm(plane, 0 if "expendable" in kind.flags else left, base.planes, ("spent", ""))
+    world.harm(plane, 0 if "expendable" in kind.flags else left, base.planes, _UNCREDITED)
     # Flak fires first, so a striker that it finishes scores nothing.
     effect = strike_effect(design, kind.id, hits) if left > 0 else None
     world.note(plane.owner, "strikes", city, plane, detail=effect or "")

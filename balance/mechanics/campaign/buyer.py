@@ -1,4 +1,4 @@
-"""What a player orders in each city. It goes by odds, prices and flags, and never by a unit's id."""
+"""What a player orders in each city. It goes by odds, prices and flags, never by a unit's id."""
 
 from collections import Counter
 from collections.abc import Callable

@@ -295,9 +295,10 @@ class Commander:
                 self.world.march(route, [], transports[:1])
         warships = [ship for ship in ships if not ship.type.capacity]
         threatened = any(column.owner != self.seat for column in city.inbound)
-        if warships and self.front and not threatened and city not in self.buyer.blockaded:
-            if route := self._way(city, (self.front.origin,), sea=True):
-                self.world.march(route, [], warships)
+        if not warships or not self.front or threatened or city in self.buyer.blockaded:
+            return
+        if route := self._way(city, (self.front.origin,), sea=True):
+            self.world.march(route, [], warships)
 
     def _rebase(self, city: CampaignCity) -> None:
         """Aircraft with nothing to do fly towards the front, and the damaged to where they mend."""

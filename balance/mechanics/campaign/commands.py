@@ -57,8 +57,14 @@ def campaign(
 ) -> None:
     """Play campaigns between computer players, and measure how they go."""
     given = {
-        "players": players, "games": games, "preset": preset, "map": board,
-        "compare": compare, "replay": replay, "exploit": exploit, "study": study,
+        "players": players,
+        "games": games,
+        "preset": preset,
+        "map": board,
+        "compare": compare,
+        "replay": replay,
+        "exploit": exploit,
+        "study": study,
     }
     for mode, takes in _TAKES.items():
         for name in given if given[mode] is not None else ():

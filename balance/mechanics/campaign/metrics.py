@@ -47,7 +47,7 @@ def counts_of(world: World, winner: int | None, early_leader: int | None) -> Cou
         "leader_wins": _NOTHING if early_leader is None else points(early_leader, winner),
         "prepared_assaults": (tally["prepared", ""], tally["assaults", ""]),
         "works_discarded": (sum(c.discarded for c in cities), sum(c.earned for c in cities)),
-        "supply_losses": (tally["supply", ""], tally["supply", ""] + tally["spent", ""] + dealt),
+        "supply_losses": (tally["supply", ""], tally["losses", ""]),
     }
     for level in range(2, len(model.upgrades) + 1):
         turns = [world.reached[seat][level] for seat in SEATS if level in world.reached[seat]]

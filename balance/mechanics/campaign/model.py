@@ -61,7 +61,7 @@ class CampaignModel:
                     raise Lacking(f"A campaign needs {path}, which this game's rules lack.")
             reach = values.reach_of(reading, kind)
             self.reach[kind] = values.budget(reading, reach, reading["supply.reading"])
-        self.reads = tuple(dict.fromkeys((*reading.read(), *self._read_in_play())))
+        self.reads = tuple(dict.fromkeys((*self._read_in_play(), *reading.read())))
         self.site_of, self.menu = cache(self._site_of), cache(self._menu)
         self.strike_harm = cache(self._strike_harm)
         self.site_caches: dict[Site, tuple[dict[tuple[Item, int], str | None], dict[int, int]]] = {}
@@ -75,6 +75,7 @@ class CampaignModel:
     def _read_in_play(self) -> list[str]:
         design = self.design
         rules = [path for path in design.rule_paths if path.partition(".")[0] in _SECTIONS]
+        rules.sort(key=lambda path: not path.startswith("campaign."))
         keys = ("multiplier", "flat", "price")
         rules += [f"ladder.{item.id}.{key}" for item in self.upgrades for key in keys]
         stats = [f"{unit}.{stat}" for unit in design.units for stat in _UNIT_STATS]

@@ -64,7 +64,7 @@ class CampaignCity(City):
 
 @dataclass(eq=False, slots=True)
 class Route:
-    """A link, in one direction. `cost` is to move along it, and `supply_cost` to supply along it."""
+    """A link, in one direction. `cost` is to move along it, and `supply_cost` to supply."""
 
     origin: CampaignCity
     target: CampaignCity

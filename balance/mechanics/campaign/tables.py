@@ -10,7 +10,7 @@ from balance.combat.fight import Fight, Fighter
 from balance.design.design import Design
 from balance.design.errors import Lacking, NoAnswer, TooLarge
 from balance.design.numbers import Chance
-from balance.mechanics.production.strike import Raid, fly
+from balance.mechanics.production.strike import WorksRaid, fly
 
 Result = TypeVar("Result", tuple[int, int], tuple[int, bool])
 When = tuple[str, ...]
@@ -59,7 +59,7 @@ class FightTables:
         self._conditions = tuple(design.system.conditions(design))
         self._duels: dict[tuple[str, int, str, int, When], DuelOdds | None] = {}
         self._shellings: dict[tuple[str, str, int, When], Chances[tuple[int, bool]]] = {}
-        self._raids: dict[Raid, Chances[tuple[int, int]]] = {}
+        self._raids: dict[WorksRaid, Chances[tuple[int, int]]] = {}
 
     def duel(self, unit: str, hits: int, target: str, left: int, when: When) -> DuelOdds | None:
         """None if the attack is not allowed."""
@@ -91,7 +91,7 @@ class FightTables:
 
     def raid(self, striker: str, flak: tuple[str, ...]) -> Chances[tuple[int, int]]:
         """Works hits scored, and the hits left to a striker that set out undamaged."""
-        if (raid := Raid(striker, flak, fort=False)) not in self._raids:
+        if (raid := WorksRaid(striker, flak, fort=False)) not in self._raids:
             self._raids[raid] = Chances(fly(self._design, raid).endings)
         return self._raids[raid]
 

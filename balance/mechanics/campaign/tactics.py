@@ -22,7 +22,7 @@ from balance.mechanics.campaign.world import World
 SIEGE_TURNS, _UNSHELLED, _SUPPRESSED = 3, 0.3, 0.75
 # Turns that a column waits in the face of the enemy.
 _PATIENCE = 8
-# The strength over a garrison's at which troops attack: when starving, and without waiting for guns.
+# The odds at which troops attack when starving, and at which they do not wait for their guns.
 _DESPERATE, _OVERWHELMING = 0.7, 2.5
 _FIT_TO_FLY = 0.6
 
@@ -233,7 +233,7 @@ class Tactician:
                 yield self._works_gain(plane, city), tiles, garrison(city), True
 
     def _gain(self, plane: Piece, position: Position, urgency: int) -> float:
-        """Harm counts for more where a battle is at hand, and hits that will mend count for half."""
+        """Harm counts for more where a battle is at hand. Hits that will mend count for half."""
         target = position.defender()
         if (odds := battles.odds(self.world, plane, target, position.when)) is None:
             return 0

@@ -1,4 +1,4 @@
-"""One game's state, and the rules that need no decision: production, repair, supply and movement."""
+"""One game's state, and its rules for production, repair, supply, movement and capture."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -62,7 +62,7 @@ class World:
             self.reached[seat].update(dict.fromkeys(range(1, capital.plant.industry + 1), 0))
         for city in self.cities.values():
             for unit in model.army if city.held else model.neutrals:
-                self._raise(city, unit)
+                self.commission(city, unit)
         self.tiles_to = cache(lambda city: ways_to([city], lambda route: route.tiles))
         self._supply_from = cache(lambda city: ways_to([city], lambda route: route.supply_cost))
         self._slack: dict[tuple[int, CampaignCity], tuple[int, int]] = {}
@@ -85,7 +85,7 @@ class World:
             numbers = tuple(unit.number for unit in units)
             self.log.append(Happening(self.turn, seat, verb, city.name, numbers, detail))
 
-    def _raise(self, city: CampaignCity, kind: UnitType) -> Piece:
+    def commission(self, city: CampaignCity, kind: UnitType) -> Piece:
         unit = Piece(len(self.raised), kind, city.owner, kind.hits, ready=self.turn + 1)
         self.raised.append(unit)
         city.quarters(kind).append(unit)
@@ -118,7 +118,9 @@ class World:
                     self.note(seat, "upgrades", city, detail=done.item.id)
                 else:
                     self.tally["builds", done.item.id] += done.works
-                    self.note(seat, "builds", city, self._raise(city, model.types[done.item.id]))
+                    self.note(
+                        seat, "builds", city, self.commission(city, model.types[done.item.id])
+                    )
                 order(city)
             if city.integration < model.full:
                 self._integrate(city, city.integration + model.design["campaign.integrates"])
@@ -177,7 +179,10 @@ class World:
         """Bring a unit down to some hits, and count the Works that they were worth."""
         left = max(left, 0)
         if unit.hits > left:
-            self.tally[cause] += (unit.hits - left) * unit.type.price // unit.type.hits
+            works = (unit.hits - left) * unit.type.price // unit.type.hits
+            self.tally[cause] += works
+            if unit.owner != NEUTRAL:
+                self.tally["losses", ""] += works
         unit.hits = left
         if not left:
             among.remove(unit)

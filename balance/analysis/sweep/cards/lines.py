@@ -60,6 +60,11 @@ def draw_lines(sweep: Sweep, layout: PlotLayout, panel: Sequence[Series], ax: Ax
             # A key leaves out any label that starts with an underscore.
             label=" " * name.startswith("_") + fill(name, 36),
         )
+    for series in (one for one in panel if one.method == "sampled"):
+        lows = grid_of(sweep, series, across, lambda one: one.interval and one.interval[0])
+        highs = grid_of(sweep, series, across, lambda one: one.interval and one.interval[1])
+        for low, high in zip(lows, highs, strict=True):
+            ax.vlines(places, low, high, color=palette.GREY, linewidth=1, zorder=1)
     gaps = places[np.isnan([row for _, row in lines]).any(axis=0)]
     if len(gaps):
         edge = ax.get_xaxis_transform()

@@ -51,5 +51,5 @@ def _caption(sweep: Sweep, layout: PlotLayout, panel: Sequence[Series]) -> str:
         for kind, paths in (("assumed", basis.assumed), ("edited", basis.edited))
         if paths
     ]
-    parts += ["Not exact."] if any(one.method == "float" for one in panel) else []
+    parts += ["Not exact."] if any(one.method in ("float", "sampled") for one in panel) else []
     return fill(" ".join(parts), 100)

@@ -83,7 +83,8 @@ def _shown(measure: Measure, value: Number) -> str:
 def _cell(measure: Measure, one: Measurement) -> Cell:
     if one.value is None:
         return Cell("–", tip=one.reason)
-    cell = marked(_shown(measure, one.value), one.basis)
+    interval = " to ".join(_shown(measure, end) for end in one.interval or ())
+    cell = marked(_shown(measure, one.value), one.basis, interval)
     return replace(cell, text=f"{one.verdict}  {cell.text}") if one.verdict else cell
 
 
@@ -156,5 +157,7 @@ def _notes(sweep: Sweep) -> Iterator[Text]:
         yield Text(f"† Today's value is assumed for {listing(assumed)}.", "assumed")
     if inexact := [one.measure.name for one in sweep.series if one.method == "float"]:
         yield Text(f"Not exact: some points of {listing(inexact)} use floating point.", "note")
-    elif sweep.method:
+    if sampled := [one.measure.name for one in sweep.series if one.method == "sampled"]:
+        yield Text(f"Sampled, on the same seeds, with 95% intervals: {listing(sampled)}.", "note")
+    if sweep.method == "exact":
         yield Text("Every answer is exact. Lines between the points are interpolated.", "note")

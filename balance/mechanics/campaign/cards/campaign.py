@@ -44,7 +44,9 @@ def _cell(metric: Metric | None, name: str = "", *, change: bool = False, places
         f"{end * scale:{'+z' if change else ''}.{places}f}"
         for end in (metric.value, *metric.interval)
     )
-    return Cell(value + unit, detail=f"{low} to {high}")
+    interval = f"{low} to {high}"
+    # A table that has decimals is long, and one without is wide.
+    return Cell(f"{value}{unit} ({interval})") if places else Cell(value + unit, detail=interval)
 
 
 def _figures(result: Campaign, name: str, places: int = 1) -> list[Cell]:

@@ -1,0 +1,170 @@
+"""The players are sane, and a campaign's figures can be trusted."""
+
+import json
+from random import Random
+
+import pytest
+from campaign_game import SHORT, two_cities
+
+import balance
+from balance.design.errors import BadInput, Lacking
+from balance.mechanics.campaign.metrics import Metric, Totals
+from balance.mechanics.campaign.study import ALL, Experiment, Finding
+from balance.render.blocks import whole_card
+
+
+@pytest.fixture(scope="module")
+def short(game):
+    return game.edit(SHORT)
+
+
+@pytest.fixture(scope="module")
+def tiny(game):
+    return game.edit(SHORT | {"campaign.turns": 16, "campaign.leaderTurn": 8})
+
+
+@pytest.mark.parametrize("player", ["rush", "tech", "turtle", "balanced"])
+def test_each_player_beats_a_random_one_nine_times_in_ten(game, player):
+    small = game.edit({"campaign.cities": 12})
+    assert small.campaign([player, "random"], games=20, workers=1).score(player, "random")[0] >= 0.9
+
+
+def test_a_mirror_match_is_even_from_either_seat(short):
+    seat = short.campaign("rush,rush", games=100, workers=1)["first_seat"]
+    assert seat.interval[0] < 0.5 < seat.interval[1] < seat.interval[0] + 0.25
+
+
+@pytest.mark.parametrize(
+    ("unit", "edits"),
+    [("scout", {"scout.hits": 12, "scout.atkLand": 9}), ("bomber", {"bomber.worksCost": 40})],
+)
+def test_an_overpowered_unit_comes_to_dominate_the_builds(short, unit, edits):
+    result = short.edit(edits).campaign("balanced", games=4, preset="total_war", workers=1)
+    usual = short.campaign("balanced", games=4, preset="total_war", workers=1)
+    shares = {one: result[f"builds.{one}"].value for one in short.units}
+    assert max(shares, key=shares.get) == unit
+    assert usual[f"builds.{unit}"].value < 0.15
+
+
+def test_a_seed_gives_the_same_figures_however_the_games_are_shared(tiny):
+    from distributed import LocalCluster
+
+    def figures(**how):
+        return tiny.campaign(games=12, **how).as_json()
+
+    alone = figures(workers=1)
+    assert figures(workers=2) == alone != figures(workers=1, seed=2)
+    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as local:
+        assert figures(scheduler=local.scheduler_address) == alone
+
+
+def test_a_replay_is_the_game_of_that_number(short):
+    replays = [short.replay("rush,tech", number=number) for number in (1, 2, 3)]
+    points = [0.5 if r.winner is None else r.players[r.winner] == "rush" for r in replays]
+    assert short.campaign("rush,tech", games=3).score("rush", "tech").value == sum(points) / 3
+    assert "after turn 20" in replays[0].at(20)._repr_html_()
+
+
+def test_a_variant_is_compared_on_the_same_seeds(game):
+    terms = SHORT | {"campaign.turns": 30}
+    result = game.variant("flat-works").edit(terms).campaign("tech", games=8, workers=1)
+    assert result.before == game.edit(terms).campaign("tech", games=8, workers=1).metrics
+    assert result.differences["turn_reached.3"].value > 0
+    assert "Difference" in repr(result)
+
+
+def test_intervals_cover_the_truth_and_shared_luck_cancels():
+    random, covered, widths = Random(1), [], []
+    for _ in range(200):
+        totals = Totals(turns=100)
+        for _ in range(40):
+            # Games differ in size, and a game's own rate is shared with its twin.
+            size, rate = random.randint(10, 60), random.uniform(0.1, 0.7)
+            totals.add({"x": (round(size * (rate + 0.1)), size)}, {"x": (round(size * rate), size)})
+        share, change = totals.metric("x"), totals.difference("x")
+        covered.append(
+            [m.interval[0] < t < m.interval[1] for m, t in ((share, 0.5), (change, 0.1))]
+        )
+        widths.append([m.interval[1] - m.interval[0] for m in (share, change)])
+    assert all(sum(hits) >= 186 for hits in zip(*covered, strict=True))
+    assert all(change < share < 0.2 for share, change in widths)
+
+
+@pytest.mark.parametrize(
+    ("odd", "says"),
+    [
+        ({}, "Up, on both kinds"),
+        ({("slow", ALL): 0.52}, "It depends. Over all the games, up. It is not shown with: slow."),
+        (
+            {("slow", "land"): 0.2},
+            "It depends. Over all the games, up. Down with: slow on the land.",
+        ),
+        ({(ALL, ALL): 0.51}, "No conclusion. Over all the games, any effect is under 10 points."),
+    ],
+)
+def test_a_conclusion_is_stated_only_if_it_survives(odd, says):
+    values = {(c, m): 0.8 for c in ("slow", "fast", ALL) for m in ("land", "sea", ALL)} | odd
+    cells = {cell: Metric(v, (v - 0.05, v + 0.05), 50) for cell, v in values.items()}
+    finding = Finding(Experiment("", "up", "down", None, ("x",)), "x", cells)
+    assert finding.conclusion.startswith(says)
+    assert finding.survives == (not odd)
+
+
+@pytest.mark.parametrize("topic", ["tempo", "snowball", "tier3", "flat", "tier4"])
+def test_too_few_games_give_no_answer_to_a_comparison(game, topic):
+    brief = game.edit(SHORT | {"campaign.turns": 4, "campaign.leaderTurn": 2})
+    study = brief.study(topic, games=1, workers=1)
+    assert not study.findings[0].survives
+    assert whole_card(study).title == study.as_json()["question"]
+
+
+def test_the_search_finds_what_beats_a_player_who_never_attacks(tiny):
+    found = tiny.edit({"campaign.players.rush.odds": 10_000, "campaign.army": []})
+    result = found.exploit("random", games=12, workers=1)
+    assert result.tried == 20 and result.score.games == 12 and result.score.value > 0.5
+    assert "Best found" in repr(result)
+
+
+def test_the_command_gives_every_pairing_and_metric_an_interval(cli):
+    edits = ["--set", "campaign.turns=12", "--preset", "outpost", "--games", 10, "--workers", 1]
+    answer = json.loads(cli("campaign", "--json", *edits).stdout)
+    assert answer["games"] == len(answer["pairings"]) == 10
+    for one in answer["pairings"]:
+        assert one["interval"][0] <= one["score"] <= one["interval"][1]
+    for one in answer["metrics"].values():
+        assert one["interval"][0] <= one["value"] <= one["interval"][1]
+    assert answer["metrics"]["reached.3"]["value"] == 0 and "cruiser" in answer["never_built"]
+
+
+@pytest.mark.parametrize(
+    ("change", "says"),
+    [
+        ({"links": [{"between": ["Home", "Awy"], "length": 3}]}, 'link 1: no city "Awy". Did you'),
+        ({"links": []}, 'the capital "Away" cannot be reached from "Home"'),
+        (two_cities(-3), "links.length"),
+        (two_cities(terrain="water"), "no unit can walk over water"),
+        ({"capitals": ["Home", "Home"]}, "listed twice"),
+        ({"cities": {"Home": {"class": "village"}, "Away": {}}}, 'no city class "village"'),
+    ],
+)
+def test_a_bad_map_gets_a_clear_error(game, change, says):
+    with pytest.raises(BadInput) as error:
+        game.campaign(map=two_cities() | change)
+    assert says in str(error.value)
+
+
+def test_a_map_is_read_from_a_file(workspace, cli):
+    text = 'capitals = ["A", "B"]\nlinks = [{ between = ["A", "B"], length = 4 }]\n'
+    (workspace.root / "duel.toml").write_text(text + "[cities.A]\n[cities.B]\n")
+    assert (
+        "rush holds"
+        in cli("campaign", "--players", "rush,tech", "--map", "duel.toml", "--replay", 1).stdout
+    )
+    (workspace.root / "duel.toml").write_text(text + "[cities.A]\n")
+    refused = cli("campaign", "--map", "duel.toml")
+    assert refused.exit_code == 2 and 'duel.toml, capitals: no city "B"' in refused.stderr
+
+
+def test_a_game_without_the_section_says_so():
+    with pytest.raises(Lacking, match=r"lack \[campaign\]"):
+        balance.load("another-world").campaign()
