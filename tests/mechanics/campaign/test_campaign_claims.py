@@ -69,5 +69,6 @@ def test_a_plain_check_says_that_it_skips_them_and_loads_no_model():
         "print(balance.load('every-last-city').check()['seats-are-even'].note, *sys.modules)"
     )
     said = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert "--campaigns" in said and "balance.mechanics.campaign.words" in said
+    assert "--campaigns" in said
+    assert "balance.mechanics.campaign.words" in said
     assert "balance.mechanics.campaign.model" not in said

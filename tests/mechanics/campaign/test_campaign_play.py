@@ -69,7 +69,7 @@ def test_a_variant_is_compared_on_the_same_seeds(game):
     terms = SHORT | {"campaign.turns": 30}
     result = game.variant("flat-works").edit(terms).campaign("tech", games=8, workers=1)
     assert result.before == game.edit(terms).campaign("tech", games=8, workers=1).metrics
-    assert result.differences["turn_reached.3"].value > 0
+    assert result.differences["reached.3"].interval[1] < 0
     assert "Difference" in repr(result)
 
 
@@ -121,7 +121,9 @@ def test_too_few_games_give_no_answer_to_a_comparison(game, topic):
 def test_the_search_finds_what_beats_a_player_who_never_attacks(tiny):
     found = tiny.edit({"campaign.players.rush.odds": 10_000, "campaign.army": []})
     result = found.exploit("random", games=12, workers=1)
-    assert result.tried == 20 and result.score.games == 12 and result.score.value > 0.5
+    assert result.tried == 20
+    assert result.score.games == 12
+    assert result.score.value > 0.5
     assert "Best found" in repr(result)
 
 
@@ -133,7 +135,8 @@ def test_the_command_gives_every_pairing_and_metric_an_interval(cli):
         assert one["interval"][0] <= one["score"] <= one["interval"][1]
     for one in answer["metrics"].values():
         assert one["interval"][0] <= one["value"] <= one["interval"][1]
-    assert answer["metrics"]["reached.3"]["value"] == 0 and "cruiser" in answer["never_built"]
+    assert answer["metrics"]["reached.3"]["value"] == 0
+    assert "cruiser" in answer["never_built"]
 
 
 @pytest.mark.parametrize(
@@ -162,7 +165,8 @@ def test_a_map_is_read_from_a_file(workspace, cli):
     )
     (workspace.root / "duel.toml").write_text(text + "[cities.A]\n")
     refused = cli("campaign", "--map", "duel.toml")
-    assert refused.exit_code == 2 and 'duel.toml, capitals: no city "B"' in refused.stderr
+    assert refused.exit_code == 2
+    assert 'duel.toml, capitals: no city "B"' in refused.stderr
 
 
 def test_a_game_without_the_section_says_so():

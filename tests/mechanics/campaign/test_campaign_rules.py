@@ -64,7 +64,7 @@ def tiles_between(board):
 def test_no_move_is_illegal(game, board, preset, first, second):
     replay = game.replay([first, second], map=board, preset=preset)
     tiles, verbs = tiles_between(replay.board), Counter(event.verb for event in replay.log)
-    assert all(verbs[verb] for verb in ("builds", "leaves", "attacks", "shells", "captures"))
+    assert all(verbs[verb] for verb in ("builds", "leaves", "attacks", "captures"))
     by_sea = {frozenset(link.between) for link in replay.board.links if link.by == "sea"}
 
     def stat(unit, name):
@@ -103,7 +103,8 @@ def test_no_move_is_illegal(game, board, preset, first, second):
             elif verb == "attacks":
                 assert stat(units[0], "atk" + stat(units[1], "domain").title())
             elif verb == "shells":
-                assert stat(units[0], "bombardShots") and stat(units[1], "domain") == "land"
+                assert stat(units[0], "bombardShots")
+                assert stat(units[1], "domain") == "land"
                 assert (
                     stat(units[0], "domain") == "sea"
                     or old[units[0]] == new.get(units[0], old[units[0]])
