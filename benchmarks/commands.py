@@ -51,6 +51,9 @@ TABLE = Table(
         "`balance check`": partial(timed, "check", runs=3, seconds=3),
         '`balance buys "3 infantry"`': buys,
         "`balance report`": partial(timed, "report", runs=3, seconds=30),
+        "`balance campaign --games 1000`": partial(
+            timed, "campaign --games 1000", runs=1, seconds=60
+        ),
         "`balance matchups --json`, 1,000 units": matchups,
         **{
             f"`balance retune --variant {variant}`, proven minimal": partial(retune, variant)

@@ -136,7 +136,7 @@ class Buyer:
             ports = self.world.held[self.seat] if city.site.coastal else ()
             if any(r.by_sea and r.target.owner == enemy for port in ports for r in port.routes):
                 tastes["warship"] = settings.navy
-        buys = {}
+        buys: dict[UnitType, float] = {}
         for role, taste in tastes.items():
             if taste and (found := _weighed(prices, lambda unit: unit.worth, role)):
                 owned = sum(unit.price * n for unit, n in army.items() if unit.role == role)

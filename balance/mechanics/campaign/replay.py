@@ -76,7 +76,7 @@ def replay(tournament: Tournament, number: int) -> Replay:
     """Games are numbered from 1."""
     fixture = tournament.fixture(whole("replay", number, 1, MOST_GAMES) - 1)
     world = tournament.world(tournament.design, fixture)
-    world.log = log = []
+    world.log = log = list[Happening]()
     turns = [_seen(world)]
     turns += (_seen(world) for _ in turns_of(world, [one.settings for one in fixture.seated]))
     return Replay(

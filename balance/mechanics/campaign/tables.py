@@ -114,7 +114,7 @@ def tables_of(design: Design) -> FightTables:
             if not path.startswith(unread) and not path.endswith(unread_stats)
         ]
     )
-    _kept[key] = _kept.pop(key, None) or FightTables(design)
+    _kept[key] = _kept.pop(key) if key in _kept else FightTables(design)
     if len(_kept) > _DESIGNS_KEPT:
         del _kept[next(iter(_kept))]
     return _kept[key]

@@ -87,8 +87,8 @@ class Tactician:
                     self._escort(column, other)
         if not column.troops and not column.ships:
             world.disband_if_empty(column)
-        elif (other := world.blocker(column)) and other.left + column.left == column.route.cost:
-            self._meet(column, other)
+        elif (ahead := world.blocker(column)) and ahead.left + column.left == column.route.cost:
+            self._meet(column, ahead)
         elif not column.left and city.owner != self.seat:
             self._besiege(column)
 

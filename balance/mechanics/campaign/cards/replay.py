@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _COLOURS = (palette.BLUE, palette.VERMILION, palette.GREY)
 _MILESTONES = ("captures", "upgrades")
 _KEY = (
-    "A circle is a city, sized by class, with its Industry inside, and its name and units below. "
+    "A circle is a city, sized by class, with its Industry inside, and its name and units beside it. "
     "A square is a column on land and a diamond one at sea, with its units. Dotted links are by "
     "sea, and thick ones cross rough ground."
 )
@@ -140,9 +140,8 @@ def _draw(replay: Replay, turn: int, ax: "Axes") -> None:
         ax.annotate(
             label,
             (spot.real, spot.imag),
-            (0, -size / 2 - 9),
+            (size * 0.4 + 1, size * 0.4 + 1),
             textcoords="offset points",
-            ha="center",
             size=8,
         )
     for column in seen.columns:
@@ -151,7 +150,7 @@ def _draw(replay: Replay, turn: int, ax: "Axes") -> None:
         spot = at[column.origin] * (1 - along) + at[column.target] * along
         mark(spot, "D" if column.afloat else "s", 11, column.owner, len(column.units))
     for owner, name in enumerate((_seat(replay, 0), _seat(replay, 1), "neutral")):
-        ax.plot([], [], "o", color=_COLOURS[owner], label=f" {name}")
+        ax.plot([], [], "o", color=_COLOURS[owner], label=f" {name}", in_layout=False)
     legend_above(ax)
     ax.margins(0.06, 0.12)
     ax.set_axis_off()
