@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 _COLOURS = (palette.BLUE, palette.VERMILION, palette.GREY)
 _MILESTONES = ("captures", "upgrades")
 _KEY = (
-    "A circle is a city, sized by class, with its Industry inside, and its name and units beside it. "
-    "A square is a column on land and a diamond one at sea, with its units. Dotted links are by "
-    "sea, and thick ones cross rough ground."
+    "A circle is a city, sized by class, with its Industry inside, and its name and units beside "
+    "it. A square is a column on land and a diamond one at sea, with its units. Dotted links are "
+    "by sea, and thick ones cross rough ground."
 )
 _WORDING = {
     "builds": "{city} builds {units}",
