@@ -23,7 +23,7 @@ lint: .venv/installed-for-tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/balance check --doc README.md docs/*.md
+	$(BIN)/balance check --doc README.md docs/*/*.md
 
 pytest: .venv/installed-for-tests
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
@@ -36,7 +36,7 @@ bench: .venv/installed-for-bench
 # Files that are generated from the code. Tests fail if they are stale.
 generated: .venv/installed
 	$(BIN)/balance schema > data/unit-set.schema.json
-	$(BIN)/balance vocabulary > docs/claim-vocabulary.md
+	$(BIN)/balance vocabulary > docs/reference/claim-vocabulary.md
 
 # The README's pictures. Needs Chromium.
 screenshots: .venv/installed-for-tests

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. Words choose the cases that hold any of them."""
+"""Prints the tables of the performance page. Words choose the cases that hold any of them."""
 
 import os
 import platform

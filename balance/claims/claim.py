@@ -55,7 +55,7 @@ def constant(limit: str) -> int | Fraction | None:
 
 
 class Claim(Record):
-    """See docs/claims.md for each key."""
+    """See docs/reference/claims.md for each key."""
 
     says: Line | None = None
     source: Line | None = None

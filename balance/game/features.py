@@ -1,4 +1,4 @@
-"""The one list of features. docs/architecture.md says what each folder may hold."""
+"""The one list of features. docs/reference/architecture.md says what each folder may hold."""
 
 from balance.design.features import Features
 

@@ -15,7 +15,7 @@ from balance.cli import app
 from balance.store.workspace import SHIPPED_GAMES
 from project import PROJECT
 
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
 COMMANDS = typer.main.get_command(app).commands
 # These start servers or kernels, and have tests of their own, so only their options are checked.
 ONLY_PARSED = {"lab", "report", "--scheduler"}
@@ -39,7 +39,7 @@ def readers_files(workspace):
     table = {"Name": ["Spear", "Horse"], "Cost": [10, 20], "Attack": [1, 3], "Defence": [2, 1]}
     pd.DataFrame(table | {"HP": [6, 6]}).to_excel(workspace / "units.xlsx", index=False)
     (workspace / "real.csv").write_text("Unit,HP\nArmour,11\n")
-    (workspace / "front.txt").write_text(blocks(PROJECT / "docs/supply.md", "text")[0])
+    (workspace / "front.txt").write_text(blocks(PROJECT / "docs/games/supply.md", "text")[0])
 
 
 @having("sh")
@@ -81,9 +81,9 @@ def test_every_link_leads_somewhere(page):
 
 def test_every_page_and_command_is_listed(cli):
     readme, commands = (
-        page.read_text("utf-8") for page in (PAGES[0], PROJECT / "docs/commands.md")
+        page.read_text("utf-8") for page in (PAGES[0], PROJECT / "docs/reference/commands.md")
     )
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [page.name for page in PAGES[1:] if f"/{page.name}" not in readme] == []
     assert [name for name in COMMANDS if not re.search(f"`{name}[ `]", commands)] == []
 
 

@@ -17,7 +17,7 @@ Units = Annotated[list[Identifier], Field(max_length=50)]
 
 
 class PlayerSettings(Record):
-    """See docs/campaign.md for each key."""
+    """See docs/games/campaign.md for each key."""
 
     says: Line
     payback: Count

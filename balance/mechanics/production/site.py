@@ -39,7 +39,7 @@ class SiteOptions(TypedDict, total=False):
 
 
 class SiteTable(Record):
-    """See docs/economy.md for each key."""
+    """See docs/games/economy.md for each key."""
 
     city: str | None = None
     industry: int | None = None

@@ -62,7 +62,7 @@ class Bombs(Record):
 
 
 class Bombing(Record):
-    """docs/another-world.md explains each."""
+    """docs/games/another-world.md explains each."""
 
     aa: int = Field(ge=0, le=1_000)
     aaSides: int = Field(ge=1, le=1_000)

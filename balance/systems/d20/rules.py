@@ -1,4 +1,4 @@
-"""The d20 system's sections of rules.toml. docs/d20-volleys.md explains each key."""
+"""The d20 system's sections of rules.toml. docs/reference/d20-volleys.md explains each key."""
 
 from decimal import Decimal
 from typing import Annotated, Any, Literal

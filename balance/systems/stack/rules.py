@@ -13,7 +13,7 @@ Effect = Literal["strength", "roll", "aaStrength", "aaRoll"]
 
 
 class StackCombat(Record):
-    """docs/stack-battles.md explains each. A cap of 0 rounds is no cap."""
+    """docs/reference/stack-battles.md explains each. A cap of 0 rounds is no cap."""
 
     sides: int = Field(default=6, ge=1, le=MAX_SIDES)
     landRounds: Cap = 0

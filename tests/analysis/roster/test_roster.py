@@ -36,7 +36,7 @@ def test_known_errata_show_the_right_value(game):
 
 
 def test_the_vocabulary_page_is_current(cli):
-    page = PROJECT / "docs/claim-vocabulary.md"
+    page = PROJECT / "docs/reference/claim-vocabulary.md"
     assert page.read_text(encoding="utf-8") == cli("vocabulary").stdout, "run: make generated"
 
 

@@ -9,7 +9,7 @@ import pytest
 from project import PROJECT
 from scripted_games import HIGHEST_DICE, KNIGHT_AND_ORC, REAL_TIME, game, solve
 
-PAGE = (PROJECT / "docs/written-rules.md").read_text("utf-8")
+PAGE = (PROJECT / "docs/reference/written-rules.md").read_text("utf-8")
 TABLE = PAGE.partition("## Common mechanics")[2].partition("\n## ")[0]
 MECHANICS = dict(re.findall(r"^\| ([^|]+) \| (`.*`) \|$", TABLE, re.M))
 SOLDIER = {"hits": 12, "attack": 4, "armour": 1, "accuracy": 0.7, "speed": 2, "strikes": 2}

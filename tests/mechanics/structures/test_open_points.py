@@ -6,7 +6,7 @@ import balance
 from project import PROJECT
 
 GAME = balance.load("another-world")
-PAGE = (PROJECT / "docs/another-world.md").read_text(encoding="utf-8")
+PAGE = (PROJECT / "docs/games/another-world.md").read_text(encoding="utf-8")
 
 
 def test_each_option_changes_an_assumed_value():

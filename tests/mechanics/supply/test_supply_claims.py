@@ -75,7 +75,7 @@ def test_a_wrong_table_is_named(workspace, table, words):
 
 
 def test_the_manuals_example_holds(workspace):
-    page = (PROJECT / "docs/supply.md").read_text(encoding="utf-8")
+    page = (PROJECT / "docs/games/supply.md").read_text(encoding="utf-8")
     workspace.only_claims(re.search(r"(?s)```toml\n(.*?)```", page)[1])
     assert balance.load().edit(PINNED).check("woods-*").counts["holds"] == 1
 

@@ -73,7 +73,7 @@ else:
 
 
 def test_the_manuals_variant_adds_veterancy_and_rockets(workspace):
-    manual = Path(__file__).parents[3] / "docs/hit-race.md"
+    manual = Path(__file__).parents[3] / "docs/reference/hit-race.md"
     variant = manual.read_text(encoding="utf-8").split("```toml\n")[1].split("```")[0]
     Path("rules/every-last-city/variants/veterans.toml").write_text(variant, encoding="utf-8")
     game = balance.load()
