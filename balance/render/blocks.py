@@ -1,6 +1,6 @@
 """The pieces that describe a result. All their text is plain; renderers escape it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, singledispatch
 from importlib import import_module
@@ -161,10 +161,30 @@ class Deck:
 Block = Text | Tiles | Table | Figure | Maths | Code | HeatMap | Fold | Chips | Deck
 
 
+# From the most to the least pressing.
+FindingKind = Literal["fault", "imbalance", "doubt", "fact"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A sentence with its figure, which stands alone at the head of a report or a chapter.
+
+    A `fault` breaks what the design says of itself, an `imbalance` spoils a player's choice, a
+    `doubt` limits trust in the numbers, and a `fact` only answers the question. `size`, from 0 to
+    1, ranks those of one kind. `mark` is the provenance of the figure.
+    """
+
+    says: str
+    kind: FindingKind = "fact"
+    size: float = 0.5
+    mark: str = ""
+
+
 @dataclass(frozen=True)
 class Card:
     title: str
     blocks: Sequence[Block | None]
+    findings: Sequence[Finding] = ()
 
 
 def as_cell(cell: Cell | str) -> Cell:
@@ -177,6 +197,12 @@ def card(result: Result) -> Card:
     raise TypeError(f"{type(result).__name__} has no card")
 
 
+@singledispatch
+def findings(result: Result) -> Iterable[Finding]:
+    """What a reader should take from a result. They read its figures, and fight nothing anew."""
+    return ()
+
+
 @cache
 def load_cards(module_name: str) -> None:
     """Import the `cards` beside the module that defines a result, which registers them."""
@@ -186,16 +212,16 @@ def load_cards(module_name: str) -> None:
 
 
 def whole_card(result: Result) -> Card:
-    """The card, with whatever the real game does that the result leaves out."""
+    """The card, with its findings and whatever the real game does that the result leaves out."""
     load_cards(result.__module__)
-    own, left_out = card(result), result.unmodelled
+    own, left_out = replace(card(result), findings=tuple(findings(result))), result.unmodelled
     if not left_out:
         return own
     notes = [Text(line, "assumed") for line in left_out[:_MOST_UNMODELLED]]
     if more := left_out[_MOST_UNMODELLED:]:
         notes.append(Text(f"And {len(more):,} more, which --json lists.", "assumed"))
     title = f"Not modelled, so the real game may differ: {plural(len(left_out), 'effect')}"
-    return Card(own.title, [*own.blocks, Fold(title, notes, open=len(left_out) <= 6)])
+    return replace(own, blocks=[*own.blocks, Fold(title, notes, open=len(left_out) <= 6)])
 
 
 @singledispatch

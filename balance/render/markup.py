@@ -1,6 +1,8 @@
 """Cards as HTML that needs no script, font or network."""
 
+import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from functools import cache
 from html import escape
 from importlib.resources import files
@@ -36,8 +38,11 @@ def stylesheet() -> str:
 
 def card_html(card: Card, *, styled: bool = True) -> str:
     style = f"<style data-balance>{stylesheet()}</style>" if styled else ""
+    # A report has only a notebook's outputs to read, so the findings travel in them.
+    found = json.dumps([asdict(one) for one in card.findings]) if card.findings else ""
+    carried = _attribute("data-findings", found)
     # Without mathjax_ignore, JupyterLab would typeset a name such as a$b$_c.
-    return f'{style}<div class="bal mathjax_ignore">{_titled(card)}</div>'
+    return f'{style}<div class="bal mathjax_ignore"{carried}>{_titled(card)}</div>'
 
 
 def _titled(card: Card) -> str:
