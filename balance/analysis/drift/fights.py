@@ -18,6 +18,7 @@ from balance.analysis.drift.measures import (
 from balance.claims.book import Book
 from balance.claims.fights import named_fight
 from balance.combat.fight import Fight, Fighter
+from balance.combat.system import Scriptable
 from balance.combat.trials import SECOND, Trials
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer
@@ -31,7 +32,7 @@ _WORK = 3 * SECOND // 2
 LARGEST_ARMY = 6
 # Two armies are of equal price if neither costs this share more than the other.
 _PRICE_TOLERANCE = Fraction(1, 4)
-_SURVEYED = 24
+_SURVEYED, _LARGEST_SLOW_FIGHT = 24, 3
 
 When = tuple[str, ...]
 
@@ -139,9 +140,21 @@ def _named_fights(reference: Design, design: Design, book: Book) -> Iterator[tup
             with suppress(BadInput, NoAnswer):
                 named_fight(design, book.subjects, name)
                 fight = named_fight(reference, book.subjects, name)
+                if is_too_slow(design, fight):
+                    continue
                 trial = Trials(reference, exact_size=0).run(fight)
                 if trial.method != "sampled" and not trial.refusal:
                     yield name, fight
+
+
+def has_slow_duels(design: Design) -> bool:
+    return isinstance(design.system, Scriptable) and design.system.has_slow_duels(design)
+
+
+def is_too_slow(design: Design, fight: Fight) -> bool:
+    """Under a script, a group that fights on over several turns takes seconds to solve."""
+    is_group = len(fight.attackers) + len(fight.defenders) > _LARGEST_SLOW_FIGHT
+    return is_group and (fight.turns or 1) > 1 and has_slow_duels(design)
 
 
 def _conditions(

@@ -6,12 +6,15 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, Literal
 
+from balance.analysis.drift.fights import is_too_slow
 from balance.analysis.retune.demands import NO_VALUE, Demand, Shortfall
 from balance.analysis.retune.keep.fitting import Values
 from balance.claims.book import Book
+from balance.claims.fights import named_fight
 from balance.claims.verdict import judge
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer
+from balance.design.formula import parse
 
 # A claim about a chance has room if it is this far from its limit, or half as far as it once was.
 ROOM = Fraction(3, 100)
@@ -64,6 +67,17 @@ def missed(among: Sequence[Requirement], values: Values) -> list[Requirement]:
 def cramped(among: Sequence[Requirement], values: Values) -> list[Requirement]:
     """Those that are missed, or met only at their edge."""
     return [one for one in among if one.roomy and one.roomy.is_missed(values)]
+
+
+def is_slow(design: Design, book: Book, demand: Demand) -> bool:
+    """Whether it is a claim on a fight that is too slow to search on, and so is only verified."""
+    if demand.kind != "relationship":
+        return False
+    claim = book.claims[demand.id]
+    names = (name for text in (claim.value or "0", *claim.limits) for name in parse(text).names())
+    subjects = {name.partition(".")[0] for name in names} & book.subjects.keys()
+    fights = [name for name in subjects if book.subjects[name].kind == "fight"]
+    return any(is_too_slow(design, named_fight(design, book.subjects, name)) for name in fights)
 
 
 def _room(reference: Design, book: Book, name: str) -> Fraction:

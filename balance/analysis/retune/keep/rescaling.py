@@ -7,6 +7,7 @@ from operator import itemgetter
 import numpy as np
 from scipy.optimize import least_squares
 
+from balance.analysis.drift.fights import has_slow_duels
 from balance.analysis.retune.keep import curves
 from balance.analysis.retune.keep.columns import Group, StatColumn, groups
 from balance.analysis.retune.keep.curves import LOGARITHM, Curve
@@ -46,7 +47,8 @@ class Rescaler:
 
     def _take_slopes(self, plan: RepairPlan) -> None:
         self.progress("Measuring what each value does")
-        work, both_ways = self.fitting.work, self.fitting.full_work < _SCREENING_WORK
+        work, design = self.fitting.work, self.fitting.design
+        both_ways = self.fitting.full_work < _SCREENING_WORK and not has_slow_duels(design)
         self.slopes = Slopes(self.fitting, self.columns, plan.values, both_ways=both_ways)
         self._sloped = plan.values
         self._slopes_work = (self.fitting.work - work) / self._slowness(plan)

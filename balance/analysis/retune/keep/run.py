@@ -16,19 +16,19 @@ from typing import Generic
 from balance.analysis.drift.drift import DriftedFight, DriftGauge
 from balance.analysis.drift.fights import changed_paths
 from balance.analysis.retune import SECONDS
-from balance.analysis.retune.demands import demands
+from balance.analysis.retune.demands import Demand, demands
 from balance.analysis.retune.keep.columns import column_name, movable_columns
 from balance.analysis.retune.keep.explaining import explained
 from balance.analysis.retune.keep.fitting import FittedFights, Values
 from balance.analysis.retune.keep.plans import RepairPlan
-from balance.analysis.retune.keep.requirements import Requirement, missed, requirements
+from balance.analysis.retune.keep.requirements import Requirement, is_slow, requirements
 from balance.analysis.retune.keep.trade import MOSTLY_UNDONE, RepairPlanner
 from balance.analysis.retune.limits import Limits, read_limits
 from balance.analysis.retune.moves import FAR, Blocker, Need
 from balance.analysis.retune.repair import Edit, G, Repair, Status
 from balance.analysis.retune.run import RETUNED, Progress, patterns, retune, vet_effort
 from balance.claims.book import Book
-from balance.claims.check import check
+from balance.claims.check import check, vet_subjects
 from balance.claims.reprint import reprinted, stale_figures
 from balance.design.design import Design
 from balance.design.errors import NoAnswer
@@ -62,7 +62,7 @@ def keep_matchups(
     """Takes what a least change does. The search ends by counting its work, not by `seconds`."""
     design, vary = gauge.changed, patterns(vary)
     vet_effort(alternatives, seconds)
-    check(design, book)  # A fault in the files is bad input, not a claim that cannot be met.
+    vet_subjects(design, book)  # A fault in the files is bad input, not a claim that is missed.
     lock = [*patterns(lock), *map(escape, set_by_the_designer(gauge.original, design))]
     limits = read_limits(design, vary, lock, factor, charge, keep_order)
     keeping = _Keeping(
@@ -109,7 +109,8 @@ class _Keeping(Generic[G]):
             raise NoAnswer("There are no matchups to keep: no fight can be held in both games.")
         columns = movable_columns(fitting, self.chosen, locked)
         wanted = demands(design, self.book, self.limits)
-        needs = list(requirements(wanted, design, original, self.book))
+        quick = [one for one in wanted if not is_slow(design, self.book, one)]
+        needs = list(requirements(quick, design, original, self.book))
         planner = RepairPlanner(fitting, columns, self.limits, self.factor, needs, self.progress)
         trade = planner.trade(with_faithful=alternatives > 0)
         if not trade.plans:
@@ -117,7 +118,10 @@ class _Keeping(Generic[G]):
         stopped = "time limit" if fitting.out_of_time else ""
         self.progress("Checking the repair as an edited game")
         plans = self._shown(trade.plans, fitting)[: 1 + alternatives]
-        best, *others = (self._verified(plan, fitting, needs) for plan in plans)
+        found = [self._verified(plan, fitting, needs, wanted) for plan in plans]
+        best, *others = [one for one in found if not one.unmended] or found[:1]
+        if best.unmended:
+            stopped = "a claim is too slow to search on"
         others.sort(key=lambda other: (len(other.moves), -other.drift.repaired))
         return replace(
             best,
@@ -150,7 +154,11 @@ class _Keeping(Generic[G]):
         return list(dict.fromkeys((best, *closer[-1:], *shorter, *closer)))
 
     def _verified(
-        self, plan: RepairPlan, fitting: FittedFights, needs: Sequence[Requirement]
+        self,
+        plan: RepairPlan,
+        fitting: FittedFights,
+        needs: Sequence[Requirement],
+        wanted: Sequence[Demand],
     ) -> Repair[G]:
         """The plan, checked again from scratch as any edited game would be."""
         design = self.gauge.changed
@@ -159,11 +167,10 @@ class _Keeping(Generic[G]):
         relationships = [one for one in verdicts.claims if not one.claim.is_figure]
         failing = {one.id for one in relationships if one.verdict == "fails"}
         failing |= {one.id for one in (*verdicts.problems, *verdicts.warnings)}
-        assert not any(one.demand.id in failing for one in needs), "the search and check disagree"
         moves, reprints = tuple(explained(plan, fitting, needs)), stale_figures(verdicts.claims)
         last = {path: move for move in moves for path in move.paths}
-        broken = missed(needs, {})
-        reads = [*fitting.readers(), *(path for one in broken for path in one.reads)]
+        broken = [one for one in wanted if one.at({})]
+        reads = [*fitting.readers(), *(path for one in broken for path in one.all_reads)]
         return Repair(
             "best_found",
             design,
@@ -171,7 +178,7 @@ class _Keeping(Generic[G]):
             reprinted(self.book, reprints),
             self.as_game,
             self._within(),
-            tuple(Need(one.demand.id, one.demand.says) for one in broken),
+            tuple(Need(one.id, one.says) for one in broken),
             design.basis(reads),
             edits=tuple(
                 Edit(path, design.values[path], mended.values[path], move.mends, move.keeps)
@@ -181,6 +188,7 @@ class _Keeping(Generic[G]):
             cost=total_change(design, plan.values, self.limits.charge),
             verified="float" if any(one.method == "float" for one in relationships) else "exact",
             reprints=reprints,
+            unmended=tuple(Need(one.id, one.says) for one in wanted if one.id in failing),
             gauge=self.gauge,
             keep="matchups",
             planned=moves,
