@@ -1,14 +1,14 @@
 """The fights that the search fits, and their figures at any point, each worked out only once."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any
 
 import numpy as np
 
-from balance.analysis.drift.fights import SEED, Reference, affordable, draw, pairings
+from balance.analysis.drift.fights import SEED, Reference, affordable, changed_paths, draw, pairings
 from balance.analysis.drift.measures import HITS_LOST, Measurer, ReferenceFight
 from balance.analysis.retune.moves import Value
 from balance.combat.fight import Fight
@@ -23,8 +23,8 @@ Array = Any
 _SEED = SEED + 1
 _WORK = 4 * SECOND // 5
 _MOST_EXTRA, _EXTRA_A_CONDITION, _EXTRA_CAPPED = 48, 8, 16
-# An extra fight stands for many that are not fought.
-_EXTRA_WEIGHT = 2.0
+# An extra fight stands for many that are not fought, but all of them weigh only a share.
+_EXTRA_WEIGHT, _EXTRA_SHARE, _UNTOUCHED_WEIGHT = 2, 0.15, 4
 # A trial that makes the fights this many times slower, as many more hits may, is given up.
 _TOO_SLOW = 10
 _MOST_RECENT = 500
@@ -71,8 +71,6 @@ class FittedFights:
         self.rows = [row for row in before if np.isfinite(before[row] + now[row])]
         self.before = np.array([before[row] for row in self.rows])
         self.counted = len(counted.keys() & self.rows)
-        weights = np.where(np.arange(len(self.rows)) < self.counted, 1.0, _EXTRA_WEIGHT)
-        self.weights = weights / weights.sum()
         bouts: dict[tuple[Fight, str, bool], _Bout] = {}
         for place, row in enumerate(self.rows):
             key = row.fight, row.claim, row.is_duel
@@ -85,6 +83,18 @@ class FittedFights:
             measurer.one(reading, replace(bout.fight, turns=1) if in_batch else bout.fight, ["win"])
             bout.note_reads(reading)
             bout.known[bout.key(design)] = [now[self.rows[row]] for row in bout.rows]
+        self.weights = self._weights(changed_paths(reference.design, design))
+
+    def _weights(self, changed: Sequence[str]) -> Array:
+        """Spreading a change over fights that it never touched would lower drift, and undo it."""
+        weights, extra = np.ones(len(self.rows)), len(self.rows) - self.counted
+        weights[self.counted :] = min(_EXTRA_WEIGHT, _EXTRA_SHARE * self.counted / max(1, extra))
+        weights /= weights.sum()
+        is_same = np.abs(self.at({}) - self.before) < 1e-9
+        for bout in self.bouts:
+            if bout.reads.keys().isdisjoint(changed) and is_same[bout.rows].all():
+                weights[bout.rows] *= _UNTOUCHED_WEIGHT
+        return weights
 
     @property
     def work(self) -> float:

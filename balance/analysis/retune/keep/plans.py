@@ -76,6 +76,8 @@ class ColumnMove:
         if self.odd:
             details = [column for column in self.columns if column.kind == "detail"]
             words += ODD_SET + EACH_COLUMN * len(self.columns) + EACH_DETAIL * len(details)
+        if self.curve == Curve(round(self.curve.factor)):
+            size /= 3  # A whole factor keeps every ratio, so the table reads as it did.
         return float(words + COLUMN_SIZE * size + TIES * ties**2)
 
 

@@ -17,7 +17,7 @@ from balance.design.errors import BadInput, NoAnswer
 from balance.design.formula import parse
 
 # A claim about a chance has room if it is this far from its limit, or half as far as it once was.
-ROOM = Fraction(3, 100)
+ROOM = Fraction(2, 100)
 
 
 @dataclass(eq=False)

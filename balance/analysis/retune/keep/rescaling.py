@@ -23,7 +23,7 @@ _REFINEMENTS, _MOVES_WALKED, _GROUPS_WALKED = 8, 2, 6
 _SCREENING_WORK = SECOND // 5
 # The root mean square change in the values' logs past which slopes are out of date.
 _FAR = 0.4
-_RUNNERS_UP = 6
+_RUNNERS_UP, _OTHER_FIRSTS = 6, 2
 
 Ranked = list[tuple[float, RepairPlan]]
 
@@ -71,14 +71,23 @@ class Rescaler:
     def cost(self, plan: RepairPlan, every: int = 1) -> float:
         return self.fitting.misfit(plan.values, every) + self.price * plan.column_effort
 
-    def other_starts(self, found: RepairPlan) -> Iterator[RepairPlan]:
-        """Every unit with twice the hits, and with about half."""
+    def other_starts(self, found: RepairPlan, *, with_hits: bool) -> Iterator[RepairPlan]:
+        """The best first move on other columns, and then twice the hits and about half."""
+        firsts = sorted(
+            (one for one in self._costs if len(one.moves) == 1), key=self._costs.__getitem__
+        )
+        seen = [set(move.columns) for move in found.moves[:1]]
+        for plan in firsts:
+            columns = set(plan.moves[0].columns)
+            if columns not in seen and len(seen) <= _OTHER_FIRSTS:
+                seen.append(columns)
+                yield plan
         hits = f"*.{self.fitting.design.system.hits_stat}"
-        for group in ((column,) for column in self.columns if column.name == hits):
+        for column in (one for one in self.columns if one.name == hits and with_hits):
             for factor in (2, 1 / 2):
-                plan = RepairPlan().swapping(None, ColumnMove(group, Curve(factor)))
+                plan = RepairPlan().swapping(None, ColumnMove((column,), Curve(factor)))
                 is_new = plan.moves and plan.moves[0] not in found.moves
-                if is_new and group[0].array.mean() > 2 and self.cost(plan) < np.inf:
+                if is_new and column.array.mean() > 2 and self.cost(plan) < np.inf:
                     yield plan
 
     def runners_up(self, best: RepairPlan) -> list[RepairPlan]:

@@ -12,8 +12,8 @@ from balance.analysis.retune.keep.requirements import Requirement, cramped, miss
 from balance.analysis.retune.keep.slopes import Slopes
 from balance.analysis.retune.moves import Value
 
-# Sentences' worth for a claim that is met only at its edge.
-_CRAMPED = 1.5
+# A claim that is met only at its edge costs these sentences, and this share of the misfit.
+_CRAMPED, _CRAMPED_SHARE = 1.5, 0.15
 _FOUGHT_A_STEP, _MOST_FAILURES = 3, 9
 _RATIOS = (1.1, 1.25, 1.5, 2)
 
@@ -32,8 +32,9 @@ class Polisher:
 
     def cost(self, plan: RepairPlan) -> float:
         fitting = self.slopes.fitting
-        effort = plan.effort(fitting.design) + _CRAMPED * len(cramped(self.needs, plan.values))
-        return fitting.misfit(plan.values) + self.price * effort
+        tight = len(cramped(self.needs, plan.values))
+        effort = plan.effort(fitting.design) + _CRAMPED * tight
+        return fitting.misfit(plan.values) * (1 + _CRAMPED_SHARE * tight) + self.price * effort
 
     def polished(
         self, plan: RepairPlan, most_sentences: int
@@ -54,13 +55,17 @@ class Polisher:
                     in_the_way = missed(self.needs, other.values)
                     gain = fitting.drift(plan.values) - fitting.drift(other.values)
                     refused |= {one: max(gain, refused.get(one, 0)) for one in in_the_way}
-                    if not in_the_way:
+                    if not in_the_way and not self._loses_room(plan, other):
                         options.append(other)
                         continue
                 tried.add((path, value))
             failures = 0 if len(options) > 1 else failures + len(likely)
             plan = min(options, key=self.cost)
         return self._pruned(plan), refused
+
+    def _loses_room(self, plan: RepairPlan, other: RepairPlan) -> bool:
+        """Drift pulls a mended claim back to its edge, where the next edit would break it."""
+        return not set(cramped(self.needs, other.values)) <= set(cramped(self.needs, plan.values))
 
     def _likely(self, plan: RepairPlan) -> list[tuple[str, Value]]:
         """Changes to one value that the slopes expect to pay or nearly so, the best first."""
@@ -91,6 +96,7 @@ class Polisher:
         """Without any single value that later ones have made needless."""
         for path in list(plan.singles):
             other = plan.without_single(path)
-            if not missed(self.needs, other.values) and self.cost(other) < self.cost(plan):
+            is_sound = not missed(self.needs, other.values) and not self._loses_room(plan, other)
+            if is_sound and self.cost(other) < self.cost(plan):
                 plan = other
         return plan

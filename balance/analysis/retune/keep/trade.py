@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from math import inf
 
+from balance.analysis.drift.fights import has_slow_duels
 from balance.analysis.retune import CHARGE
 from balance.analysis.retune.keep.ceilings import with_ceilings
 from balance.analysis.retune.keep.columns import StatColumn
@@ -23,7 +24,7 @@ from balance.analysis.retune.limits import Limits
 from balance.combat.trials import SECOND
 
 # A change that leaves more than this share of its drift has not been undone.
-MOSTLY_UNDONE = 0.4
+MOSTLY_UNDONE, _GOOD_ENOUGH = 0.4, 0.2
 # A sentence is worth this share of the unrepaired drift, and at least this many points.
 _PRICE, _LEAST_PRICE, _FAITHFUL_DISCOUNT = 0.015, 0.1, 5
 # The column moves get this many trials' work, within bounds; each later stage a share of it again.
@@ -103,11 +104,14 @@ class RepairPlanner:
         fitting, rescaler = self.fitting, self.rescaler
         for plan in rescaler.improved(RepairPlan(), self.price):
             steps.append(plan)
-        # Longer or shorter fights may pay only once the strengths have followed.
+        # The best first move may be a dead end, and a poor one may pay once others follow it.
         fitting.allow(_RESTARTS * self.work)
-        for start in rescaler.other_starts(steps[-1]):
+        unrepaired = fitting.misfit({})
+        is_far = fitting.misfit(steps[-1].values) > MOSTLY_UNDONE * unrepaired
+        with_hits = is_far and not has_slow_duels(fitting.design)
+        for start in rescaler.other_starts(steps[-1], with_hits=with_hits):
             left = fitting.misfit(steps[-1].values)
-            if fitting.spent or left < max(5 * self.price, MOSTLY_UNDONE * fitting.misfit({})):
+            if fitting.spent or left < max(5 * self.price, _GOOD_ENOUGH * unrepaired):
                 break
             *_, plan = start, *rescaler.improved(start, self.price, refit=False)
             if rescaler.cost(plan) < rescaler.cost(steps[-1]):

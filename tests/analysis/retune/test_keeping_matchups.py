@@ -1,0 +1,164 @@
+import json
+from itertools import permutations
+from math import sqrt
+
+import pytest
+
+import balance
+
+SHEET = """\
+Name,Cost,Hits,Attack,Defence
+Levy,30,3,2,3
+Pike,50,6,4,8
+Bow,60,4,9,2
+Horse,90,8,12,5
+Guard,120,10,7,14
+Gun,140,5,20,3
+"""
+SQUARED = "floor(1000 * A^2 / (A^2 + D^2))"
+
+
+@pytest.fixture
+def sheet(workspace):
+    """Loads a small game with the claims given, and by default with none."""
+    (workspace / "units.csv").write_text(SHEET, encoding="utf-8")
+    balance.import_game("units.csv", "small")
+
+    def load(claims=""):
+        (workspace / "data/small/claims.toml").write_text(f"format = 1\n{claims}", encoding="utf-8")
+        return balance.load("small")
+
+    return load
+
+
+def exact_drift(old, new, when=()):
+    """From the exact tables of matchups, which share nothing with the search."""
+    before, after = (game.matchups(when=when).win for game in (old, new))
+    changes = [float(after[a][d] - win) for a in before for d, win in before[a].items() if win]
+    return 100 * sqrt(sum(change**2 for change in changes) / len(changes))
+
+
+def sentences(repair):
+    return [move.sentence for move in repair.moves]
+
+
+@pytest.mark.slow
+def test_double_damage_is_undone_by_doubling_hits_and_what_is_counted_in_them(workspace, cli):
+    words = ("--variant", "double-damage", "--alternatives", 0, "--save", "kept", "--json")
+    answer = json.loads(cli("retune", "--keep", "matchups", *words).stdout)
+    game = balance.load("every-last-city")
+    kept = game.variant("kept")
+    assert answer["status"] == "best_found"
+    assert answer["drift"]["unrepaired"] > 19
+    assert answer["drift"]["repaired"] < 0.1
+    assert [move["kind"] for move in answer["moves"]] == ["column", "limit", "limit", "single"]
+    assert answer["moves"][0]["sentence"] == "Double every unit's hits."
+    assert answer["moves"][3]["mends"] == ["fighter-is-feeble-on-troops"]
+    for path in ("infantry.hits", "repair.city", "carrier.repairEmbarked"):
+        assert kept[path] == 2 * game[path]
+    ceiling = "ladder.arsenal.ceiling"
+    assert kept[ceiling] / game[ceiling] == pytest.approx(sqrt(2), abs=0.05)
+    assert kept["combat.damage"] == "2"
+    assert kept.check().passed
+    assert exact_drift(game, kept) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("change", "share_left"),
+    [
+        ({"combat.share": SQUARED}, 0.2),
+        ({"combat.share": "floor(1000 * A^3 / (A^3 + D^3))"}, 0.25),
+        ({"combat.share": "floor(1000 * 2 * A / (2 * A + D))"}, 0.01),
+        ({"combat.share": "500 + (A - D) // 25"}, 0.5),
+        ({"combat.damage": "3"}, 0.01),
+    ],
+)
+def test_a_sheet_with_no_claims_plays_as_before_under_other_formulas(sheet, change, share_left):
+    game = sheet()
+    changed = game.edit(change)
+    repair = changed.retune(keep="matchups", alternatives=0)
+    assert exact_drift(game, repair.game) <= share_left * exact_drift(game, changed)
+    assert repair.drift.repaired == pytest.approx(exact_drift(game, repair.game), abs=1e-6)
+    assert len(repair.moves) <= 12
+    assert all(repair.game[path] == value for path, value in change.items())
+
+
+def test_the_same_input_gives_the_same_trade_and_units_keep_their_ranks(sheet):
+    game = sheet()
+    first, again = (game.edit({"combat.share": SQUARED}).retune(keep="matchups") for _ in "12")
+    assert first.as_json() == again.as_json()
+    assert "square root" in sentences(first)[0]
+    for one, other in permutations((f"{unit}.def" for unit in game.units), 2):
+        assert game[one] >= game[other] or first.game[one] <= first.game[other]
+    assert first.alternatives
+    for other in first.alternatives:
+        assert len(other.moves) < len(first.moves) or other.drift.repaired < first.drift.repaired
+    assert "From fewest edits to most faithful" in repr(first)
+
+
+def test_a_weaker_city_is_not_undone_and_its_fights_are_named(sheet):
+    changed = sheet().edit({"conditions.city.defence": 1000})
+    repair = changed.retune(keep="matchups")
+    assert not any(path.endswith(".defence") for path in repair.changes)
+    assert repair.must_differ
+    assert "Nearly all are under city" in repr(repair)
+
+
+def test_a_relationship_that_blocks_a_far_better_repair_is_named(sheet):
+    claim = '[claim.frail]\nvalue = "horse.hits"\nat_most = 8\nthreshold = "assumed"'
+    repair = sheet(claim).edit({"combat.damage": "2"}).retune(keep="matchups", alternatives=0)
+    [blocker] = repair.blockers
+    assert repair.game["horse.hits"] <= 8
+    assert (blocker.need.id, blocker.threshold) == ("frail", "assumed")
+    assert blocker.drift == pytest.approx(0, abs=1e-6)
+    assert blocker.costs == pytest.approx(repair.drift.repaired, abs=1e-6)
+
+
+def test_a_claim_is_met_with_room(sheet):
+    game = sheet('[claim.holds]\nvalue = "duel(horse, pike)"\nat_most = "60%"')
+    repair = game.edit({"bow.worksCost": 61}).retune(keep="matchups", alternatives=0)
+    assert game.fight("horse", "pike").win > 0.6
+    assert repair.game.fight("horse", "pike").win <= 0.58
+
+
+def test_locks_and_the_designers_own_values_stay(sheet):
+    changed = sheet().edit({"combat.damage": "2", "gun.hits": 9})
+    repair = changed.retune(keep="matchups", vary="*.hits", lock="levy", alternatives=0)
+    assert set(repair.changes) == {"pike.hits", "bow.hits", "horse.hits", "guard.hits"}
+    assert "except Levy's hits and Gun's hits" in sentences(repair)[0]
+
+
+def test_claims_that_cannot_hold_are_named_as_for_a_least_change(sheet):
+    game = sheet('[claim.giant]\nvalue = "levy.hits"\nat_least = 100')
+    repair = game.edit({"combat.damage": "2"}).retune(keep="matchups", alternatives=0)
+    assert repair.conflict == ("giant",)
+
+
+def test_an_interrupt_gives_the_best_repair_so_far(sheet):
+    asked = []
+
+    def progress(text):
+        asked.append(text)
+        if "whole columns" in text and sum("whole columns" in one for one in asked) == 2:
+            raise KeyboardInterrupt
+
+    repair = sheet().edit({"combat.share": SQUARED}).retune(keep="matchups", progress=progress)
+    assert repair.stopped == "interrupted"
+    assert repair.drift.repaired < repair.drift.unrepaired
+
+
+def test_with_no_change_it_says_how_to_make_one(workspace, cli):
+    ran = cli("retune", "--keep", "matchups")
+    assert ran.exit_code == 2
+    assert "--variant my-change" in " ".join(ran.stderr.split())
+    with pytest.raises(balance.BadInput, match="matchups"):
+        balance.load("every-last-city").retune(keep="matchup")
+
+
+def test_a_written_rule_that_adds_damage_is_undone_by_an_offset(workspace):
+    game = balance.import_game(None, "trial", rule="damage-minus-armour").game
+    script = game["combat.round"].replace("striker.attack", "striker.attack - 2")
+    repair = game.edit({"combat.round": script}).retune(keep="matchups", alternatives=0)
+    assert repair.drift.unrepaired > 3
+    assert repair.drift.repaired == pytest.approx(0, abs=1e-6)
+    assert sentences(repair) == ["Raise every unit's attack by 2."]
