@@ -11,7 +11,8 @@ from balance.engine.luck import Luck, in_floats, in_fractions
 from balance.engine.policy import best_method
 from balance.systems.race.battle import RaceBattle, Round
 from balance.systems.race.duel import race
-from balance.systems.race.sequence import LiveSolver, endings
+from balance.systems.race.raid import is_raid, raid_endings
+from balance.systems.race.sequence import LiveSolver, Steps, endings
 
 # Work is counted in transitions of the chain; a long Fraction or a long side costs more.
 WORK = 400_000
@@ -45,6 +46,8 @@ def _solve(battle: RaceBattle) -> Outcome:
 
     def exactly() -> dict[Ending, Any]:
         duels = live_solver(battle, in_fractions(exact), exact)
+        if is_raid(battle):
+            return raid_endings(Steps(battle, exact_share, exact, duels))
         return endings(battle, exact_share, quick(1), exact, duels)
 
     def nearly() -> dict[Ending, Any]:

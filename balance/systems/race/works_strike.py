@@ -13,7 +13,7 @@ from balance.design.formula import parse
 from balance.design.numbers import PER_MILLE
 from balance.engine.budget import Budget
 from balance.systems.race import engagement, rounds, strengths
-from balance.systems.race.formulas import HP, SHARE, fields_read, is_scripted
+from balance.systems.race.formulas import HP, SHARE, fields_read, is_scripted, live_fields
 from balance.systems.race.strengths import Meeting
 
 MAX_ENDINGS, _WEARING_WORK = 3_000, 30_000
@@ -42,17 +42,21 @@ def strike(
     for stat in ("atkLand", "strikeRun"):
         if not design[f"{striker}.{stat}"]:
             raise NoAnswer(f"{name} cannot strike a city's works: {striker}.{stat} is 0.")
-    if stats := [n for n in parse(design[SHARE]).names() if n.startswith("defender.")]:
+    wears = HP in fields_read(design[SHARE])
+    asked = [name for name in parse(design[SHARE]).names() if name.startswith("defender.")]
+    # Works have no hits. Standing in for them with the striker's own keeps a fresh run's share.
+    lent = [f"defender.{field}" for field in ("hits", *live_fields(design))] if wears else []
+    if stats := [name for name in asked if name not in lent]:
         raise NoAnswer(f"The share formula uses {stats[0]}, which a city's works do not have.")
     if (limit + 1) * (len(garrison) + 1) > MAX_ENDINGS:
         raise TooLarge(_TOO_LARGE)
     arriving, working, exact = _flak(design, striker, garrison)
     attack = strengths.base(design, f"{striker}.atkLand")
-    works = strengths.Strength("", *defence)
+    works = strengths.Strength(striker, *defence)
     meeting = Meeting("race", attack, works)
     share, rounded, steps = rounds.share(design, meeting)
     endings: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
-    if HP in fields_read(design[SHARE]):
+    if wears:
         endings, rounded = _wearing_run(design, meeting, limit, arriving, answered)
     else:
         for hits, mass in arriving.items():
@@ -60,6 +64,8 @@ def strike(
                 if mass * chance:
                     endings[ending] += mass * chance
     steps += (Step("rounds, each worth one works hit", limit, (f"{striker}.strikeRun",)),)
+    if asked:
+        steps += (Step(f"works have no hits, so we take them as those of an unhurt {name}"),)
     if is_scripted(design):
         steps += (Step("works are not a unit, so no script is played against them"),)
     run = Stage(f"{name} strikes the works", (*attack.steps, *works.steps, *steps))

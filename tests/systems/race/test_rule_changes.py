@@ -50,6 +50,29 @@ def test_the_attacker_breaks_off_at_half(game):
     assert wary.fight("2 infantry", "2 infantry", turns=2).win == near(0.043809)
 
 
+@pytest.mark.parametrize(
+    ("variant", "shot_down"),
+    [
+        ("simultaneous-fire", 0),
+        ("wounded-weaker", 0),
+        ("break-off-at-half", 0),
+        # Flak, the free shot and all three rounds must hit.
+        ("defender-first", Fraction(666, 1000) * Fraction(412, 1000) ** 4),
+    ],
+)
+def test_only_a_free_shot_can_cut_short_the_run_of_a_bomber_on_five_hits(game, variant, shot_down):
+    assert game.variant(variant).fight("bomber@5", "destroyer").loss == shot_down
+
+
+def test_a_wounded_striker_fights_weaker_against_works_and_a_fresh_one_does_not(game):
+    def hits(one, **terms):
+        return one.strike("bomber", **terms).as_json()["mean_hits"]
+
+    wounded, guns = game.variant("wounded-weaker"), {"garrison": "air_defence_battery"}
+    assert hits(wounded) == hits(game)
+    assert hits(wounded, **guns) < hits(game, **guns)
+
+
 def test_a_change_can_add_a_stat_and_a_flag_for_its_script():
     rule = """
 bonus = 100 * attacker.veterancy + (bonuses.antiTank if "antiTank" in attacker.flags else 0)

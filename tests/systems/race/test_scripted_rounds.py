@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from importlib import import_module
 
 import pytest
 from race_game import UNITS, proving
@@ -25,6 +26,7 @@ from balance.engine.budget import Budget
 from balance.systems.race import sampling
 from balance.systems.race.build import build_battle
 from balance.systems.race.many_live_duels import LiveDuels
+from balance.systems.race.raid import is_raid
 
 TRIALS = 400
 
@@ -50,6 +52,18 @@ def test_the_plain_round_as_a_script_gives_the_same_fractions():
     for scenario in map(legal, range(80)):
         scripted = replace(scenario, edits=scenario.edits | {"combat.round": PLAIN})
         assert solved(scripted).endings == solved(scenario).endings, scenario
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_raid_has_the_endings_of_the_whole_chain(seed, monkeypatch):
+    game = balance.load().edit(live_edits(random.Random(seed)) | {"destroyer.hits": 4})
+    terms = ("bomber@3, heavy_bomber@2, bomber@2", "destroyer")
+    battle = build_battle(game.design, game.fight(*terms, turns=2).fight)
+    assert is_raid(battle)
+    solving = import_module("balance.systems.race.solve")
+    quickly = solving.solve(battle).endings
+    monkeypatch.setattr(solving, "is_raid", lambda battle: False)
+    assert quickly == solving.solve(battle).endings
 
 
 def test_the_solver_agrees_with_a_separate_simulator():
