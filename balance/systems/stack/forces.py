@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import chain, compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from balance.systems.stack.battle import Army, Kinds, NewForm
@@ -133,16 +133,19 @@ class ArmyStates:
             if form.at_hits == hits[place]
         }
 
-    def standing(self, force: Force, kinds: Kinds) -> list[list[int]]:
-        """The units of some kinds in order of loss: first the rest, then defenceless transports."""
+    def _in_order(self, force: Force, kinds: Kinds) -> list[list[int]]:
         if (key := (kinds, force.changed)) not in self._places:
             rest, transports = self._places[key] = [list[int](), list[int]()]
             for place, kind in enumerate(force.order):
                 if kind in kinds:
                     tier = transports if self.army.kinds[kind].defenceless else rest
                     tier.append(place)
-        hits, gone = force.hits, force.gone
-        return [[at for at in tier if hits[at] and at not in gone] for tier in self._places[key]]
+        return self._places[key]
+
+    def standing(self, force: Force, kinds: Kinds) -> list[list[int]]:
+        """The units of some kinds in order of loss: first the rest, then defenceless transports."""
+        hits, gone, tiers = force.hits, force.gone, self._in_order(force, kinds)
+        return [[at for at in tier if hits[at] and at not in gone] for tier in tiers]
 
     def places(self, force: Force, kinds: Iterable[int]) -> list[int]:
         return [place for tier in self.standing(force, frozenset(kinds)) for place in tier]
@@ -152,6 +155,15 @@ class ArmyStates:
         if (key := (force, aim, scored)) not in self._taken:
             self._taken[key] = self._take(*key) if scored else force
         return self._taken[key]
+
+    def hit_once(self, force: Force, aim: Aim) -> Force:
+        """As `take` with one hit. Where no unit has a hit to spare, it needs no list of targets."""
+        hits = force.hits
+        if aim.answer or max(hits) > 1 or aim.targets.isdisjoint(force.look.standing):
+            return self._take(force, aim, 1)
+        in_order = chain(*self._in_order(force, aim.targets))
+        at = next(at for at in in_order if hits[at] and at not in force.gone)
+        return self.force((*hits[:at], 0, *hits[at + 1 :]), force.doomed, force.gone, force.changed)
 
     def _take(self, force: Force, aim: Aim, scored: int) -> Force:
         if aim.targets.isdisjoint(force.look.standing):

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from balance.systems.stack.masses import Masses
 from balance.systems.stack.moves import OVER, Moves, MoveTables
 from balance.systems.stack.rounds import OPENING, Rounds, State
-from balance.systems.stack.strikes import Floats, Indexes, grown
+from balance.systems.stack.strikes import Floats, Indexes
 
 # A state with less mass than FINE is dropped. Where there are MANY pairs of forces the limit is
 # COARSE, or as much less as keeps the sum well under MOST_DROPPED.
@@ -33,6 +34,9 @@ class _Batch(NamedTuple):
         stages, attackers, defenders, mass = self
         return _Batch(stages[which], attackers[which], defenders[which], mass[which])
 
+    def listed(self) -> list[tuple[int, int, int, float]]:
+        return list(zip(*(column.tolist() for column in self), strict=True))
+
 
 class _Left(NamedTuple):
     """The forces that a batch can leave of one side, and each state's chance of each."""
@@ -49,19 +53,19 @@ class _Left(NamedTuple):
 
 
 class Flow:
-    """`_mass[stage][a, d]` is waiting to move on, and `dropped` is all that was left out."""
+    """`_mass` is waiting to move on, and `dropped` is all that was left out."""
 
     def __init__(self, rounds: Rounds) -> None:
         self.rounds, self.dropped = rounds, 0.0
         self._tables = MoveTables(rounds)
-        self._mass: dict[int, Floats] = {}
+        self._mass: dict[int, Masses] = defaultdict(Masses)
         self._final: dict[tuple[int, ...], float] = defaultdict(float)
         self._progress = [np.zeros(0, np.intp), np.zeros(0, np.intp)]
         self._least = FINE
 
     def run(self) -> dict[State, float]:
         stages, steady = self._tables.stages, self.rounds.planner.steady_round
-        self._held(self._tables.number(OPENING))[0, 0] = 1.0
+        self._add([(self._tables.number(OPENING), 0, 0, 1.0)])
         while self._mass:
             first = min(self._mass, key=lambda one: (stages[one].time, stages[one].step))
             if stages[first].round == steady and not self.rounds.battle.rounds:
@@ -70,25 +74,23 @@ class Flow:
                 self._run_step(first)
         return {self._tables.state(*key): mass for key, mass in self._final.items()}
 
-    def _held(self, stage: int) -> Floats:
-        old = self._mass[stage] if stage in self._mass else np.zeros((0, 0))
-        table = self._mass[stage] = grown(old, *(len(side.forces) for side in self.rounds.sides))
-        # The charge keeps memory within bounds too.
-        self.rounds.charge((table.size - old.size) / 60)
-        return table
+    def _add(self, arrivals: list[tuple[int, int, int, float]]) -> None:
+        by_stage = defaultdict(list)
+        for stage, *arrival in arrivals:
+            by_stage[stage].append(arrival)
+        for stage, its in by_stage.items():
+            size = self._mass[stage].size
+            self._mass[stage].add(*map(np.array, zip(*its, strict=True)))
+            self.rounds.charge(30 + (self._mass[stage].size - size) / 60)
 
     def _run_step(self, stage: int) -> None:
-        table = self._mass.pop(stage)
-        attackers, defenders = table.nonzero()
-        stages = np.full(len(attackers), stage)
-        batch = self._likely(_Batch(stages, attackers, defenders, table[attackers, defenders]))
-        if not batch.mass.size:
-            return
-        moves = self._moves(batch)
-        self._leave_in_parts(batch, moves)
-        for at in ((moves.stays > 0) & ~moves.has_blows).nonzero()[0].tolist():
-            cell = batch.attackers[at], batch.defenders[at]
-            self._held(moves.then[at])[cell] += batch.mass[at] * moves.stays[at]
+        attackers, defenders, mass = self._mass.pop(stage).everything()
+        batch = self._likely(_Batch(np.full(len(mass), stage), attackers, defenders, mass))
+        if batch.mass.size:
+            moves = self._moves(batch)
+            self._leave_in_parts(batch, moves)
+            quiet = batch._replace(stages=moves.then, mass=batch.mass * moves.stays)
+            self._add(quiet.part(((moves.stays > 0) & ~moves.has_blows).nonzero()[0]).listed())
 
     def _run_to_the_end(self, wave: int) -> None:
         """No state at or below `done`, in the sum of both sides' progress, has any mass left."""
@@ -131,11 +133,7 @@ class Flow:
         return top, np.arange(len(own)).repeat(counts), order[places]
 
     def _waiting(self, stages: list[int], attackers: Indexes, defenders: Indexes) -> _Batch:
-        mass = np.zeros((len(stages), len(attackers)))
-        for row, stage in zip(mass, stages, strict=True):
-            table = self._mass[stage]
-            within = (attackers < len(table)) & (defenders < table.shape[1])
-            row[within] = table[attackers[within], defenders[within]]
+        mass = np.array([self._mass[stage].at(attackers, defenders) for stage in stages])
         stage, pair = mass.nonzero()
         return _Batch(np.array(stages)[stage], attackers[pair], defenders[pair], mass[stage, pair])
 
@@ -153,7 +151,7 @@ class Flow:
     def _empty(self, batch: _Batch) -> None:
         for stage in self._mass.keys() & batch.stages.tolist():
             its = batch.stages == stage
-            self._held(stage)[batch.attackers[its], batch.defenders[its]] = 0
+            self._mass[stage].empty(batch.attackers[its], batch.defenders[its])
 
     def _moves(self, batch: _Batch) -> Moves:
         self.rounds.charge(100 + len(batch.mass) / 3)
@@ -228,14 +226,15 @@ class Flow:
 
     def _settle(self, batch: _Batch, moves: Moves) -> None:
         """Pass on the mass of the states that have no blows."""
-        over = batch.part((moves.then == OVER).nonzero()[0])
-        for *key, mass in zip(*(column.tolist() for column in over), strict=True):
-            self._final[tuple(key)] += mass
-        for place, (then, left, struck), chance in moves.branches:
-            table = self._mass.get(stage := self._tables.number(then))
-            if table is None or left.index >= len(table) or struck.index >= table.shape[1]:
-                table = self._held(stage)
-            table[left.index, struck.index] += batch.mass[place] * chance
+        for *state, mass in batch.part((moves.then == OVER).nonzero()[0]).listed():
+            self._final[tuple(state)] += mass
+        number = self._tables.number
+        self._add(
+            [
+                (number(then), left.index, struck.index, batch.mass[place] * chance)
+                for place, (then, left, struck), chance in moves.branches
+            ]
+        )
 
     def _exchange(self, mass: Floats, then: Indexes, left: _Left, struck: _Left) -> None:
         if self._least > FINE:
@@ -253,12 +252,11 @@ class Flow:
                 ours, theirs, down, across = ours[:, used], theirs[:, met], down[used], across[met]
             if not down.size or not across.size:
                 continue
-            self.rounds.charge(20 + len(down) * len(across) * (1 + len(ours) / 200) / 200)
-            table = self._held(stage)
-            # Whole rows are far quicker to add to than single cells.
-            first, wide = across[0], np.zeros((len(theirs), across[-1] - across[0] + 1))
-            wide[:, across - first] = theirs
-            table[down, first : across[-1] + 1] += ours.T @ wide
+            size = self._mass[stage].size
+            self._mass[stage].add_product(down, ours, across, theirs)
+            # The charge for a larger table keeps memory within bounds.
+            work = len(down) * len(across) * (1 + len(ours) / 200) / 200
+            self.rounds.charge(20 + work + (self._mass[stage].size - size) / 60)
 
 
 def _visits(mass: Floats, stays: Floats, following: Indexes) -> Floats:

@@ -68,12 +68,30 @@ class PlannedStep:
         return self.step == RoundStep.FIRST_STRIKE and not self.then.sneaks[side]
 
 
-def _those(army: Army, among: Kinds, test: Callable[[Kind], object]) -> Kinds:
-    return frozenset([index for index in among if test(army.kinds[index])])
-
-
 def holding(army: Army, among: Kinds) -> Kinds:
-    return _those(army, among, lambda kind: kind.holds)
+    return frozenset([index for index in among if army.kinds[index].holds])
+
+
+class _Traits:
+    """The kinds of one army that have each trait."""
+
+    def __init__(self, army: Army) -> None:
+        def those(test: Callable[[Kind], object]) -> Kinds:
+            return frozenset(index for index, kind in enumerate(army.kinds) if test(kind))
+
+        self.everyone = frozenset(range(len(army.kinds)))
+        self.holders = those(lambda kind: kind.holds)
+        self.aircraft = those(lambda kind: kind.air)
+        self.armed = those(lambda kind: kind.armed)
+        self.taking_part = those(lambda kind: kind.holds or kind.armed or kind.dice)
+        self.guns = those(lambda kind: kind.gun)
+        self.sinkers = those(lambda kind: kind.strength > 0 or kind.gun)
+        self.strikers = those(lambda kind: kind.first_strike)
+        self.destroyers = those(lambda kind: kind.destroyer)
+        self.submerging = those(lambda kind: kind.submerges)
+        self.divers = those(lambda kind: kind.dives)
+        self.transports = those(lambda kind: kind.defenceless)
+        self.suicides = those(lambda kind: kind.suicide)
 
 
 _END_CHECKS = frozenset((RoundStep.STALEMATE, RoundStep.START))
@@ -85,6 +103,7 @@ class Planner:
 
     def __init__(self, battle: StackBattle) -> None:
         self.battle, self.armies = battle, battle.armies
+        self._traits = _Traits(battle.attacker), _Traits(battle.defender)
         kinds = [kind for army in self.armies for kind in army.kinds]
         # From this round on all are alike, so an uncapped battle stops counting.
         self.steady_round = 1 + max([1, *(kind.gun.rounds for kind in kinds if kind.gun)])
@@ -105,14 +124,16 @@ class Planner:
             RoundStep.FIRST_STRIKE: any(kind.first_strike for kind in kinds),
             RoundStep.FIRST_SUICIDES: any(kind.first_strike for kind in kinds),
         }
+        self._cleared: dict[RoundPoint, tuple[bool, bool]] = {}
         self._next = dict(pairwise(step for step in RoundStep if possible.get(step, True)))
 
     def plan(self, stage: RoundPoint, looks: Looks) -> PlannedStep | None:
         """None when the battle is over."""
-        fighting = all(map(holding, self.armies, (look.firing for look in looks)))
+        fighting = all(self._traits[side].holders & looks[side].firing for side in (0, 1))
         while stage.step != RoundStep.RETREATED:
             number, step, sneaks, wave = stage
-            clears = self._clears(stage)
+            if (clears := self._cleared.get(stage)) is None:
+                clears = self._cleared[stage] = self._clears(stage)
             if self._changes and any(clears[side] and looks[side].has_changing for side in (0, 1)):
                 return PlannedStep(RoundStep.CHANGE_FORM, (NONE, NONE), stage, clears)
             # The engine plays every round out. Otherwise only those that fired are cleared away.
@@ -155,28 +176,29 @@ class Planner:
         return not self.battle.quirks and self._stand_off(looks)
 
     def _sneaks(self, side: int, looks: Looks) -> bool:
-        own = _those(self.armies[side], looks[side].firing, lambda kind: kind.first_strike)
+        own = self._traits[side].strikers & looks[side].firing
         sneaks = self.battle.defender_strikes_first or not side
         return sneaks and bool(own) and not self._faces_destroyer(side, looks)
 
     def _faces_destroyer(self, side: int, looks: Looks) -> bool:
-        return any(self.armies[1 - side].kinds[kind].destroyer for kind in looks[1 - side].firing)
+        return bool(self._traits[1 - side].destroyers & looks[1 - side].firing)
 
     def _early(self, stage: RoundPoint, side: int, looks: Looks) -> Kinds:
         """The kinds that fire in the first strike."""
         # If every victim answers and no firer is used up, firing early changes nothing.
         matters = any(stage.sneaks) or self._strikers_die
         if stage.sneaks[side] or (self.battle.always_strike_first and matters):
-            return _those(self.armies[side], looks[side].firing, lambda kind: kind.first_strike)
+            return self._traits[side].strikers & looks[side].firing
         return NONE
 
     def _concerned(self, stage: RoundPoint, side: int, looks: Looks) -> Kinds:
-        battle, army, (standing, firing, *_) = self.battle, self.armies[side], looks[side]
+        battle, traits = self.battle, self._traits[side]
+        standing, firing = looks[side].standing, looks[side].firing
         match stage.step:
             case RoundStep.CLEAR:
-                return _those(army, standing, lambda kind: kind.suicide)
+                return traits.suicides & standing
             case RoundStep.HELPLESS | RoundStep.HELPLESS_AGAIN if side and battle.helpless_are_lost:
-                return holding(army, standing) if self._are_helpless(looks) else NONE
+                return traits.holders & standing if self._are_helpless(looks) else NONE
             case RoundStep.STALEMATE if (
                 battle.quirks and not side and self._may_stall(stage, looks)
             ):
@@ -186,7 +208,7 @@ class Planner:
             case RoundStep.DIVE if not battle.dive_before_fire:
                 return self._diving(side, looks)
             case RoundStep.ANTI_AIR:
-                return _those(army, firing, lambda one: one.gun and one.gun.fires_in(stage.round))
+                return self._guns(side, firing, stage.round)
             case RoundStep.BOMBARD if stage.time == (0, 1) and battle.shelling:
                 return firing
             case RoundStep.SUBMERGE:
@@ -199,16 +221,21 @@ class Planner:
             case RoundStep.FIRST_SUICIDES if self._strikers_die:
                 # The engine removes them now even if their strike was put off.
                 spent = standing if battle.quirks else standing & self._early(stage, side, looks)
-                return _those(army, spent, lambda kind: kind.suicide and kind.first_strike)
+                return spent & traits.suicides & traits.strikers
             case RoundStep.FIRE:
-                return frozenset(range(len(army.kinds))) - self._early(stage, side, looks)
+                return traits.everyone - self._early(stage, side, looks)
         return NONE
+
+    def _guns(self, side: int, among: Kinds, number: int) -> Kinds:
+        guns = (
+            (kind, self.armies[side].kinds[kind].gun) for kind in among & self._traits[side].guns
+        )
+        return frozenset(kind for kind, gun in guns if gun and gun.fires_in(number))
 
     def _may_stall(self, stage: RoundPoint, looks: Looks) -> bool:
         """False where ordinary fire goes on, or where the battle ends by itself if it does not."""
         sides = [(army.kinds, look.standing) for army, look in zip(self.armies, looks, strict=True)]
-        guns = (kinds[index].gun for kinds, standing in sides for index in standing)
-        if any(gun and gun.fires_in(stage.round) for gun in guns):
+        if any(self._guns(side, looks[side].standing, stage.round) for side in (0, 1)):
             return True
         return not any(
             kinds[index].strength > 0 and kinds[index].dice and kinds[index].targets & enemies
@@ -220,27 +247,28 @@ class Planner:
         """Attackers stay if only transports are left to sink."""
         if not self._dives or self._faces_destroyer(side, looks):
             return NONE
-        if not side and not _those(self.armies[1], looks[1].standing, lambda k: not k.defenceless):
+        if not side and looks[1].standing <= self._traits[1].transports:
             return NONE
-        return _those(self.armies[side], looks[side].standing, lambda kind: kind.dives)
+        return self._traits[side].divers & looks[side].standing
 
     def _submerging(self, side: int, looks: Looks) -> Kinds:
         """Evaders leave an enemy that has only aircraft, and no destroyer to find them."""
-        enemy, present = self.armies[1 - side], looks[1 - side].firing
-        if not self._submerges or _those(
-            enemy, present, lambda kind: kind.destroyer or (kind.holds and not kind.air)
-        ):
+        enemy, present = self._traits[1 - side], looks[1 - side].firing
+        if present & enemy.destroyers or not present & enemy.holders <= enemy.aircraft:
             return NONE
-        return _those(self.armies[side], looks[side].standing, lambda kind: kind.submerges)
+        return self._traits[side].submerging & looks[side].standing
 
     def _submerging_in_engine(self, side: int, looks: Looks) -> Kinds:
-        """A flying destroyer makes no difference, and only one side leaves, by choice defenders."""
-        if not self._submerges or (not side and self._submerging_in_engine(1, looks)):
+        """A flying destroyer makes no difference. If both sides could leave, the defenders do."""
+        enemy = self._traits[1 - side]
+        enemies = enemy.taking_part & looks[1 - side].standing
+        if (
+            not enemies
+            or enemies - enemy.aircraft
+            or (not side and self._submerging_in_engine(1, looks))
+        ):
             return NONE
-        enemies = [self.armies[1 - side].kinds[kind] for kind in looks[1 - side].standing]
-        if {kind.air for kind in enemies if kind.holds or kind.armed or kind.dice} != {True}:
-            return NONE
-        return _those(self.armies[side], looks[side].standing, lambda kind: kind.submerges)
+        return self._traits[side].submerging & looks[side].standing
 
     def _stand_off(self, looks: Looks) -> bool:
         """Submarines and aircraft that are left facing each other draw, and nobody leaves."""
@@ -253,13 +281,10 @@ class Planner:
 
     def _are_helpless(self, looks: Looks) -> bool:
         """Defenders that cannot fight are lost. Attackers are spared, as they could retreat."""
-        attackers = [self.armies[0].kinds[kind] for kind in looks[0].standing]
-        present = looks[1].standing if self.battle.quirks else looks[1].firing
-        defenders = [self.armies[1].kinds[kind] for kind in present]
-        threatened = any(kind.armed for kind in attackers)
+        (ours, theirs), attackers = self._traits, looks[0].standing
+        threatened = bool(ours.armed & attackers)
         if not self.battle.quirks:
-            return threatened and not any(k.armed and not k.defenceless for k in defenders)
-        can_sink = any(kind.strength > 0 or kind.gun for kind in attackers)
-        if can_sink and all(kind.defenceless for kind in defenders):
+            return threatened and not (theirs.armed - theirs.transports) & looks[1].firing
+        if ours.sinkers & attackers and looks[1].standing <= theirs.transports:
             return True
-        return threatened and not any(kind.armed for kind in defenders)
+        return threatened and not theirs.armed & looks[1].standing

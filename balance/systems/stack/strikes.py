@@ -1,6 +1,7 @@
 """What fire does to one side, as arrays of floats."""
 
 from functools import lru_cache
+from operator import ge
 from typing import Any, cast
 
 import numpy as np
@@ -39,7 +40,7 @@ class InArrays(EveryWay):
 
 
 def grown(table: NDArray[Any], *least: int, fill: int = 0) -> NDArray[Any]:
-    if all(size >= need for size, need in zip(table.shape, least, strict=True)):
+    if all(map(ge, table.shape, least)):
         return table
     sizes = [have if have >= n else n + n // 2 for have, n in zip(table.shape, least, strict=True)]
     larger = np.full(sizes, fill, table.dtype) if fill else np.zeros(sizes, table.dtype)
@@ -104,30 +105,37 @@ class HitTables:
             self._widths[number] = least + room
         return number
 
-    def _walk(self, aim: Aim | Alteration, index: int) -> None:
+    def _walk(self, aim: Aim, index: int) -> None:
         """Fill in what hits do to a force, and to each force that they lead to."""
         side, number, path = self.side, self._aims[aim], list[int]()
         force, known = side.forces[index], self._after[number, :, 0]
         while force.index >= len(known) or known[force.index] < 0:
             self._charge(3 + self._length / 100)
             path.append(force.index)
-            struck = side.take(force, aim, 1) if isinstance(aim, Aim) else side.altered(force, aim)
-            if struck is force:
+            if (struck := side.hit_once(force, aim)) is force:
                 break
             force = struck
         self._after = grown(self._after, 0, len(side.forces), 0, fill=-1)
-        table = self._after[number]
-        tail = table[force.index] if table[force.index, 0] >= 0 else [force.index] * self._length
-        run = np.concatenate([path, tail]) if path else tail
-        table[path] = np.take(run, np.add.outer(np.arange(len(path)), np.arange(self._length)))
+        table, following = self._after[number], force.index
+        for earlier in reversed(path):
+            table[earlier, 0] = earlier
+            table[earlier, 1:] = earlier if following == earlier else table[following, :-1]
+            following = earlier
+
+    def _alter(self, how: Alteration, index: int) -> None:
+        """No step alters a force twice, so what that would do is left unknown."""
+        altered = self.side.altered(self.side.forces[index], how).index
+        self._after[self._aims[how], index, :2] = index, altered
 
     def _reached(self, aims: Indexes, forces: Indexes, width: int) -> NDArray[np.int32]:
         self._after = grown(self._after, len(self._aims), len(self.side.forces), 0, fill=-1)
         if (new := (self._after[aims, forces, 0] < 0).nonzero()[0]).size:
             named = list(self._aims)
             for aim, index in set(zip(aims[new].tolist(), forces[new].tolist(), strict=True)):
-                if self._after[aim, index, 0] < 0:
-                    self._walk(named[aim], index)
+                if isinstance(how := named[aim], Alteration):
+                    self._alter(how, index)
+                elif self._after[aim, index, 0] < 0:
+                    self._walk(how, index)
         return self._after[aims, forces, :width]
 
     def left(
