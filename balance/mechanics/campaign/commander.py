@@ -1,49 +1,39 @@
-"""A player: which cities it holds and goes for, and where its troops, ships and aircraft move."""
+"""A player: the garrisons that it keeps, and where its troops, ships and aircraft move."""
 
 from itertools import groupby
 
-from balance.design.numbers import PER_MILLE, ceil_div
+from balance.design.numbers import PER_MILLE
 from balance.mechanics.campaign.buyer import Buyer
 from balance.mechanics.campaign.pieces import (
-    NEUTRAL,
     CampaignCity,
     Piece,
     Route,
     attack_of,
     defence_of,
     holding_of,
-    ways_to,
 )
 from balance.mechanics.campaign.rules import PlayerSettings
+from balance.mechanics.campaign.strategy import MOST_ISOLATED_TURNS, NEUTRAL_ODDS, Strategist, prize
 from balance.mechanics.campaign.tactics import SIEGE_TURNS, Tactician, embark, prospects
 from balance.mechanics.campaign.world import World
 from balance.mechanics.supply.attrition import DESTROYED_PERCENT, lost_after
 
-# Neutrals never reinforce, so no player wants more than this against them.
-_NEUTRAL_ODDS = 1.5
 # A garrison should outweigh what is marching on it by this much.
 _MARGIN = 1.2
-_RETHINK_TURNS = 8
 _LEAST_GUARD = 0.01
-# A new front must be this much better than the old, or the army would only march to and fro.
-_STICKINESS = 2
-_MOST_ISOLATED_TURNS = 3
 
 
 class Commander:
-    """Spare troops gather at the `front`, and at cities that face a neutral."""
+    """Its buyer chooses what to build, its strategist where to go, and its tactician fights."""
 
     def __init__(self, world: World, seat: int, settings: PlayerSettings) -> None:
         self.world, self.seat, self.settings = world, seat, settings
         self.buyer, self.tactician = Buyer(world, seat, settings), Tactician(world, seat, settings)
-        self.front: Route | None = None
-        self._frontier: dict[CampaignCity, list[Route]] = {}
+        self.strategist = Strategist(world, seat, self.tactician.odds)
         self._waiting: dict[CampaignCity, int] = {}  # the slots of troops that wait for ships
-        self._surveyed = -1
         troops = [one for one in world.model.types.values() if one.role == "assault"]
         # What a city adds to its garrison while we march, if it spends half of its Works on that.
         self._holding_per_works = max(u.hits * u.holding / max(u.price, 1) for u in troops) / 2
-        self._ways: dict[tuple[object, ...], dict[CampaignCity, tuple[int, Route | None]]] = {}
 
     def order(self, city: CampaignCity) -> None:
         if item := self.buyer.choose(city):
@@ -62,15 +52,15 @@ class Commander:
         self.deploy()
 
     def deploy(self) -> None:
-        self._survey()
+        self.strategist.survey()
         buyer, cities = self.buyer, self.world.held[self.seat]
         buyer.undefended, buyer.blockaded, self._waiting = set(), set(), {}
-        for city in self._frontier:
+        for city in self.strategist.frontier:
             if city.troops:
                 self._attack_from(city)
-        for city in self._frontier:
+        for city in self.strategist.frontier:
             self._reinforce(city)
-        goals = self._goals()
+        goals = self.strategist.goals()
         for city in cities:
             if city.troops and city not in goals:
                 self._forward(city, goals)
@@ -78,56 +68,12 @@ class Commander:
         for city in cities:
             if city.ships:
                 self._sail(city)
-            if city.planes:
-                self._rebase(city)
-
-    def _survey(self) -> None:
-        """The cities that face those of others, and the best route on which to attack."""
-        world = self.world
-        if self._surveyed != world.captures:
-            self._ways.clear()
-            self._frontier = {
-                city: routes
-                for city in world.held[self.seat]
-                if (routes := [route for route in city.routes if route.target.owner != self.seat])
-            }
-        elif world.turn % _RETHINK_TURNS:
-            return
-        self._surveyed = world.captures
-        routes = [route for routes in self._frontier.values() for route in routes]
-        self.front = max(routes, key=self._promise, default=None)
-
-    def _promise(self, route: Route) -> float:
-        """A large, near, weak city is best. Troops at hand count against its garrison."""
-        near = [r.target for r in route.origin.routes if r.target.owner == self.seat]
-        ours = attack_of((*route.origin.troops, *self._coming(route.origin)))
-        ours += attack_of(self._coming(route.target)) + sum(attack_of(c.troops) for c in near) / 2
-        ratio = (ours + 10) / (holding_of(route.target.troops) + 20)
-        promise = min(ratio, 2) * (route.target.size + 10) / (route.cost + 20)
-        if self.world.is_isolated(self.seat, route, 0):
-            promise /= _STICKINESS
-        return promise * _STICKINESS if route is self.front else promise
-
-    def _coming(self, city: CampaignCity) -> list[Piece]:
-        return [u for column in city.inbound if column.owner == self.seat for u in column.troops]
-
-    def _is_covered(self, city: CampaignCity) -> bool:
-        return attack_of(self._coming(city)) > holding_of(city.troops)
-
-    def _goals(self) -> tuple[CampaignCity, ...]:
-        """The cities at which spare troops gather."""
-        goals = [
-            city
-            for city, routes in self._frontier.items()
-            if any(r.target.owner == NEUTRAL and not self._is_covered(r.target) for r in routes)
-        ]
-        if self.front and (self.front.target.held or not goals):
-            goals.append(self.front.origin)
-        return tuple(goals)
+            if city.planes and self.strategist.front:
+                self._rebase(city, self.strategist.front.target)
 
     def _reinforce(self, city: CampaignCity) -> None:
         """A city that lacks a garrison builds one, and takes what its neighbours can spare."""
-        lacking = self._need(city) - holding_of((*city.troops, *self._coming(city)))
+        lacking = self._need(city) - holding_of((*city.troops, *self.strategist.coming(city)))
         if lacking <= 0:
             return
         self.buyer.undefended.add(city)
@@ -147,7 +93,7 @@ class Commander:
     def _need(self, city: CampaignCity, besides: Route | None = None) -> float:
         """The garrison to keep. A column on its way to a city stands between it and us."""
         need = 0.0
-        for route in self._frontier.get(city, ()):
+        for route in self.strategist.frontier.get(city, ()):
             if (other := route.target).held:
                 threat = 0 if route is besides else attack_of(other.troops)
                 if route.by_sea and not other.ships:
@@ -170,59 +116,49 @@ class Commander:
         return sorted(spare, key=lambda unit: -unit.type.pace)
 
     def _attack_from(self, city: CampaignCity) -> None:
-        for route in sorted(self._frontier.get(city, ()), key=lambda route: route.cost):
-            target = route.target
-            if target.owner == NEUTRAL and self._is_covered(target):
-                continue
-            if force := self._force_for(route):
+        for route in sorted(self.strategist.frontier[city], key=prize, reverse=True):
+            is_target = route.target.held or self.strategist.is_open(route)
+            if is_target and (force := self._force_for(route)):
                 self._send(route, force)
                 return
 
     def _force_for(self, route: Route) -> list[Piece]:
-        """Against the enemy all that can be spared, and against neutrals no more than enough."""
-        world, city, target = self.world, route.origin, route.target
-        troops = [u for u in self._spare(city, route) if u.type.role in ("assault", "gun")]
-        if not troops:
-            return []
-        holding = holding_of(target.troops)
+        """The fastest troops that are enough: against the enemy, with all that keep their pace."""
+        troops = [u for u in self._spare(route.origin, route) if u.type.role in ("assault", "gun")]
+        if route.by_sea and troops:
+            troops = self._boarding(route, troops) if self._is_enough(route, troops) else []
+        for size, last in enumerate(troops, 1):
+            ends_pace = size == len(troops) or (
+                not route.by_sea and troops[size].type.pace < last.type.pace
+            )
+            if (ends_pace or not route.target.held) and self._is_enough(route, troops[:size]):
+                return troops[:size]
+        return []
+
+    def _is_enough(self, route: Route, force: list[Piece]) -> bool:
+        """Whether it has the odds that the player wants, over what it will meet when it arrives."""
+        world, target, pace = self.world, route.target, force[-1].type.pace
+        starved = self.strategist.turns_isolated(route, pace)
+        if starved and target.held:
+            # Guns fire only the turn after they arrive, and a large garrison takes turns to beat.
+            starved += any(unit.type.gun_range for unit in force)
+            starved += len(target.troops) // world.model.frontage
+        if starved > MOST_ISOLATED_TURNS:
+            return False
+        turns, holding, odds = route.cost / pace, holding_of(target.troops), self.tactician.odds
         if target.held:
             relief = [u for c in target.inbound if c.owner == target.owner for u in c.troops]
-            turns = route.cost / min(unit.type.pace for unit in troops)
             holding += holding_of(relief) + turns * target.output * self._holding_per_works
-        holding += sum(
-            defence_of(c.troops)
-            for c in city.inbound
-            if c.route is route.back and c.owner != self.seat
-        )
-        odds = self.tactician.odds if target.held else min(self.tactician.odds, _NEUTRAL_ODDS)
+        else:
+            odds = min(odds, NEUTRAL_ODDS)
+        for column in route.origin.inbound:
+            if column.route is route.back and column.owner != self.seat:
+                holding += defence_of(column.troops)
         # Those already on the way count, unless these would get there well before them.
-        due = route.cost / min(unit.type.pace for unit in troops) + 1
-        ahead = [c for c in target.inbound if c.owner == self.seat and c.left / c.pace <= due]
-        coming = [unit for column in ahead for unit in column.troops]
-
-        def is_enough(force: list[Piece]) -> bool:
-            if not force:
-                return False
-            starved = self._turns_isolated(route, force)
-            if starved > _MOST_ISOLATED_TURNS:
-                return False
-            left = 1 - lost_after(world.model.attrition, starved) / DESTROYED_PERCENT
-            turns = 1 if starved else SIEGE_TURNS
-            return left * prospects(world, force + coming, holding, turns) >= odds
-
-        if not is_enough(troops):
-            return []
-        if route.by_sea and not is_enough(troops := self._boarding(route, troops)):
-            return []
-        sizes = range(len(troops) if target.held else 1, len(troops) + 1)
-        return next(troops[:size] for size in sizes if is_enough(troops[:size]))
-
-    def _turns_isolated(self, route: Route, force: list[Piece]) -> int:
-        """Counting one at the walls."""
-        short = route.supply_cost - self.world.slack(self.seat, route.origin)[1]
-        if short <= 0 or self.world.slack(self.seat, route.target)[1] >= 0:
-            return 0
-        return 1 if route.by_sea else ceil_div(min(short, route.cost), force[-1].type.pace)
+        ahead = [c for c in target.inbound if c.owner == self.seat and c.left / c.pace <= turns + 1]
+        force = force + [unit for column in ahead for unit in column.troops]
+        left = 1 - lost_after(world.model.attrition, starved) / DESTROYED_PERCENT
+        return left * prospects(world, force, holding, 1 if starved else SIEGE_TURNS) >= odds
 
     def _boarding(self, route: Route, troops: list[Piece]) -> list[Piece]:
         """Those for whom there are ships, if the sea is safe. It notes what is lacking."""
@@ -250,24 +186,8 @@ class Commander:
             self._waiting.pop(route.origin, None)
         self.world.march(route, troops, ships)
 
-    def _way(
-        self, city: CampaignCity, goals: tuple[CampaignCity, ...], *, sea: bool = False
-    ) -> Route | None:
-        """The first route to the nearest goal, through its own cities."""
-
-        def cost(route: Route) -> int | None:
-            return (
-                route.cost
-                if route.origin.owner == self.seat and (route.by_sea or not sea)
-                else None
-            )
-
-        if (key := (sea, *goals)) not in self._ways:
-            self._ways[key] = ways_to(goals, cost)
-        return self._ways[key].get(city, (0, None))[1]
-
     def _forward(self, city: CampaignCity, goals: tuple[CampaignCity, ...]) -> None:
-        if (route := self._way(city, goals)) and (spare := self._spare(city)):
+        if (route := self.strategist.way(city, goals)) and (spare := self._spare(city)):
             if not route.by_sea:
                 for _, troops in groupby(spare, key=lambda unit: unit.type.pace):
                     self._send(route, list(troops))
@@ -291,24 +211,24 @@ class Commander:
         transports = [ship for ship in ships if ship.type.capacity]
         if transports and city not in self._waiting:
             short = tuple(p for p in self.buyer.short_ports if self._berths_short(p) > 0)
-            if route := self._way(city, short, sea=True):
+            if route := self.strategist.way(city, short, by_sea=True):
                 self.world.march(route, [], transports[:1])
         warships = [ship for ship in ships if not ship.type.capacity]
         threatened = any(column.owner != self.seat for column in city.inbound)
-        if not warships or not self.front or threatened or city in self.buyer.blockaded:
+        front = self.strategist.front
+        if not warships or not front or threatened or city in self.buyer.blockaded:
             return
-        if route := self._way(city, (self.front.origin,), sea=True):
+        if route := self.strategist.way(city, (front.origin,), by_sea=True):
             self.world.march(route, [], warships)
 
-    def _rebase(self, city: CampaignCity) -> None:
+    def _rebase(self, city: CampaignCity, target: CampaignCity) -> None:
         """Aircraft with nothing to do fly towards the front, and the damaged to where they mend."""
         world, least = self.world, self.world.model.repair_industry
-        for plane in self.tactician.ready(city.planes) if self.front else ():
-            assert self.front
+        for plane in self.tactician.ready(city.planes):
             hurt = plane.hits < plane.type.hits
             if hurt and city.plant.industry >= least:
                 continue
-            away, to_front = world.tiles_to(city), world.tiles_to(self.front.target)
+            away, to_front = world.tiles_to(city), world.tiles_to(target)
             bases = [one for one in world.held[self.seat] if away[one][0] <= plane.type.hop]
             base = min(
                 bases,

@@ -43,6 +43,7 @@ class CampaignModel:
         self.design, self.tables = design, tables_of(design)
         reading = design.recording()
         self.types = unit_types(reading, self.tables)
+        self.foot_pace = min(one.pace for one in self.types.values() if one.role == "assault")
         self.site = read_site(reading, SiteTable(preset=preset, manpower=0))
         self.upgrades = [Item(name, n) for n, name in enumerate(design.tables("ladder"), 1)]
         self.army, self.neutrals = self._troops("campaign.army"), self._troops("campaign.neutrals")

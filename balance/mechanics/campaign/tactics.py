@@ -146,8 +146,10 @@ class Tactician:
             softening = holding_of(city.troops) < before_shells or any(
                 unit.type.gun_range and column.halted <= SIEGE_TURNS for unit in column.troops
             )
-            starving = any(unit.isolated_turns for unit in troops)
-            if ratio < (_DESPERATE if starving else _OVERWHELMING if softening else 1):
+            wanted = _OVERWHELMING if softening else 1
+            if starved := max(unit.isolated_turns for unit in troops):
+                wanted = _DESPERATE**starved  # The way back is as long, and kills more.
+            if ratio < wanted:
                 return False
             if city.held:
                 world.tally["assaults", ""] += 1
