@@ -60,7 +60,7 @@ def attack(world: World, unit: Piece, home: list[Piece], position: Position) -> 
     if (column := position.column) and not target.hits:
         for cargo in [one for one in column.troops if one.carrier is target]:
             world.harm(cargo, 0, column.troops, ("damage", unit.type.id))
-            world.note(cargo.owner, "drowns", position.city, cargo)
+            world.record(cargo.owner, "drowns", position.city, cargo)
         world.disband_if_empty(column)
 
 
@@ -71,7 +71,7 @@ def _duel(world: World, unit: Piece, home: list[Piece], target: Piece, position:
     if world.log is not None:
         when = ", ".join(_conditions(world, unit, target, position.when))
         detail = f"hits {unit.hits} v {target.hits} to {own} v {other}" + (when and f" ({when})")
-        world.note(unit.owner, "attacks", position.city, unit, target, detail=detail)
+        world.record(unit.owner, "attacks", position.city, unit, target, detail=detail)
     unit.mends = world.turn + 2
     # Only players' units get credit, and none for an attacker that was to be used up anyway.
     credited = target.owner != NEUTRAL and "expendable" not in unit.type.flags
@@ -86,7 +86,7 @@ def shell(world: World, guns: list[Piece], position: Position) -> None:
         target = position.defender()
         table = world.model.tables.shelling(gun.type.id, target.type.id, target.hits, position.when)
         left, suppressed = table.draw(world.random)
-        world.note(gun.owner, "shells", position.city, gun, target)
+        world.record(gun.owner, "shells", position.city, gun, target)
         world.harm(target, left, position.units, ("damage", gun.type.id))
         gun.ready, gun.mends = world.turn + 1, world.turn + 2
         if suppressed:
@@ -97,7 +97,7 @@ def sortie(
     world: World, plane: Piece, base: CampaignCity, tiles: int, position: Position, *, works: bool
 ) -> None:
     """Out and back, past one interceptor, to attack a position or else the `works` of its city."""
-    world.note(plane.owner, "flies", base, plane, detail=str(tiles))
+    world.record(plane.owner, "flies", base, plane, detail=str(tiles))
     if found := interceptor(world, plane, position):
         guard, home = found
         guard.intercepted_on = world.turn
@@ -138,7 +138,7 @@ def _strike(world: World, plane: Piece, base: CampaignCity, city: CampaignCity) 
     world.harm(plane, 0 if "expendable" in kind.flags else left, base.planes, _UNCREDITED)
     # Flak fires first, so a striker that it finishes scores nothing.
     effect = strike_effect(design, kind.id, hits) if left > 0 else None
-    world.note(plane.owner, "strikes", city, plane, detail=effect or "")
+    world.record(plane.owner, "strikes", city, plane, detail=effect or "")
     plane.mends = world.turn + 2
     if effect is None:
         return

@@ -14,7 +14,7 @@ from balance.mechanics.campaign.pieces import (
 )
 from balance.mechanics.campaign.rules import PlayerSettings
 from balance.mechanics.campaign.strategy import MOST_ISOLATED_TURNS, NEUTRAL_ODDS, Strategist, prize
-from balance.mechanics.campaign.tactics import SIEGE_TURNS, Tactician, embark, prospects
+from balance.mechanics.campaign.tactics import SIEGE_TURNS, Tactician, assault_odds, embark
 from balance.mechanics.campaign.world import World
 from balance.mechanics.supply.attrition import DESTROYED_PERCENT, lost_after
 
@@ -48,7 +48,7 @@ class Commander:
                 tactician.defend(city)
         for column in list(world.columns[self.seat]):
             if column.troops or column.ships:
-                tactician.lead(column)
+                tactician.move_column(column)
         self.deploy()
 
     def deploy(self) -> None:
@@ -158,7 +158,7 @@ class Commander:
         ahead = [c for c in target.inbound if c.owner == self.seat and c.left / c.pace <= turns + 1]
         force = force + [unit for column in ahead for unit in column.troops]
         left = 1 - lost_after(world.model.attrition, starved) / DESTROYED_PERCENT
-        return left * prospects(world, force, holding, 1 if starved else SIEGE_TURNS) >= odds
+        return left * assault_odds(world, force, holding, 1 if starved else SIEGE_TURNS) >= odds
 
     def _boarding(self, route: Route, troops: list[Piece]) -> list[Piece]:
         """Those for whom there are ships, if the sea is safe. It notes what is lacking."""

@@ -46,6 +46,7 @@ def counts_of(world: World, winner: int | None, early_leader: int | None) -> Cou
         "first_seat": points(0, winner),
         "leader_wins": _NOTHING if early_leader is None else points(early_leader, winner),
         "prepared_assaults": (tally["prepared", ""], tally["assaults", ""]),
+        "degraded_captures": (tally["degraded", ""], tally["captures", ""]),
         "works_discarded": (sum(c.discarded for c in cities), sum(c.earned for c in cities)),
         "supply_losses": (tally["supply", ""], tally["losses", ""]),
     }
@@ -92,7 +93,8 @@ class Totals:
             return None
         (ours, plus), (theirs, minus) = self._ratio(name, 0), self._ratio(name, 1)
         weights = [a - b for a, b in zip(plus, minus, strict=True)]
-        limits = -theirs, self._most(name) - theirs
+        # The twin's figure is as uncertain as ours, so an unseen game may differ by any amount.
+        limits = -self._most(name), self._most(name)
         variance = self._variance(name, weights, games)
         return Metric(ours - theirs, interval_around(ours - theirs, variance, games, limits), games)
 

@@ -58,7 +58,7 @@ class CampaignCity(City):
         self._refusals, self._outputs = self.model.site_caches.setdefault(self.site, ({}, {}))
         self.recruits = self._full_levy * self.integration // self.model.full
 
-    def quarters(self, unit: UnitType) -> list[Piece]:
+    def units_like(self, unit: UnitType) -> list[Piece]:
         return {"land": self.troops, "sea": self.ships, "air": self.planes}[unit.domain]
 
 

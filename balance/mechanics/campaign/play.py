@@ -38,5 +38,5 @@ def leader(world: World) -> int | None:
     """The seat that has conquered, or else that is ahead on the score."""
     if (seat := conqueror(world)) is not None:
         return seat
-    first, second = map(world.standing, SEATS)
+    first, second = map(world.score, SEATS)
     return None if first == second else 0 if first > second else 1

@@ -38,11 +38,13 @@ def campaign(
     are played. With `compare`, each game is played again without the variants and edits, which is
     the default if there is a variant. The last three are as in `sweep`.
     """
-    from balance.mechanics.campaign import asking, results
-    from balance.mechanics.campaign.tournament import Sharing
+    from balance.mechanics.campaign import arguments, results
+    from balance.mechanics.campaign.tournament import WorkerOptions
 
-    terms = asking.compared(game, asking.terms(game, players, games, seed, preset, map), compare)
-    return results.campaign(terms, Sharing(workers, scheduler, progress))
+    tournament = arguments.compared(
+        game, arguments.tournament_of(game, players, games, seed, preset, map), compare
+    )
+    return results.campaign(tournament, WorkerOptions(workers, scheduler, progress))
 
 
 def replay(
@@ -55,10 +57,10 @@ def replay(
     map: Board = None,
 ) -> Replay:
     """One game, turn by turn, of the campaign that has the same arguments."""
-    from balance.mechanics.campaign import asking
+    from balance.mechanics.campaign import arguments
     from balance.mechanics.campaign.replay import replay
 
-    return replay(asking.terms(game, players, 1, seed, preset, map), number)
+    return replay(arguments.tournament_of(game, players, 1, seed, preset, map), number)
 
 
 def exploit(
@@ -74,13 +76,13 @@ def exploit(
     progress: Callable[[int, int], None] | None = None,
 ) -> Exploit:
     """Search for the settings that best beat a player. It plays about four times `games`."""
-    from balance.mechanics.campaign import asking
+    from balance.mechanics.campaign import arguments
     from balance.mechanics.campaign.exploit import exploit
-    from balance.mechanics.campaign.tournament import Sharing, entrant
+    from balance.mechanics.campaign.tournament import WorkerOptions, read_player
 
-    terms = asking.terms(game, player, games, seed, preset, map)
-    entrant(game.design, player)  # Refuse a list of players.
-    return exploit(terms, Sharing(workers, scheduler, progress))
+    tournament = arguments.tournament_of(game, player, games, seed, preset, map)
+    read_player(game.design, player)  # Refuse a list of players.
+    return exploit(tournament, WorkerOptions(workers, scheduler, progress))
 
 
 def study(
@@ -98,6 +100,6 @@ def study(
     It plays `games` on each kind of map under each of a spread of the assumed values.
     """
     from balance.mechanics.campaign.study import study
-    from balance.mechanics.campaign.tournament import Sharing
+    from balance.mechanics.campaign.tournament import WorkerOptions
 
-    return study(game, topic, games, seed, Sharing(workers, scheduler, progress))
+    return study(game, topic, games, seed, WorkerOptions(workers, scheduler, progress))

@@ -11,11 +11,11 @@ from balance.mechanics.campaign.pieces import Piece
 from balance.mechanics.campaign.play import conqueror, leader, turns_of
 from balance.mechanics.campaign.results import basis_of
 from balance.mechanics.campaign.tournament import MOST_GAMES, Tournament
-from balance.mechanics.campaign.world import Happening, World
+from balance.mechanics.campaign.world import CampaignEvent, World
 from balance.result import Result
 
 
-class SeenCity(NamedTuple):
+class CitySnapshot(NamedTuple):
     """`owner` is a seat, or 2 for a neutral. `units` are hits by each unit's number."""
 
     name: str
@@ -24,7 +24,7 @@ class SeenCity(NamedTuple):
     units: dict[int, int]
 
 
-class SeenColumn(NamedTuple):
+class ColumnSnapshot(NamedTuple):
     """`along` is the share of its route that it has covered."""
 
     owner: int
@@ -35,9 +35,9 @@ class SeenColumn(NamedTuple):
     units: dict[int, int]
 
 
-class SeenTurn(NamedTuple):
-    cities: tuple[SeenCity, ...]
-    columns: tuple[SeenColumn, ...]
+class TurnSnapshot(NamedTuple):
+    cities: tuple[CitySnapshot, ...]
+    columns: tuple[ColumnSnapshot, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,8 +47,8 @@ class Replay(Result):
     design: Design
     board: CampaignMap
     players: tuple[str, ...]
-    turns: tuple[SeenTurn, ...]
-    log: tuple[Happening, ...]
+    turns: tuple[TurnSnapshot, ...]
+    log: tuple[CampaignEvent, ...]
     kinds: tuple[str, ...]
     winner: int | None
     by_conquest: bool
@@ -74,34 +74,34 @@ class Replay(Result):
 
 def replay(tournament: Tournament, number: int) -> Replay:
     """Games are numbered from 1."""
-    fixture = tournament.fixture(whole("replay", number, 1, MOST_GAMES) - 1)
-    world = tournament.world(tournament.design, fixture)
-    world.log = log = list[Happening]()
-    turns = [_seen(world)]
-    turns += (_seen(world) for _ in turns_of(world, [one.settings for one in fixture.seated]))
+    setup = tournament.setup(whole("replay", number, 1, MOST_GAMES) - 1)
+    world = tournament.world(tournament.design, setup)
+    world.log = log = list[CampaignEvent]()
+    turns = [_snapshot(world)]
+    turns += (_snapshot(world) for _ in turns_of(world, [one.settings for one in setup.seated]))
     return Replay(
         design=tournament.design,
         board=world.board,
-        players=tuple(one.name for one in fixture.seated),
+        players=tuple(one.name for one in setup.seated),
         turns=tuple(turns),
         log=tuple(log),
-        kinds=tuple(unit.type.id for unit in world.raised),
+        kinds=tuple(unit.type.id for unit in world.all_units),
         winner=leader(world),
         by_conquest=conqueror(world) is not None,
         basis=basis_of(tournament),
     )
 
 
-def _seen(world: World) -> SeenTurn:
+def _snapshot(world: World) -> TurnSnapshot:
     def hits(*units: Piece) -> dict[int, int]:
         return {unit.number: unit.hits for unit in units}
 
     cities = (
-        SeenCity(c.name, c.owner, c.plant.industry, hits(*c.troops, *c.ships, *c.planes))
+        CitySnapshot(c.name, c.owner, c.plant.industry, hits(*c.troops, *c.ships, *c.planes))
         for c in world.cities.values()
     )
     columns = (
-        SeenColumn(
+        ColumnSnapshot(
             one.owner,
             one.route.origin.name,
             one.route.target.name,
@@ -111,4 +111,4 @@ def _seen(world: World) -> SeenTurn:
         )
         for one in (*world.columns[0], *world.columns[1])
     )
-    return SeenTurn(tuple(cities), tuple(columns))
+    return TurnSnapshot(tuple(cities), tuple(columns))

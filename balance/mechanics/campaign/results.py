@@ -7,8 +7,8 @@ from balance.design.errors import NoAnswer, quote, unknown
 from balance.design.provenance import Basis
 from balance.mechanics.campaign.metrics import Metric, Totals
 from balance.mechanics.campaign.tournament import (
-    Sharing,
     Tournament,
+    WorkerOptions,
     model_of,
     played,
     score_name,
@@ -93,23 +93,26 @@ def basis_of(tournament: Tournament) -> Basis:
     return model_of(tournament.design, tournament.preset).basis(players)
 
 
-def campaign(tournament: Tournament, sharing: Sharing) -> Campaign:
+def campaign(tournament: Tournament, options: WorkerOptions) -> Campaign:
     design, reference = tournament.design, tournament.reference
     model = model_of(design, tournament.preset)
     totals = Totals(max(one["campaign.turns"] for one in (design, reference or design)))
     seen: set[str] = set()
-    for _, counts, twin in played([tournament], sharing):
+    for _, counts, twin in played([tournament], options):
         totals.add(counts, twin)
         seen.update(counts)
     metrics = {name: totals.metric(name) for name in sorted(seen)}
     compared = metrics if reference else ()
     built = {unit for unit in model.types if (one := metrics[f"builds.{unit}"]) and one.value}
+    # A unit that constructs is bought for that, which the model leaves out.
+    unbuilt = [unit for unit in model.types.values() if not unit.role or unit.id not in built]
+    judged = [u.id for u in unbuilt if u.role and not design.values.get(f"{u.id}.buildables")]
     return Campaign(
         tournament,
         metrics,
         before={name: totals.metric(name, twin=True) for name in compared},
         differences={name: totals.difference(name) for name in compared},
-        never_built=tuple(u.id for u in model.types.values() if u.role and u.id not in built),
-        without_role=tuple(unit.id for unit in model.types.values() if not unit.role),
+        never_built=tuple(judged),
+        without_role=tuple(unit.id for unit in unbuilt if unit.id not in judged),
         basis=basis_of(tournament),
     )

@@ -27,7 +27,9 @@ _DESPERATE, _OVERWHELMING = 0.7, 2.5
 _FIT_TO_FLY = 0.6
 
 
-def prospects(world: World, units: list[Piece], holding: float, turns: int = SIEGE_TURNS) -> float:
+def assault_odds(
+    world: World, units: list[Piece], holding: float, turns: int = SIEGE_TURNS
+) -> float:
     """A force's strength over a garrison's, once its guns have fired for some turns."""
     guns = sorted([unit.type.shelling for unit in units if unit.type.shelling], reverse=True)
     if guns and turns:
@@ -70,14 +72,14 @@ class Tactician:
             for unit in position.units
         )
 
-    def press(self, units: list[Piece], home: list[Piece], position: Position) -> None:
+    def attack_with(self, units: list[Piece], home: list[Piece], position: Position) -> None:
         """Attack with the strongest first, as far as the frontage allows."""
         units = sorted(units, key=lambda unit: -unit.hits * unit.type.attack)
         for unit in units[: self.world.model.frontage]:
             if position.units:
                 battles.attack(self.world, unit, home, position)
 
-    def lead(self, column: ArmyColumn) -> None:
+    def move_column(self, column: ArmyColumn) -> None:
         """A column's turn."""
         world, city = self.world, column.route.target
         world.advance(column)
@@ -107,14 +109,14 @@ class Tactician:
         escort = defence_of([ship for ship in convoy.ships if not ship.type.capacity])
         laden = convoy.afloat and convoy.troops
         if ships and attack_of(ships) >= escort * (0.7 if laden else 1):
-            self.press(ships, home, at_sea(convoy))
+            self.attack_with(ships, home, at_sea(convoy))
 
     def _meet(self, column: ArmyColumn, other: ArmyColumn) -> None:
         position, column.halted = ashore(other), column.halted + 1
         battles.shell(self.world, self.guns(column.troops), position)
         troops = [unit for unit in self.ready(column.troops) if unit.type.attack]
         if attack_of(troops) >= self.strength(position):
-            self.press(troops, column.troops, position)
+            self.attack_with(troops, column.troops, position)
             self.world.disband_if_empty(column)
         elif attack_of(other.troops) > defence_of(column.troops) or column.halted > 2:
             self._withdraw(column)
@@ -155,7 +157,7 @@ class Tactician:
                 world.tally["assaults", ""] += 1
                 if any(unit.suppressed_on == world.turn for unit in city.troops):
                     world.tally["prepared", ""] += 1
-            self.press(troops, column.troops, position)
+            self.attack_with(troops, column.troops, position)
         if not city.troops and (taker := next((unit for unit in troops if unit.hits), None)):
             world.capture(column, taker)
         world.disband_if_empty(column)
@@ -166,7 +168,7 @@ class Tactician:
         coming = [u for c in city.inbound if c.owner == self.seat for u in (*c.troops, *c.ships)]
         if column.halted > _PATIENCE or any(unit.isolated_turns for unit in column.troops):
             return True
-        return prospects(self.world, coming, holding_of(city.troops)) < 0.8
+        return assault_odds(self.world, coming, holding_of(city.troops)) < 0.8
 
     def _withdraw(self, column: ArmyColumn) -> None:
         route = column.route
@@ -194,7 +196,7 @@ class Tactician:
                 # Behind walls they are safer, unless guns are about to wear them down.
                 has_guns = any(unit.type.gun_range for unit in column.troops)
                 if attack_of(troops) >= self.strength(position) * (1 if has_guns else 1.5):
-                    self.press(troops, city.troops, position)
+                    self.attack_with(troops, city.troops, position)
 
     def fly(self, base: CampaignCity) -> None:
         """Each fit aircraft makes the sortie that promises the most Works of harm, if any does."""

@@ -28,14 +28,14 @@ WRITTEN = "the written map"
 model_of = lru_cache(maxsize=4)(CampaignModel)
 
 
-class Entrant(NamedTuple):
+class CampaignPlayer(NamedTuple):
     """A player without settings acts by chance."""
 
     name: str
     settings: PlayerSettings | None
 
 
-class Sharing(NamedTuple):
+class WorkerOptions(NamedTuple):
     """Where games are played, and who is told how many are done."""
 
     workers: int | None = None
@@ -43,16 +43,16 @@ class Sharing(NamedTuple):
     progress: Callable[[int, int], None] | None = None
 
 
-class Fixture(NamedTuple):
+class GameSetup(NamedTuple):
     """One game of a tournament. `seat` is where the pairing's first player sits."""
 
-    pairing: tuple[Entrant, Entrant]
+    pairing: tuple[CampaignPlayer, CampaignPlayer]
     seat: int
     map_name: str
     seed: str
 
     @property
-    def seated(self) -> tuple[Entrant, Entrant]:
+    def seated(self) -> tuple[CampaignPlayer, CampaignPlayer]:
         return self.pairing[self.seat], self.pairing[1 - self.seat]
 
 
@@ -66,7 +66,7 @@ class Tournament:
     """
 
     design: Design
-    pairings: tuple[tuple[Entrant, Entrant], ...]
+    pairings: tuple[tuple[CampaignPlayer, CampaignPlayer], ...]
     games: int
     seed: int | str
     preset: str | None = None
@@ -79,47 +79,54 @@ class Tournament:
     def map_names(self) -> tuple[str, ...]:
         return self.maps if isinstance(self.maps, tuple) else (WRITTEN,)
 
-    def fixture(self, number: int) -> Fixture:
+    def setup(self, number: int) -> GameSetup:
         nth, pairing = divmod(number, len(self.pairings))
         map_name = self.map_names[nth // 2 % len(self.map_names)]
         seed = f"{self.seed} {nth if self.same_seeds else number}"
-        return Fixture(self.pairings[pairing], nth % 2, map_name, seed)
+        return GameSetup(self.pairings[pairing], nth % 2, map_name, seed)
 
-    def world(self, design: Design, fixture: Fixture) -> World:
+    def world(self, design: Design, setup: GameSetup) -> World:
         board = self.maps
         if isinstance(board, tuple):
-            poor = fixture.seat if self.lopsided else None
-            board = GENERATE[fixture.map_name](design, Random(f"map {fixture.seed}"), poor)
-        return World(model_of(design, self.preset), board, Random(fixture.seed))
+            poor = setup.seat if self.lopsided else None
+            board = GENERATE[setup.map_name](design, Random(f"map {setup.seed}"), poor)
+        return World(model_of(design, self.preset), board, Random(setup.seed))
 
     def play(self, number: int) -> tuple[Counts, Counts]:
-        fixture = self.fixture(number)
-        counts = self._counts(self.design, fixture)
+        setup = self.setup(number)
+        counts = self._counts(self.design, setup)
         if self.reference is None:
             return counts, {}
         # A variant may change the players too.
-        first, second = (entrant(self.reference, one.name) for one in fixture.pairing)
-        return counts, self._counts(self.reference, fixture._replace(pairing=(first, second)))
+        first, second = (read_player(self.reference, one.name) for one in setup.pairing)
+        return counts, self._counts(self.reference, setup._replace(pairing=(first, second)))
 
-    def _counts(self, design: Design, fixture: Fixture) -> Counts:
-        world, early_leader = self.world(design, fixture), None
-        for turn in turns_of(world, [one.settings for one in fixture.seated]):
+    def _counts(self, design: Design, setup: GameSetup) -> Counts:
+        world, early_leader = self.world(design, setup), None
+        for turn in turns_of(world, [one.settings for one in setup.seated]):
             if turn == design["campaign.leaderTurn"]:
                 early_leader = leader(world)
-        winner, name = leader(world), score_name(fixture.pairing)
-        parts = (name, f"{name}.seat_{fixture.seat + 1}", f"{name}.{fixture.map_name}")
+        winner, name = leader(world), score_name(setup.pairing)
+        held = [len(cities) for cities in world.held]
+        parts = (name, f"{name}.seat_{setup.seat + 1}", f"{name}.{setup.map_name}")
         return (
             counts_of(world, winner, early_leader)
             | {"conquests": (int(conqueror(world) is not None), 1)}
-            | dict.fromkeys(parts, points(fixture.seat, winner))
+            | {cities_name(setup.pairing): (held[setup.seat], sum(held))}
+            | dict.fromkeys(parts, points(setup.seat, winner))
         )
 
 
-def score_name(pairing: Sequence[Entrant]) -> str:
+def score_name(pairing: Sequence[CampaignPlayer]) -> str:
     return f"score.{pairing[0].name}.{pairing[1].name}"
 
 
-class _Programme:
+def cities_name(pairing: Sequence[CampaignPlayer]) -> str:
+    """The first player's share of the cities that the two hold at the end."""
+    return f"cities.{pairing[0].name}.{pairing[1].name}"
+
+
+class _GameList:
     """Several tournaments as one piece of work, so that workers start and fill tables once."""
 
     noun = "campaign"
@@ -137,23 +144,23 @@ class _Programme:
 
 
 def played(
-    tournaments: Sequence[Tournament], sharing: Sharing
+    tournaments: Sequence[Tournament], options: WorkerOptions
 ) -> Iterator[tuple[int, Counts, Counts]]:
     """Each game as it ends: its tournament's place, its counts, and its twin's."""
-    with progress_bar("games", sharing.progress) as count:
-        work = _Programme(tournaments)
+    with progress_bar("games", options.progress) as count:
+        work = _GameList(tournaments)
         for _, game in answers(
-            work, workers=sharing.workers, scheduler=sharing.scheduler, progress=count
+            work, workers=options.workers, scheduler=options.scheduler, progress=count
         ):
             yield game
 
 
-def entrant(design: Design, text: object) -> Entrant:
+def read_player(design: Design, text: object) -> CampaignPlayer:
     name = named("player", text, (*design.tables("campaign.players"), RANDOM))
     if name == RANDOM:
-        return Entrant(name, None)
+        return CampaignPlayer(name, None)
     values = {key: design[f"campaign.players.{name}.{key}"] for key in PlayerSettings.model_fields}
-    return Entrant(name, PlayerSettings(**values))
+    return CampaignPlayer(name, PlayerSettings(**values))
 
 
 def read_tournament(
@@ -163,12 +170,12 @@ def read_tournament(
     require_campaign(design)
     with at("players"):
         names = design.tables("campaign.players") if players is None else split(players)
-        if not (entrants := [entrant(design, name) for name in names]):
+        if not (chosen := [read_player(design, name) for name in names]):
             raise bad_input("", "no player is named", "Name two, as in rush,tech.")
-    if len(entrants) == 2:
-        pairings = [(entrants[0], entrants[1])]
+    if len(chosen) == 2:
+        pairings = [(chosen[0], chosen[1])]
     else:
-        pairings = list(combinations_with_replacement(dict.fromkeys(entrants), 2))
+        pairings = list(combinations_with_replacement(dict.fromkeys(chosen), 2))
     games = max(whole("games", games, 1, MOST_GAMES), len(pairings))
     if preset is not None:
         preset = named("preset", preset, design.tables("presets"), "preset")

@@ -43,7 +43,7 @@ def _prepare(design: Design, table: TournamentTable) -> TournamentTable:
     return table
 
 
-class _Asked:
+class _CacheKey:
     """A tournament on a design. Two are the same if every value is, whatever their records."""
 
     def __init__(self, design: Design, table: TournamentTable) -> None:
@@ -53,21 +53,21 @@ class _Asked:
         return hash(self._key)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Asked) and self._key == other._key
+        return isinstance(other, _CacheKey) and self._key == other._key
 
 
 @lru_cache(maxsize=8)
-def _played(asked: _Asked) -> "Campaign":
+def _played(key: _CacheKey) -> "Campaign":
     from balance.mechanics.campaign.results import campaign
-    from balance.mechanics.campaign.tournament import Sharing, read_tournament
+    from balance.mechanics.campaign.tournament import WorkerOptions, read_tournament
 
-    one = asked.table
-    terms = read_tournament(asked.design, one.players, one.games, one.seed, one.preset, one.map)
-    return campaign(terms, Sharing())
+    one = key.table
+    tournament = read_tournament(key.design, one.players, one.games, one.seed, one.preset, one.map)
+    return campaign(tournament, WorkerOptions())
 
 
 def _campaign(design: Design, table: TournamentTable) -> "Campaign":
-    result = _played(_Asked(design, table))
+    result = _played(_CacheKey(design, table))
     for path in result.basis.reads:
         design.get(path)
     return result
@@ -105,6 +105,7 @@ _PLAIN = {
     "first_seat": "the first seat's chance to win, a draw counting half",
     "leader_wins": "the early leader's chance to win, a draw counting half",
     "prepared_assaults": "the chance that an assault on a player's city meets a suppressed unit",
+    "degraded_captures": "the chance that a city taken from a player loses Industry",
     "works_discarded": "the share of the Works earned that are discarded",
     "supply_losses": "the share of all losses, by price, that isolation causes",
 }

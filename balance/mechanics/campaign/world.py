@@ -24,7 +24,7 @@ from balance.mechanics.supply.values import entry_cost, open_ground
 SEATS = (0, 1)
 
 
-class Happening(NamedTuple):
+class CampaignEvent(NamedTuple):
     """`units` are the numbers of those who act, and then of any target."""
 
     turn: int
@@ -44,8 +44,8 @@ class World:
         self.manpower: list[int] = [model.design["campaign.manpower"]] * 2
         self.columns: tuple[list[ArmyColumn], list[ArmyColumn]] = [], []
         self.tally: Counter[tuple[str, str]] = Counter()
-        self.log: list[Happening] | None = None
-        self.raised: list[Piece] = []
+        self.log: list[CampaignEvent] | None = None
+        self.all_units: list[Piece] = []
         self.reached: tuple[dict[int, int], dict[int, int]] = {}, {}
         ports = {name for link in board.links if link.by == "sea" for name in link.between}
         self.cities = {
@@ -78,17 +78,17 @@ class World:
         a.routes.append(there)
         b.routes.append(back)
 
-    def note(
+    def record(
         self, seat: int, verb: str, city: CampaignCity, *units: Piece, detail: str = ""
     ) -> None:
         if self.log is not None:
             numbers = tuple(unit.number for unit in units)
-            self.log.append(Happening(self.turn, seat, verb, city.name, numbers, detail))
+            self.log.append(CampaignEvent(self.turn, seat, verb, city.name, numbers, detail))
 
     def commission(self, city: CampaignCity, kind: UnitType) -> Piece:
-        unit = Piece(len(self.raised), kind, city.owner, kind.hits, ready=self.turn + 1)
-        self.raised.append(unit)
-        city.quarters(kind).append(unit)
+        unit = Piece(len(self.all_units), kind, city.owner, kind.hits, ready=self.turn + 1)
+        self.all_units.append(unit)
+        city.units_like(kind).append(unit)
         return unit
 
     def units(self, seat: int) -> Iterator[Piece]:
@@ -97,7 +97,7 @@ class World:
         for column in self.columns[seat]:
             yield from (*column.troops, *column.ships)
 
-    def standing(self, seat: int) -> int:
+    def score(self, seat: int) -> int:
         """The score: the Works that a player's cities would make at Industry 1."""
         return sum(city.size for city in self.held[seat])
 
@@ -115,10 +115,10 @@ class World:
                 self.manpower[seat] = city.manpower
                 if level := done.item.level:
                     self.reached[seat].setdefault(level, self.turn)
-                    self.note(seat, "upgrades", city, detail=done.item.id)
+                    self.record(seat, "upgrades", city, detail=done.item.id)
                 else:
                     self.tally["builds", done.item.id] += done.works
-                    self.note(
+                    self.record(
                         seat, "builds", city, self.commission(city, model.types[done.item.id])
                     )
                 order(city)
@@ -172,7 +172,7 @@ class World:
                 unit.isolated_turns += 1
                 self.harm(unit, unit.hits - after + before, column.troops, ("supply", ""))
                 if not unit.hits:
-                    self.note(seat, "starves", column.route.target, unit)
+                    self.record(seat, "starves", column.route.target, unit)
             self.disband_if_empty(column)
 
     def harm(self, unit: Piece, left: int, among: list[Piece], cause: tuple[str, str]) -> None:
@@ -191,11 +191,11 @@ class World:
         """Set out from a city. Troops that go by sea have each been given a carrier."""
         city = route.origin
         for unit in (*troops, *ships):
-            city.quarters(unit.type).remove(unit)
+            city.units_like(unit.type).remove(unit)
         column = ArmyColumn(city.owner, route, troops, ships, route.cost, route.by_sea)
         self.columns[city.owner].append(column)
         route.target.inbound.append(column)
-        self.note(city.owner, "leaves", city, *troops, *ships, detail=route.target.name)
+        self.record(city.owner, "leaves", city, *troops, *ships, detail=route.target.name)
         self.advance(column)
         return column
 
@@ -238,12 +238,12 @@ class World:
         column.afloat = False
         for unit in column.troops:
             unit.ready, unit.carrier = self.turn + 1, None
-        self.note(column.owner, "lands", column.route.target, *column.troops)
+        self.record(column.owner, "lands", column.route.target, *column.troops)
 
     def turn_back(self, column: ArmyColumn) -> None:
         """Troops that go back by sea have each been given a carrier."""
         route = column.route
-        self.note(column.owner, "withdraws", route.target, *column.troops, *column.ships)
+        self.record(column.owner, "withdraws", route.target, *column.troops, *column.ships)
         route.target.inbound.remove(column)
         route.origin.inbound.append(column)
         column.route, column.left = route.back, route.cost - column.left
@@ -253,7 +253,7 @@ class World:
         city.planes.remove(plane)
         base.planes.append(plane)
         plane.ready = self.turn + ceil_div(self.tiles_to(city)[base][0], plane.type.move)
-        self.note(plane.owner, "rebases", city, plane, detail=base.name)
+        self.record(plane.owner, "rebases", city, plane, detail=base.name)
 
     def disband_if_empty(self, column: ArmyColumn) -> None:
         if not column.troops:
@@ -268,10 +268,13 @@ class World:
         for among in (city.ships, city.planes):
             for unit in list(among):
                 self.harm(unit, 0, among, ("damage", taker.type.id))
-        if city.owner != NEUTRAL:
+        industry = city.plant.industry
+        city.plant.change_hands(str(seat), self.model.site.cap)
+        if city.held:
             self.held[city.owner].remove(city)
             city.loyalty[city.owner] = city.integration
-        city.plant.change_hands(str(seat), self.model.site.cap)
+            self.tally["captures", ""] += 1
+            self.tally["degraded", ""] += city.plant.industry < industry
         city.queue.clear()
         city.wreck(PER_MILLE)
         city.owner = seat
@@ -281,5 +284,5 @@ class World:
             self.reached[seat].setdefault(level, self.turn)
         self.captures += 1
         self._slack.clear()
-        self.note(seat, "captures", city, taker)
+        self.record(seat, "captures", city, taker)
         self.enter(column)

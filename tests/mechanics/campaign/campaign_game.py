@@ -5,7 +5,7 @@ from random import Random
 from balance.mechanics.campaign.maps import GENERATE
 from balance.mechanics.campaign.model import CampaignModel
 from balance.mechanics.campaign.play import turns_of
-from balance.mechanics.campaign.tournament import entrant, read_maps
+from balance.mechanics.campaign.tournament import read_maps, read_player
 from balance.mechanics.campaign.world import World
 
 SHORT = {"campaign.cities": 12, "campaign.turns": 50, "campaign.spacing": 6}
@@ -26,4 +26,4 @@ def world_of(design, board, seed=1, preset=None):
 
 
 def playing(world, *players):
-    return turns_of(world, [entrant(world.model.design, name).settings for name in players])
+    return turns_of(world, [read_player(world.model.design, name).settings for name in players])

@@ -8,9 +8,7 @@ from campaign_game import SHORT, two_cities
 
 import balance
 from balance.design.errors import BadInput, Lacking
-from balance.mechanics.campaign.metrics import Metric, Totals
-from balance.mechanics.campaign.study import ALL, Experiment, Finding
-from balance.render.blocks import whole_card
+from balance.mechanics.campaign.metrics import Totals
 
 
 @pytest.fixture(scope="module")
@@ -73,49 +71,26 @@ def test_a_variant_is_compared_on_the_same_seeds(game):
     assert "Difference" in repr(result)
 
 
-def test_intervals_cover_the_truth_and_shared_luck_cancels():
-    random, covered, widths = Random(1), [], []
-    for _ in range(200):
-        totals = Totals(turns=100)
-        for _ in range(40):
-            # Games differ in size, and a game's own rate is shared with its twin.
-            size, rate = random.randint(10, 60), random.uniform(0.1, 0.7)
-            totals.add({"x": (round(size * (rate + 0.1)), size)}, {"x": (round(size * rate), size)})
-        share, change = totals.metric("x"), totals.difference("x")
-        covered.append(
-            [m.interval[0] < t < m.interval[1] for m, t in ((share, 0.5), (change, 0.1))]
-        )
-        widths.append([m.interval[1] - m.interval[0] for m in (share, change)])
-    assert all(sum(hits) >= 186 for hits in zip(*covered, strict=True))
-    assert all(change < share < 0.2 for share, change in widths)
+def paired_games(random, games):
+    """Games differ in size, and a game's own rate is shared with its twin."""
+    totals = Totals(turns=100)
+    for _ in range(games):
+        size, rate = random.randint(10, 60), random.uniform(0.1, 0.7)
+        totals.add({"x": (round(size * (rate + 0.1)), size)}, {"x": (round(size * rate), size)})
+    return totals.metric("x"), totals.difference("x")
 
 
-@pytest.mark.parametrize(
-    ("odd", "says"),
-    [
-        ({}, "Up, on both kinds"),
-        ({("slow", ALL): 0.52}, "It depends. Over all the games, up. It is not shown with: slow."),
-        (
-            {("slow", "land"): 0.2},
-            "It depends. Over all the games, up. Down with: slow on the land.",
-        ),
-        ({(ALL, ALL): 0.51}, "No conclusion. Over all the games, any effect is under 10 points."),
-    ],
-)
-def test_a_conclusion_is_stated_only_if_it_survives(odd, says):
-    values = {(c, m): 0.8 for c in ("slow", "fast", ALL) for m in ("land", "sea", ALL)} | odd
-    cells = {cell: Metric(v, (v - 0.05, v + 0.05), 50) for cell, v in values.items()}
-    finding = Finding(Experiment("", "up", "down", None, ("x",)), "x", cells)
-    assert finding.conclusion.startswith(says)
-    assert finding.survives == (not odd)
+def test_intervals_cover_the_truth():
+    random = Random(1)
+    shares, changes = zip(*(paired_games(random, 40) for _ in range(200)), strict=True)
+    for metrics, truth in ((shares, 0.5), (changes, 0.1)):
+        assert sum(one.interval[0] < truth < one.interval[1] for one in metrics) >= 186
+        assert all(one.interval[1] - one.interval[0] < 0.2 for one in metrics)
 
 
-@pytest.mark.parametrize("topic", ["tempo", "snowball", "tier3", "flat", "tier4"])
-def test_too_few_games_give_no_answer_to_a_comparison(game, topic):
-    brief = game.edit(SHORT | {"campaign.turns": 4, "campaign.leaderTurn": 2})
-    study = brief.study(topic, games=1, workers=1)
-    assert not study.findings[0].survives
-    assert whole_card(study).title == study.as_json()["question"]
+def test_luck_that_twins_share_cancels():
+    share, change = (high - low for _, (low, high), _ in paired_games(Random(1), 2000))
+    assert change < share / 3
 
 
 def test_the_search_finds_what_beats_a_player_who_never_attacks(tiny):

@@ -21,7 +21,7 @@ GAMES = [
 @pytest.mark.parametrize(("board", "preset", "first", "second"), GAMES)
 def test_works_manpower_and_units_are_conserved(game, board, preset, first, second):
     world = world_of(game.design, board, preset=preset)
-    starting, pool = len(world.raised), sum(world.manpower)
+    starting, pool = len(world.all_units), sum(world.manpower)
     levy = sum(city.recruits for city in world.cities.values() if city.held)
     for _ in playing(world, first, second):
         pool += levy
@@ -30,9 +30,9 @@ def test_works_manpower_and_units_are_conserved(game, board, preset, first, seco
             assert city.earned == city.spent + city.yard + city.discarded
         placed = [unit for seat in SEATS for unit in world.units(seat)]
         placed += [unit for city in world.cities.values() if not city.held for unit in city.troops]
-        assert sorted(u.number for u in placed) == [u.number for u in world.raised if u.hits]
+        assert sorted(u.number for u in placed) == [u.number for u in world.all_units if u.hits]
         assert min(world.manpower) >= 0
-    built = [unit.type.id for unit in world.raised[starting:]]
+    built = [unit.type.id for unit in world.all_units[starting:]]
     assert len(built) > 30
     assert sum(world.manpower) == pool - sum(game[f"{unit}.manpowerCost"] for unit in built)
     for unit, count in Counter(built).items():

@@ -1,4 +1,4 @@
-"""A tournament's figures, a search for a player's weakness, and a strategic question."""
+"""A tournament's figures, and a search for a player's weakness."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,24 +6,29 @@ from typing import TYPE_CHECKING, Any
 
 from balance.design.names import title_of
 from balance.design.numbers import plural
-from balance.mechanics.campaign import GENERATORS
+from balance.mechanics.campaign.cards.figures import MODEL_NOTE, metric_cell, metric_text
 from balance.mechanics.campaign.exploit import Exploit
-from balance.mechanics.campaign.metrics import Metric, is_in_turns
+from balance.mechanics.campaign.metrics import Metric
 from balance.mechanics.campaign.results import Campaign
-from balance.mechanics.campaign.study import ALL, Finding, Study
 from balance.mechanics.campaign.tournament import score_name
 from balance.render import palette
-from balance.render.blocks import Block, Card, Cell, Figure, Table, Text, card, chart, rows
+from balance.render.blocks import (
+    Card,
+    Cell,
+    Figure,
+    Finding,
+    Table,
+    Text,
+    card,
+    chart,
+    findings,
+    rows,
+)
 from balance.render.common import listing, name_rows, percent_axis, rests_on
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MODEL = Text(
-    "Sampled, with 95% intervals. This is a small model, and not the game: two simple players on "
-    "a graph of cities.",
-    "note",
-)
 _OVERALL = {
     "length": "Turns in a game",
     "conquests": "Games that end in conquest",
@@ -31,22 +36,17 @@ _OVERALL = {
     "first_seat": "The first seat's score",
     "leader_wins": "The score of the leader at turn {turn}",
     "prepared_assaults": "Assaults on a player's city that guns prepared",
+    "degraded_captures": "Captures from a player that cost a level",
     "works_discarded": "Works discarded",
     "supply_losses": "Losses to supply, of all losses",
 }
 
 
 def _cell(metric: Metric | None, name: str = "", *, change: bool = False, places: int = 0) -> Cell:
-    if metric is None:
-        return Cell("-")
-    scale, unit = (1, "") if is_in_turns(name) else (100, " pts" if change else "%")
-    value, low, high = (
-        f"{end * scale:{'+z' if change else ''}.{places}f}"
-        for end in (metric.value, *metric.interval)
-    )
-    interval = f"{low} to {high}"
     # A table that has decimals is long, and one without is wide.
-    return Cell(f"{value}{unit} ({interval})") if places else Cell(value + unit, detail=interval)
+    if places:
+        return Cell(metric_text(metric, name, change=change, places=places))
+    return metric_cell(metric, name, change=change)
 
 
 def _figures(result: Campaign, name: str, places: int = 1) -> list[Cell]:
@@ -79,7 +79,7 @@ def _(result: Campaign) -> Card:
     notes = [
         Text(f"{says}: {listing(map(design.name, units), 30)}.", "note")
         for says, units in (
-            ("Never built", result.never_built),
+            ("Never built, as the players rate others above them", result.never_built),
             ("Not judged, as the model has no use for them", result.without_role),
         )
         if units
@@ -96,10 +96,26 @@ def _(result: Campaign) -> Card:
             Table(["Over all the games", ">Value", *compared], overall),
             _units(result),
             *notes,
-            _MODEL,
+            MODEL_NOTE,
             rests_on(result.basis),
         ],
     )
+
+
+@findings.register
+def _(result: Campaign) -> Iterator[Finding]:
+    """The most uneven pairing. Our guesses were not varied, so it is no more than a fact."""
+    pairs = [(a.name, b.name) for a, b in result.tournament.pairings if a.name != b.name]
+    if both_ways := pairs + [pair[::-1] for pair in pairs]:
+        winner, loser = max(both_ways, key=lambda pair: result.score(*pair).interval[0])
+        score = result.score(winner, loser)
+        doubt = "" if score.interval[0] > 0.5 else ", too few to tell them apart"
+        yield Finding(
+            f"In a small model at our assumed values, {winner} scores {metric_text(score)} "
+            f"against {loser} in {plural(score.games, 'campaign')}{doubt}.",
+            size=0.2,
+            mark=result.basis.mark,
+        )
 
 
 def _scores(result: Campaign, compared: list[str]) -> Table:
@@ -181,35 +197,7 @@ def _(result: Exploit) -> Card:
             Text(f"{verdict}: the best settings score {score.text} ({score.detail})."),
             Table(["Setting", ">Best found", f">{name}"], lines),
             Text(method, "note"),
-            _MODEL,
+            MODEL_NOTE,
             rests_on(result.basis),
         ],
     )
-
-
-@card.register
-def _(result: Study) -> Card:
-    key = (
-        f"{plural(result.games, 'game')} for each change on each kind of map. ! marks a figure "
-        "whose interval is clear of even, which one in twenty will be by luck."
-    )
-    blocks = [block for finding in result.findings for block in _finding(finding)]
-    return Card(result.question, [*blocks, Text(key, "note"), _MODEL, rests_on(result.basis)])
-
-
-def _finding(finding: Finding) -> Iterator[Block]:
-    experiment, kinds = finding.experiment, (*GENERATORS, ALL)
-
-    def figure(cell: tuple[str, str]) -> Cell:
-        shown = _cell(finding.cells[cell], change=experiment.even == 0)
-        return Cell(shown.text + (" !" if finding.side(cell) else ""), detail=shown.detail)
-
-    unit = finding.metric.partition(".")[2] if len(experiment.metrics) > 1 else ""
-    name = f": {experiment.tournament.design.name(unit)}" if unit else ""
-    yield Text(experiment.measures + name, "heading")
-    yield Text(finding.conclusion, "good" if finding.survives else "assumed")
-    lines = [
-        [Cell("all of these" if change == ALL else change), *(figure((change, k)) for k in kinds)]
-        for change in dict.fromkeys(change for change, _ in finding.cells)
-    ]
-    yield Table(["With", *(f">{title_of(kind)}" for kind in GENERATORS), ">Both"], lines)

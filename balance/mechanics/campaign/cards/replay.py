@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from balance.design.names import title_of
 from balance.mechanics.campaign.replay import Replay
-from balance.mechanics.campaign.world import Happening
+from balance.mechanics.campaign.world import CampaignEvent
 from balance.render import palette
 from balance.render.blocks import Card, Figure, Fold, Table, Text, card
 from balance.render.common import legend_above, short
@@ -89,7 +89,7 @@ def _army(replay: Replay, numbers: Iterable[int]) -> str:
     return ", ".join(name if n == 1 else f"{n} × {name}" for name, n in counts.items())
 
 
-def _worded(replay: Replay, event: Happening) -> str:
+def _worded(replay: Replay, event: CampaignEvent) -> str:
     return _WORDING[event.verb].format(
         city=event.city,
         detail=event.detail or "no effect",

@@ -10,16 +10,16 @@ from balance.mechanics.campaign import GENERATORS
 from balance.mechanics.campaign.model import require_campaign
 from balance.mechanics.campaign.tournament import (
     Tournament,
-    entrant,
     model_of,
     read_maps,
+    read_player,
     read_tournament,
 )
 from balance.store.game import StoredGame
 from balance.store.text import display, read_toml
 
 
-def terms(
+def tournament_of(
     game: StoredGame, players: object, games: int, seed: int, preset: str | None, board: object
 ) -> Tournament:
     require_campaign(game.design)
@@ -47,7 +47,7 @@ def compared(game: StoredGame, tournament: Tournament, compare: bool | None) -> 
                 reference = reference.edit({path: design[path] for path in edited})
             for pairing in tournament.pairings:
                 for one in pairing:
-                    entrant(reference, one.name)
+                    read_player(reference, one.name)
             if not isinstance(tournament.maps, tuple):
                 read_maps(reference, tournament.maps)
             model_of(reference, tournament.preset)
