@@ -19,6 +19,7 @@ sys.path += [str(TESTS), str(TESTS / "apps/desk")]
 
 STATS = ("infantry.def", "armour.worksCost", "destroyer.def", "bomber.atkSea")
 RECRUIT = "u0.damage"
+SETTLED = ".desk[data-waiting='false']:not(:has(.claim.is-pending, td.pending))"
 RUNS = 7
 TARGET_SECONDS = 0.2
 
@@ -60,7 +61,7 @@ def edit(path, desk):
     start = int(box(desk, path).input_value())
     runs = [_timed(desk, path, start + step) for step in range(1, RUNS + 1)]
     press(desk, "Reset")
-    desk.page.wait_for_selector(".desk[data-waiting='false']:not(:has(.is-pending, td.pending))")
+    desk.page.wait_for_selector(SETTLED)
     first, every = map(median, zip(*runs, strict=True))
     target = [duration(TARGET_SECONDS), verdict(first <= TARGET_SECONDS)]
     return [duration(first), duration(every), *(target if path in (*STATS, RECRUIT) else ["", ""])]
