@@ -128,7 +128,8 @@ class Outcome:
 
     If `trimmed`, endings too unlikely to show in any figure were left out, and no chance is off by
     more than `dropped`. Where a system has tactics, `retreats` is the chance of ending in a
-    withdrawal, `takes` that of a win with a land unit left, and `policy` the best retreat.
+    withdrawal, `takes` that of a win with a land unit left, and `policy` the best retreat. Where a
+    system counts it, `work` is what solving took, in steps of about a nanosecond.
     """
 
     start: Ending
@@ -141,6 +142,7 @@ class Outcome:
     retreats: Chance = Fraction(0)
     takes: Chance | None = None
     policy: RetreatChart | None = None
+    work: float = 0.0
 
     @classmethod
     def of(cls, start: Ending, solved: Solution[Ending]) -> "Outcome":

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import inf, prod
-from time import process_time
 
 from balance.combat.casualties import shares_lost
 from balance.combat.fight import MAX_SIDE, Fight, Fighter
@@ -59,13 +58,11 @@ class Trials:
 
     A fight larger than `exact_size` takes the system's quick way in floats, if it has one.
     `if_sampled`, where given, is why a fight that would be sampled is refused instead.
-    `deadline`, in processor time, is for where a system's count of its work is far too low.
     """
 
     design: Design
     exact_size: float = inf
     most_work: float = inf
-    deadline: float = inf
     if_sampled: str = ""
     show: Callable[[str], None] | None = None
     doing: str = "Fighting"
@@ -83,20 +80,19 @@ class Trials:
 
     @property
     def spent(self) -> bool:
-        return self.work > self.most_work or process_time() > self.deadline
+        return self.work > self.most_work
 
     @contextmanager
-    def limited(self, work: float, seconds: float) -> Iterator[None]:
-        """Leave the block quietly once it has done so much more work, or taken so long."""
-        before = self.most_work, self.deadline
-        self.most_work, self.deadline = self.work + work, process_time() + seconds
+    def limited(self, work: float) -> Iterator[None]:
+        """Leave the block quietly once it has done so much more work."""
+        before, self.most_work = self.most_work, self.work + work
         try:
             yield
         except TooLarge:
             if not self.spent:
                 raise
         finally:
-            self.most_work, self.deadline = before
+            self.most_work = before
 
     @contextmanager
     def showing_progress(self) -> Iterator["Trials"]:
@@ -173,6 +169,8 @@ class Trials:
             results, method = system.results(design, fight)
             return Trial(results["win"], results["loss"], method)
         outcome = system.solve(design, fight)[0]
+        # A quick way that gave up may have taken as much again.
+        self.work += outcome.work * (2 if size > self.exact_size else 1)
         lost = {side: shares_lost(design, fight, outcome, side) for side in SIDES}
         results = outcome.results
         return Trial(results["win"], results["loss"], outcome.method, lost)

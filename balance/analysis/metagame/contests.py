@@ -37,7 +37,7 @@ from balance.design.errors import BadInput, NoAnswer, TooLarge, bad_input, whole
 from balance.design.numbers import Number
 
 MOST_UNITS, MOST_MIXED = 80, 30
-_MIXED_WORK, _MIXED_SECONDS = 15 * SECOND, 30
+_MIXED_WORK = 15 * SECOND
 MOST_SIZE = 30
 
 
@@ -158,12 +158,12 @@ def _mixed(
         raise TooLarge(f"This budget buys over {MOST_IN_ARMY} units. Use a smaller one.")
     armies = MixedArmies(trials, afforded, funds, arena.when, bombard, arena.can_attack)
     armies = armies if budget else lightened(armies)
-    settled = settle(armies, _MIXED_WORK, _MIXED_SECONDS)
+    settled = settle(armies, _MIXED_WORK)
     mix = dict(sorted(settled.game.mix.items(), key=itemgetter(1), reverse=True))
     picks = {u: _mixed_pick(armies, settled.game, u) for u in armed if u in armies.prices}
     unpriced = [pick for pick in picks.values() if pick.verdict != "unopposed"]
     unpriced.sort(key=lambda pick: -pick.high)
-    with trials.limited(_MIXED_WORK, _MIXED_SECONDS):
+    with trials.limited(_MIXED_WORK):
         while unpriced:
             unit = unpriced[0].id
             picks[unit] = replace(picks[unit], fair_price=fair_price(armies, mix, unit))

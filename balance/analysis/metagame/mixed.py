@@ -141,12 +141,12 @@ class Settled(NamedTuple):
     tried: int
 
 
-def settle(armies: MixedArmies, work: float, seconds: float) -> Settled:
+def settle(armies: MixedArmies, work: float) -> Settled:
     shop = partial(Shop, armies.prices, armies.budget)
     empty = shop(lambda army: 0)
     plain = [empty.filled(counts(army)) for army in empty.of_one_type()]
     payoffs, searches, status = {plain[0]: {plain[0]: 0.0}}, [], "stopped"
-    with armies.trials.limited(work, seconds):
+    with armies.trials.limited(work):
         while status == "stopped":
             searches.append(shop(partial(armies.against, ZeroSum(payoffs).mix)))
             replies, proven = _best_replies(searches[-1], plain, list(payoffs), armies.trials)

@@ -172,7 +172,8 @@ class ScriptedFight:
         return Ending(*self.arena.hits(position[1]))
 
     def outcome(self, solution: Solution[Position]) -> Outcome:
-        return Outcome.of(self.ending(self.start), _merged(solution, self.ending))
+        outcome = Outcome.of(self.ending(self.start), _merged(solution, self.ending))
+        return replace(outcome, work=(self.work + _SETTING_UP) * _NANOSECONDS)
 
     def solved(self, exact_work: float) -> Solution[Position]:
         def exact() -> Solution[Position]:
@@ -226,9 +227,9 @@ class ScriptedFight:
         return Solution(dict(ends), "float", trimmed=bool(fights.trimmed[0]))
 
     def _sampled(self) -> Counter[Position]:
-        budget = Budget(WORK.sampled)
-        walker = policy.walker(self.rule, Random(SEED), budget)
-        return sample(lambda: walker.play(self.start), budget)
+        with self._spending(WORK.sampled) as budget:
+            walker = policy.walker(self.rule, Random(SEED), budget)
+            return sample(lambda: walker.play(self.start), budget)
 
 
 def _merged(solution: Solution[Position], key: Callable[[Position], Any]) -> Solution[Any]:
@@ -254,7 +255,7 @@ def estimate(design: Design, fight: Fight, allowance: float, *, losses: bool) ->
         return None
     lost = {side: shares_lost(design, fight, outcome, side) for side in SIDES if losses}
     win, loss = (float(outcome.results[result]) for result in ("win", "loss"))
-    return Estimate(win, loss, (played.work + _SETTING_UP) * _NANOSECONDS, lost)
+    return Estimate(win, loss, outcome.work, lost)
 
 
 def results(

@@ -9,10 +9,10 @@ from balance.design.errors import TooLarge
 from balance.engine.policy import Solution
 from balance.systems.stack.build import build_battle
 from balance.systems.stack.lineup import line_up
-from balance.systems.stack.solve import FLOAT_SIZE, in_floats, outcome_of
+from balance.systems.stack.solve import FLOAT_SIZE, NANOSECONDS, in_floats, outcome_of
 
 # In nanoseconds, roughly.
-_A_BATTLE, _A_UNIT_OF_WORK = 2_000_000, 1_000
+_A_BATTLE = 2_000_000
 
 
 def estimate(design: Design, fight: Fight, *, losses: bool) -> Estimate | None:
@@ -26,4 +26,4 @@ def estimate(design: Design, fight: Fight, *, losses: bool) -> Estimate | None:
     outcome = outcome_of(battle, Solution(solved.weights, "float"))
     lost = {side: shares_lost(design, fight, outcome, side) for side in SIDES if losses}
     win, loss = (float(outcome.results[result]) for result in ("win", "loss"))
-    return Estimate(win, loss, _A_BATTLE + solved.work * _A_UNIT_OF_WORK, lost)
+    return Estimate(win, loss, _A_BATTLE + solved.work * NANOSECONDS, lost)

@@ -15,7 +15,6 @@ from balance.systems.stack.endings import Endings, Finish
 from balance.systems.stack.outcomes import Outcomes
 from balance.systems.stack.rounds import Rounds, State
 
-SAMPLING_WORK = 4_000_000
 # What rolling a step costs, on top of taking it.
 _ROLLING = 18
 
@@ -34,7 +33,7 @@ class _Handfuls(RealDice):
         return [(self._bulk.multivariate_hypergeometric(sizes, count).tolist() if sizes else [], 1)]
 
 
-def sampled(battle: StackBattle, work: float = SAMPLING_WORK) -> Counter[Finish]:
+def sampled(battle: StackBattle, work: float) -> Counter[Finish]:
     budget = Budget(work)
     outcomes = Outcomes(Rounds(battle, budget.charge), _Handfuls(), remember=False)
 

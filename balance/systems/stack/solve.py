@@ -24,7 +24,8 @@ from balance.systems.stack.rounds import Rounds
 EXACT_SIZE, EXACT_SIZE_OF_ONE_ROUND, FLOAT_SIZE = 200, 2_500, 250_000
 EXACT_DICE, FLOAT_DICE = 200, 20_000
 # Work is counted, not timed, in units of about a microsecond.
-EXACT_WORK, FLOAT_WORK = 150_000, 5_000_000
+EXACT_WORK, FLOAT_WORK, SAMPLING_WORK = 150_000, 5_000_000, 4_000_000
+NANOSECONDS = 1_000
 _CACHED_UNITS = 60
 _NO_BEST_RETREAT = (
     "This battle is too large to find the best retreat. Try fewer units, or retreat at a number."
@@ -50,6 +51,8 @@ def _solve(battle: StackBattle) -> Outcome:
     dice = max(map(_dice, (battle.attacker, battle.defender)))
     dice += sum(one.ships * one.dice for one in battle.shelling)
     exact_size = EXACT_SIZE_OF_ONE_ROUND if battle.rounds == 1 else EXACT_SIZE
+    is_short = size <= exact_size and dice <= EXACT_DICE
+    fits = size <= FLOAT_SIZE and dice <= FLOAT_DICE
     found: list[Solved] = []
 
     def by(method: Callable[[StackBattle], Solved]) -> dict[Finish, Any]:
@@ -57,13 +60,14 @@ def _solve(battle: StackBattle) -> Outcome:
         return found[-1].weights
 
     solved = best_method(
-        exact=partial(by, exactly) if size <= exact_size and dice <= EXACT_DICE else None,
-        floats=partial(by, in_floats) if size <= FLOAT_SIZE and dice <= FLOAT_DICE else None,
+        exact=partial(by, exactly) if is_short else None,
+        floats=partial(by, in_floats) if fits else None,
         sampled=partial(_sampled, battle),
     )
-    _, policy, dropped, _ = found[-1] if found else Solved({})
-    outcome = outcome_of(battle, solved)
-    return replace(outcome, policy=policy, dropped=dropped, trimmed=dropped > 0)
+    sample = Solved({}, work=SAMPLING_WORK + (FLOAT_WORK if fits else 0))
+    _, policy, dropped, work = found[-1] if found else sample
+    outcome = replace(outcome_of(battle, solved), policy=policy, work=work * NANOSECONDS)
+    return replace(outcome, dropped=dropped, trimmed=dropped > 0)
 
 
 def outcome_of(battle: StackBattle, solved: Solution[Finish]) -> Outcome:
@@ -136,4 +140,4 @@ def _sampled(battle: StackBattle) -> Counter[Finish]:
         raise TooLarge(_NO_BEST_RETREAT)
     from balance.systems.stack.sampling import sampled
 
-    return sampled(battle)
+    return sampled(battle, SAMPLING_WORK)

@@ -9,6 +9,9 @@ from metagame_game import priced
 import balance
 from balance.analysis.metagame import contests
 from balance.analysis.purchases import shop
+from balance.combat.fight import read_fight
+from balance.combat.trials import Trials
+from balance.systems.stack import estimates, solve
 
 STACK = balance.load("another-world")
 PRICES = {"militia": 4, "infantry": 6, "artillery": 10}
@@ -91,6 +94,16 @@ def test_a_search_that_runs_out_of_work_says_so(monkeypatch):
     found = game.metagame(mixed=True, budget=300)
     assert found.contests[0].mixture.status == "stopped"
     assert "The search stopped" in repr(found)
+
+
+def test_a_fight_that_is_sampled_counts_the_work_that_was_given_up(monkeypatch):
+    monkeypatch.setattr(solve, "SAMPLING_WORK", 200_000)
+    monkeypatch.setattr(solve, "FLOAT_SIZE", 0)
+    monkeypatch.setattr(estimates, "FLOAT_SIZE", 0)
+    trials = Trials(STACK.design, exact_size=0)
+    trial = trials.run(read_fight(STACK.design, "31 militia", "31 militia"), losses=True)
+    assert trial.method == "sampled"
+    assert trials.work > 2 * 200_000 * solve.NANOSECONDS
 
 
 def test_it_works_in_d20_volleys_and_claims_no_proof_from_samples(cli):
