@@ -1,6 +1,7 @@
 """The mixed metagame, against every army that the budget buys, fought with `game.fight`."""
 
 import json
+from importlib import import_module
 from itertools import product
 
 import pytest
@@ -11,7 +12,7 @@ from balance.analysis.metagame import contests
 from balance.analysis.purchases import shop
 from balance.combat.fight import read_fight
 from balance.combat.trials import Trials
-from balance.systems.stack import estimates, solve
+from balance.systems.stack import estimates
 
 STACK = balance.load("another-world")
 PRICES = {"militia": 4, "infantry": 6, "artillery": 10}
@@ -97,6 +98,7 @@ def test_a_search_that_runs_out_of_work_says_so(monkeypatch):
 
 
 def test_a_fight_that_is_sampled_counts_the_work_that_was_given_up(monkeypatch):
+    solve = import_module("balance.systems.stack.solve")
     monkeypatch.setattr(solve, "SAMPLING_WORK", 200_000)
     monkeypatch.setattr(solve, "FLOAT_SIZE", 0)
     monkeypatch.setattr(estimates, "FLOAT_SIZE", 0)
