@@ -110,9 +110,14 @@ def _heat_map(heat: HeatMap) -> RichText:
     """Columns are numbered, since their names would not fit across a terminal."""
     width = max(map(len, heat.rows), default=0)
     numbers = "".join(f"{index + 1:>3} " for index in range(len(heat.columns)))
-    lines = ["", heat.corner.replace("\n", "  "), f"{'':{width + 1}}{numbers}"]
+    # A dagger on every cell would only run the figures together, so one serves for all.
+    figures = [cell for row in heat.cells for cell in row if cell.text]
+    all_assumed = bool(figures) and not any(cell.sourced for cell in figures)
+    corner = heat.corner.replace("\n", "  ") + ("  (all †)" if all_assumed else "")
+    dagger = " " if all_assumed else "†"
+    lines = ["", corner, f"{'':{width + 1}}{numbers}"]
     for name, row in zip(heat.rows, heat.cells, strict=True):
-        cells = (f"{c.text or '.':>3}{'†' if c.text and not c.sourced else ' '}" for c in row)
+        cells = (f"{c.text or '.':>3}{dagger if c.text and not c.sourced else ' '}" for c in row)
         lines.append(f"{name:{width}} {''.join(cells)}")
     key = ", ".join(f"{index} {name}" for index, name in enumerate(heat.columns, 1))
     return RichText("\n".join([*lines, "", f"Columns: {key}."]))

@@ -5,6 +5,7 @@ from balance.combat.scripted.fights import estimate, final_states, play, results
 from balance.combat.scripted.lines import working
 from balance.combat.scripted.matchups import clashes, duel_wins, round_robin
 from balance.combat.scripted.players import player
+from balance.combat.scripted.slips import slips
 from balance.combat.scripted.symbolic import formula
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "player",
     "results",
     "round_robin",
+    "slips",
     "solve",
     "vet",
     "working",

@@ -75,6 +75,8 @@ class Draws:
 def as_chance(p: Any) -> Any:
     if not 0 <= as_number(p) <= 1:
         advice = "Write 70% or 0.7, and hold a sum in range with min(1, max(0, p))."
+        if type(p) is int and 2 < p <= 100:
+            advice = "If it is a percentage, divide it by 100."
         raise not_a("a chance from 0 to 1", p, advice)
     return p
 

@@ -103,7 +103,7 @@ class Compiler(Emitter):
         self, node: ast.stmt, target: ast.Attribute, unit: ast.expr, value: ast.expr, sign: int
     ) -> None:
         if target.attr not in self._live:
-            advice = f"Set {', '.join(self._live)}, or add {target.attr} under [combat.state]."
+            advice = f"A stat is fixed. Add {target.attr}_bonus = 0 under [combat.state]."
             if target.attr == "hits":
                 advice = "That is the full figure; the hits left are hp."
             raise line_fault(node.lineno, f"{quote(target.attr)} cannot be set", advice)

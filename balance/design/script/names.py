@@ -1,6 +1,7 @@
 """What a script names, told from its text alone, and whether the game has all of it."""
 
 import ast
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from balance.design.script.values import DEFAULT, HP, Keys, loosely, table_keys
 FIGHT_NAMES = ("attacker", "defender", "attackers", "defenders", "when", "turn")
 STATE = "combat.state"
 _OWN_FIELDS = (HP, "id", "name")
+_OTHER_NAMES = {"target": "defender", "enemy": "defender", "self": "attacker", "round": "turn"}
 
 
 @dataclass(frozen=True)
@@ -76,10 +78,16 @@ def check(
     keys = table_keys(tuple(rule_paths))
     uses, state = _Uses(script, keys), state_names(keys)
     faults = [*_unknown_names(script, keys, stats or (), names), *uses.faults]
+    fields = (node for node in ast.walk(script.source.tree) if isinstance(node, ast.Attribute))
+    changed = {node.attr for node in fields if isinstance(node.ctx, ast.Store)}
     for name, line in uses.fields:
         known = [*_OWN_FIELDS, *state, *(stats or ())]
         if stats is not None and name not in known and loosely(name) not in stats:
             advice = suggest(HP if means_hp(name) else name, known)
+            if name.removeprefix("is_") in ("alive", "dead"):
+                advice = "A unit is alive if its hp > 0."
+            elif name in changed and not (means_hp(name) or loosely(name) in known):
+                advice += f" To keep a new one from round to round, add it under [{STATE}]."
             faults += line_fault(line, f"no stat {quote(name)}", advice).faults
     if faults:
         raise BadInput(*sorted(dict.fromkeys(faults), key=lambda one: int(one.place.split()[1])))
@@ -89,16 +97,30 @@ def check(
 def _unknown_names(
     script: Script, keys: Keys, stats: Collection[str], names: Sequence[str]
 ) -> Iterator[Fault]:
+    tests = (node for node in ast.walk(script.source.tree) if isinstance(node, ast.Compare))
+    compared = [
+        side
+        for test in tests
+        if isinstance(test.ops[0], ast.Eq | ast.NotEq | ast.In | ast.NotIn)
+        for side in (test.left, *test.comparators)
+    ]
     for node, scope in script.syntax.outside.items():
         name = node.id
         if name in names or table_path(name, keys):
             continue
         if name in (HP, *stats, *state_names(keys)):
             advice = f"Say whose it is, as in attacker.{name}."
+        elif name in _OTHER_NAMES and _OTHER_NAMES[name] in names:
+            advice = f"Did you mean {quote(_OTHER_NAMES[name])}?"
         elif name in BUILT_IN:
             advice = f"It is a function: write {BUILT_IN[name][1]}."
+        elif re.fullmatch(r"[dD][0-9]+", name):
+            advice = f'Write roll("{name}").'
         else:
-            advice = suggest(name, [*scope.names(), *names, *keys.get("tables", ()), *keys[""]])
+            sections = (key for key in keys[""] if key not in ("stats", "tables"))
+            advice = suggest(name, [*scope.names(), *names, *keys.get("tables", ()), *sections])
+            if node in compared:
+                advice += f" A word goes in quotes: {quote(name)}."
         yield from line_fault(node.lineno, f"no name {quote(name)}", advice).faults
     for statement in script.source.tree.body:
         for name in set(assigned([statement])).intersection(names):

@@ -26,6 +26,8 @@ def as_number(value: Any) -> Any:
         raise not_a("a number", value, "It is a table: add a key, as in name[key].")
     if isinstance(value, str) and any(map(str.isdigit, value)):
         raise not_a("a number", value, "If it is dice, write roll(...) round it.")
+    if isinstance(value, tuple):
+        raise not_a("a number", value, "It is a list: take one item, or its sum(...).")
     raise not_a("a number", value, "Use a numeric value here.")
 
 

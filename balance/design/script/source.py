@@ -30,7 +30,7 @@ _TOKEN = re.compile(
 _SIGNS = {"^": "**", "×": "*", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "\xa0": " "}
 _TRUTHS = {"True": True, "true": True, "False": False, "false": False}
 _CHARACTERS = {
-    "%": "A percentage is written as 75%. For a remainder, write a - b * (a // b).",
+    "%": "A percentage is 75%, or x / 100. For a remainder, write a - b * (a // b).",
     "\"'": "Close the quotes on the same line.",
     "“”\u2018’": 'Use straight quotes, as in "forest".',
     "{}": "Put a block on indented lines after a colon, and a lookup under [tables].",

@@ -162,6 +162,8 @@ class Syntax:
                 pass
             case ast.Expr(ast.Call() as call):
                 self._call(call, scope)
+            case ast.Expr(ast.Name("stop")):
+                self._fault(node, '"stop" does nothing', "Write stop().")
             case ast.Expr():
                 cause = f"{quote(self.source.written(node))} does nothing"
                 self._fault(node, cause, "Set something with =, or start a comment with #.")
@@ -238,7 +240,12 @@ class Syntax:
     def _call(self, node: ast.Call, scope: Scope) -> None:
         if not isinstance(node.func, ast.Name):
             cause = f"{quote(self.source.written(node.func))} is not a function"
-            self._fault(node, cause, "Is an operator missing? To add to a list, write a += [x].")
+            meant = getattr(node.func, "attr", "")
+            meant = _OTHER_NAMES.get(meant, meant)
+            advice = "Is an operator missing? To add to a list, write a += [x]."
+            self._fault(
+                node, cause, f"Write {BUILT_IN[meant][1]}." if meant in BUILT_IN else advice
+            )
             return
         for argument in node.args:
             self._expression(argument, scope)
@@ -252,9 +259,10 @@ class Syntax:
             counts, usage = BUILT_IN[name]
         else:
             known = [*_functions(scope), *BUILT_IN]
-            self._fault(
-                node, f"no function {quote(name)}", suggest(_OTHER_NAMES.get(name, name), known)
-            )
+            advice = suggest(_OTHER_NAMES.get(name, name), known)
+            if name == "clamp":
+                advice = "Write min(high, max(low, x))."
+            self._fault(node, f"no function {quote(name)}", advice)
             return
         if node.keywords or len(node.args) not in counts:
             self._fault(node, f"{name} is given the wrong values", f"Write {usage}.")

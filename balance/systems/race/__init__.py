@@ -54,7 +54,7 @@ class Race:
         formulas.vet(design)
 
     def warnings(self, design: Design) -> tuple[str, ...]:
-        return (*share_warnings(design), *formulas.full_hits_notes(design))
+        return (*share_warnings(design), *formulas.full_hits_notes(design), *formulas.slips(design))
 
     def dials(self, design: Design) -> tuple[str, ...]:
         return dials(design, *RaceRules.model_fields)

@@ -91,6 +91,15 @@ def _vet_formula(design: Design, path: str, strengths: list[str], others: list[s
         raise unknown_name(name, known if len(name) > 2 else strengths, path)
 
 
+def slips(design: Design) -> tuple[str, ...]:
+    # Both are read, so that the desk asks again once either is written.
+    if not any([design.get(ROUND), design.get(OPENING)]):
+        return ()
+    from balance.combat import scripted
+
+    return scripted.slips(design)
+
+
 def full_hits_notes(design: Design) -> tuple[str, ...]:
     """A formula that reads hits and never hp may have meant the wounded to fight weaker."""
     notes = []

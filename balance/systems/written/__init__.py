@@ -70,6 +70,9 @@ class Written:
             raise bad_input(f"stats.{COST}.kind", "a cost is a number", 'Write "number".')
         scripted.vet(design)
 
+    def warnings(self, design: Design) -> tuple[str, ...]:
+        return scripted.slips(design)
+
     def dials(self, design: Design) -> tuple[str, ...]:
         return dials(design, *WrittenRules.model_fields)
 
