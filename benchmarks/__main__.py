@@ -15,6 +15,7 @@ from benchmarks.table import line
 TABLES = (
     solvers.TABLE,
     commands.TABLE,
+    commands.KEEPING,
     commands.SHEETS,
     desk.TABLE,
     desk.WRITTEN,

@@ -5,7 +5,9 @@ import shlex
 import tempfile
 from contextlib import contextmanager
 from functools import partial
+from math import sqrt
 from pathlib import Path
+from statistics import fmean
 
 from benchmarks.measure import command
 from benchmarks.rosters import write_roster, write_sheet, write_table
@@ -34,6 +36,31 @@ def retune(variant, folder):
     return _cells(ran, 15, json.loads(ran.answers[0])["status"] == "minimal")
 
 
+def keep_matchups(variant, most_drift, folder):
+    """Drift is measured again from the exact tables of matchups, and not by the search's code."""
+    words = ("--keep", "matchups", "--variant", variant, "--save", f"{variant}-kept", "--json")
+    ran = command(folder, "retune", *words, runs=1)
+    command(folder, "check", "--variant", f"{variant}-kept", runs=1)
+    drifts = [_table_drift(folder, one) for one in (variant, f"{variant}-kept")]
+    sentences = len(json.loads(ran.answers[0])["moves"])
+    met = drifts[1] <= most_drift and sentences <= 12 and ran.seconds <= 20
+    figures = [*(f"{drift:.1f}" for drift in drifts), str(sentences), duration(ran.seconds)]
+    return [*figures, f"drift {most_drift}, 12 edits, 20 s", verdict(met)]
+
+
+def _table_drift(folder, variant):
+    changes = []
+    for when in ((), ("--when", "city,entrenched")):
+        old, new = (_wins(folder, *when, *more) for more in ((), ("--variant", variant)))
+        changes += [(new[pair] or 0) - win for pair, win in old.items() if win is not None]
+    return 100 * sqrt(fmean(change**2 for change in changes))
+
+
+def _wins(folder, *words):
+    table = json.loads(command(folder, "matchups", "--json", *words, runs=1).answers[0])["win"]
+    return {(a, d): win for a, row in table.items() for d, win in row.items()}
+
+
 def buys(folder):
     return _cells(command(folder, "buys", "3 infantry", runs=3), 5)
 
@@ -59,6 +86,17 @@ TABLE = Table(
             f"`balance retune --variant {variant}`, proven minimal": partial(retune, variant)
             for variant in ("squared", "double-damage", "weaker-cities")
         },
+    },
+    _folder,
+)
+
+
+KEEPING = Table(
+    "Keeping matchups",
+    ("Drift unrepaired", "Repaired", "Edits", "Time", "Target", "Met"),
+    {
+        f"`balance retune --keep matchups --variant {name}`": partial(keep_matchups, name, drift)
+        for name, drift in (("squared", 3), ("double-damage", 1))
     },
     _folder,
 )

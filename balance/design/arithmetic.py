@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from balance.design.errors import BadInput, BalanceError, bad_input, quote
@@ -155,11 +156,17 @@ class Arithmetic:
     def _irrational(self, function: Callable[..., Decimal], *values: Any) -> Fraction:
         self.rounded = True
         try:
-            return Fraction(function(*(_DECIMALS.divide(*v.as_integer_ratio()) for v in values)))
+            return _in_decimals(function, *values)
         except (decimal.Overflow, OverflowError):
             raise _too_large() from None
         except decimal.DecimalException:
             raise self.no_value(*_UNDEFINED) from None
+
+
+@lru_cache(maxsize=4096)
+def _in_decimals(function: Callable[..., Decimal], *values: Any) -> Fraction:
+    """Remembered, since a search asks for the same few roots thousands of times."""
+    return Fraction(function(*(_DECIMALS.divide(*v.as_integer_ratio()) for v in values)))
 
 
 def _bits(value: int | Fraction) -> int:

@@ -67,7 +67,9 @@ def simple_curves(group: Group) -> Iterator[Curve]:
     for power in (1, *POWERS) if whole_stats else (1,):
         bent = float(Curve(power=power)(middle))
         for factor in FACTORS:
-            if 1 / MOST_GROWTH <= factor * bent / middle <= MOST_GROWTH and power != LOGARITHM:
+            # A bare square or root is the exact answer to some rules, however far it moves.
+            most = MOST_GROWTH**2 if factor == 1 and power in _PLAIN_POWERS else MOST_GROWTH
+            if 1 / most <= factor * bent / middle <= most and power != LOGARITHM:
                 yield Curve(factor, power)
     step = max(column.step for column in group)
     for offset in (round(count * step, 12) for count in _OFFSETS):
