@@ -9,7 +9,19 @@ from balance.claims.claim import read_figure
 from balance.claims.verdict import Verdict
 from balance.design.numbers import number, plural
 from balance.render import palette
-from balance.render.blocks import Block, Card, Cell, Figure, Fold, Table, Text, card, chart
+from balance.render.blocks import (
+    Block,
+    Card,
+    Cell,
+    Figure,
+    Finding,
+    Fold,
+    Table,
+    Text,
+    card,
+    chart,
+    findings,
+)
 from balance.render.common import listing, marked, name_rows
 
 if TYPE_CHECKING:
@@ -19,6 +31,8 @@ _SHOWN_OPEN, _SHOWN_IF_ASKED_FOR = 20, 30
 _ERRATA_SHOWN = 8
 _MOST_BREACHES = 40
 _IDS_SHOWN = 8
+_MOST_FAULTS = 2
+_STARTERS = "All are starters, made from the game's own numbers, so they show nothing yet."
 _UNCHECKED = Cell("unchecked", badge="unchecked")
 _COLOURS = {
     "fails": palette.VERMILION,
@@ -41,6 +55,7 @@ def _(check: Check) -> Card:
         blocks.append(claims_table(ordered) if ordered else None)
     else:
         wrong = [claim for claim in ordered if claim.verdict in ("fails", "erratum")]
+        wrong.sort(key=lambda claim: (claim.verdict != "fails", claim.kind == "figure"))
         # Every failure shows, but a long run of errata would bury what follows.
         shown = max(check.counts["fails"], _ERRATA_SHOWN)
         blocks.append(claims_table(wrong[:shown]) if wrong else None)
@@ -79,7 +94,38 @@ def tally(check: Check) -> str:
 
 
 def headline(check: Check) -> Text:
+    if check.passed and check.only_starters:
+        return Text(f"{tally(check)} {_STARTERS}", "assumed")
     return Text(tally(check), "good" if check.passed else "bad")
+
+
+@findings.register
+def _(check: Check) -> Iterator[Finding]:
+    wrong = [one for one in check.claims if one.verdict in ("fails", "erratum")]
+    faults = [broken_promise(one) for one in wrong if one.kind == "relationship"]
+    faults += (Finding(one.message, "fault", 0.8, one.basis.mark) for one in check.problems)
+    yield from sorted(faults, key=lambda one: -one.size)[:_MOST_FAULTS]
+    for one in check.warnings[:1]:
+        more = f" That is 1 of {len(check.warnings)} warnings." if check.warnings[1:] else ""
+        yield Finding(one.message + more, "imbalance", 0.6, one.basis.mark)
+    if check.passed and check.only_starters:
+        says = f"The game has no claims of its own, only {len(check.claims)} starters. They were "
+        yield Finding(f"{says}made from its numbers, so that they hold shows nothing.", "doubt", 1)
+    elif check.claims:
+        says = f"{check.about}, {tally(check)}" if check.about else tally(check)
+        yield Finding(says, "fact" if check.passed else "fault", 0.6 if check.passed else 0)
+
+
+def broken_promise(verdict: Verdict) -> Finding:
+    """A failure outranks an erratum, and of either kind the chance that is furthest off."""
+    claim = verdict.claim
+    source = f" ({claim.source})" if claim.source else ""
+    says = f"“{claim.says or verdict.id}”{source} does not hold"
+    if verdict.shown:
+        says += f": it comes to {verdict.shown}, and should be {verdict.stated}"
+    gap = min(1, float(abs(verdict.margin or 0))) if verdict.in_percent else 0
+    size = gap / 2 + (0.5 if verdict.verdict == "fails" else 0.01)
+    return Finding(f"{says}. {verdict.note}".strip(), "fault", size, verdict.basis.mark)
 
 
 def laws(check: Check) -> Iterator[Block]:

@@ -8,6 +8,7 @@ from typing import Any
 from balance.claims.book import Book
 from balance.claims.laws import Breach, breaches, unchecked_laws
 from balance.claims.scale import slips
+from balance.claims.starters import is_starter
 from balance.claims.typos import typos
 from balance.claims.verdict import NOW_HOLDS, SHIPPED_SET, WORDS, Verdict, judge
 from balance.combat.system import rule_warnings
@@ -40,6 +41,11 @@ class Check(Result):
     def circular(self) -> int:
         """How many of the claims that hold do so on values that were fitted to them."""
         return sum(1 for claim in self.claims if claim.circular and claim.verdict == "holds")
+
+    @property
+    def only_starters(self) -> bool:
+        """Whether every claim was made from the game's own numbers, and so is no test of them."""
+        return bool(self.claims) and all(is_starter(one.id, one.claim) for one in self.claims)
 
     def __getitem__(self, name: str) -> Verdict:
         for claim in self.claims:

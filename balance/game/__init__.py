@@ -25,7 +25,7 @@ from balance.mechanics.point_buy import questions as _point_buy
 from balance.mechanics.production import questions as _production
 from balance.mechanics.structures import questions as _structures
 from balance.mechanics.supply import questions as _supply
-from balance.store.game import StoredGame
+from balance.store.game import StoredGame, with_variant
 from balance.store.game_files import read_game
 from balance.store.selection import Selection
 from balance.store.text import display
@@ -33,6 +33,7 @@ from balance.store.workspace import Workspace, nearest
 
 if TYPE_CHECKING:
     from balance.apps.desk.widget import DeskWidget
+    from balance.apps.report.result import Report
     from balance.apps.widgets.controls import Controls
     from balance.apps.widgets.upload import UploadPanel
     from balance.formats.imported import Imported
@@ -147,6 +148,17 @@ class Game(StoredGame):
 
         return UploadPanel(self.title, self.import_table, import_game, Upload)
 
+    def report(
+        self, file: str | PathLike[str] = "report.html", *, brief: bool = False, force: bool = False
+    ) -> "Report":
+        """Write this game's report as one HTML file, or with `brief` its two or three pages.
+
+        `force` lets it replace a file that is not a report.
+        """
+        from balance.apps.report.build import write_report
+
+        return write_report(self, Path(file), brief=brief, force=force)
+
     def _repr_html_(self) -> str:
         return self.summary()._repr_html_()
 
@@ -185,6 +197,8 @@ def load_selection(chosen: Selection, *, claims: bool = True) -> Game:
     )
     for variant in chosen.variants:
         game = game.variant(variant)
+    if chosen.variant_file:
+        game = with_variant(game, Path(chosen.variant_file))
     return game.edit(dict(chosen.edits)) if chosen.edits else game
 
 

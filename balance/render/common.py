@@ -28,6 +28,15 @@ def listing(items: Iterable[str], most: int = 8) -> str:
     return ", ".join(items[:most]) + rest
 
 
+def joined(items: Iterable[str], word: str = "and") -> str:
+    """
+    >>> joined("abc"), joined("ab", "or"), joined("a")
+    ('a, b and c', 'a or b', 'a')
+    """
+    *first, last = items
+    return f"{', '.join(first)} {word} {last}" if first else last
+
+
 def where(when: Sequence[str]) -> str:
     """A fight's conditions, to end a title with."""
     return f" ({', '.join(when)})" if when else ""

@@ -1,6 +1,7 @@
 """Cards as HTML that needs no script, font or network."""
 
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cache
@@ -27,6 +28,8 @@ from balance.render.blocks import (
     as_cell,
 )
 
+# The environment variable that is set in the kernels of a report.
+FOR_A_REPORT = "BALANCE_REPORT"
 # As many as fit the width of a report.
 _MOST_COLUMNS = 23
 
@@ -78,14 +81,25 @@ def _block(block: Block) -> str:
             inside = f"<summary>{escape(summary)}</summary>{_blocks(blocks)}"
             return f"<details{' open' if opened else ''}>{inside}</details>"
         case Figure():
-            from balance.render.canvas import data_uri
-
-            return f'<img alt="{escape(block.says)}" src="{data_uri(block)}">'
+            return f'<div class="chart">{_images(block)}</div>'
         case Maths(lines, text):
             from balance.render.typeset import svg
 
             label, drawn = escape(text[:300]), "".join(map(svg, lines))
             return f'<div class="maths" role="img" aria-label="{label}">{drawn}</div>'
+
+
+def _images(figure: Figure) -> str:
+    """A report is also read on phones, where a chart that is only shrunk cannot be."""
+    from balance.render.canvas import data_uri
+
+    def image(kind: str, source: str) -> str:
+        return f'<img{_attribute("class", kind)} alt="{escape(figure.says)}" src="{source}">'
+
+    if FOR_A_REPORT not in os.environ:
+        return image("", data_uri(figure))
+    narrow = data_uri(figure, narrow=True)
+    return image("off-a-phone", data_uri(figure)) + image("on-a-phone", narrow)
 
 
 def _attribute(name: str, value: str) -> str:

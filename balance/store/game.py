@@ -71,10 +71,7 @@ class StoredGame:
 
     def variant(self, name: str) -> Self:
         """The game with a variant file laid over it."""
-        overlay = Variant.read(self.workspace.variant(self.name, name))
-        design, book = overlay.over(self.design, self.book)
-        overlays, repair = (*self.overlays, overlay), overlay.repair or self._repair
-        return replace(self, design=design, book=book, overlays=overlays, _repair=repair)
+        return with_variant(self, self.workspace.variant(self.name, name))
 
     def fingerprint(self) -> str:
         """A SHA-256 of every value, source and claim, however their files are laid out."""
@@ -201,6 +198,13 @@ def with_design(game: AnyGame, design: Design, book: Book | None = None) -> AnyG
     return replace(game, design=design, book=game.book if book is None else book)
 
 
+def with_variant(game: AnyGame, file: Path) -> AnyGame:
+    overlay = Variant.read(file)
+    design, book = overlay.over(game.design, game.book)
+    overlays, repair = (*game.overlays, overlay), overlay.repair or game._repair
+    return replace(game, design=design, book=book, overlays=overlays, _repair=repair)
+
+
 def with_repair(game: AnyGame, repair: RepairRecord | None) -> AnyGame:
     return replace(game, _repair=repair)
 
@@ -222,11 +226,22 @@ def as_one_variant(game: StoredGame) -> str:
     return overlay.text if overlay else game._variant_text()
 
 
-def command_for(game: StoredGame, *words: str) -> str:
-    """A command line about a game. Edits that are too many or too long to type are left as "…"."""
+def _without_edits(game: StoredGame) -> tuple[Design, Book]:
     design, book = game.own.design, game.own.book
     for overlay in game.overlays:
         design, book = overlay.over(design, book)
+    return design, book
+
+
+def has_edits(game: StoredGame) -> bool:
+    """Whether it differs from its files and variants."""
+    design, book = _without_edits(game)
+    return bool(game._differences(design, book)) or len(design.values) != len(game.design.values)
+
+
+def command_for(game: StoredGame, *words: str) -> str:
+    """A command line about a game. Edits that are too many or too long to type are left as "…"."""
+    design, _ = _without_edits(game)
     values = {path: game.design.values.get(path) for path in game._differences(design, game.book)}
     edits = tuple((path, str(value)) for path, value in values.items())
     is_plain = all(

@@ -11,13 +11,17 @@ VARIABLE = "BALANCE_SELECTION"
 
 @dataclass(frozen=True)
 class Selection:
-    """`folder` is where the command was typed, which `roster` and the workspace are found from."""
+    """`folder` is where the command was typed, which `roster` and the workspace are found from.
+
+    `variant_file` is a variant that is in no workspace.
+    """
 
     game: str = DEFAULT_GAME
     variants: tuple[str, ...] = ()
     edits: tuple[tuple[str, str], ...] = ()
     roster: str | None = None
     folder: str | None = None
+    variant_file: str | None = None
 
     def environment(self) -> dict[str, str]:
         return {**os.environ, VARIABLE: json.dumps(asdict(self))}

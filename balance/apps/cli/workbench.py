@@ -1,33 +1,25 @@
 """Commands that set up a workspace, open it in JupyterLab, and write the report."""
 
-import hashlib
 import os
 import subprocess
 import sys
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
 
 import typer
 
-from balance.analysis.diff import questions
 from balance.command import Run, command
-from balance.design.errors import Lacking, bad_input
 from balance.design.numbers import plural
-from balance.store import exports, workspace
+from balance.store import workspace
 from balance.store.game import StoredGame
-from balance.store.notebooks import features, fitted_cells, for_new_game, lacking
+from balance.store.notebooks import features, for_new_game
 from balance.store.selection import DEFAULT_GAME
-from balance.store.text import display, read_text, write_new, write_text
+from balance.store.text import display, write_new
 
 HEADING = "Start here"
 
 NEW_WORKSPACE = "balance-workspace"
-
-
-def _features(game: StoredGame) -> set[str]:
-    return features(game.design.rule_paths, game.workspace.variants(game.name), game.showcase)
 
 
 def _fit_notebooks(game: StoredGame, root: Path) -> None:
@@ -35,7 +27,8 @@ def _fit_notebooks(game: StoredGame, root: Path) -> None:
     folder = root / "notebooks" / game.name
     if not any(folder.glob("00-*.ipynb")):
         workspace.init(root, [f"notebooks/{game.name}"])
-        for name, text in for_new_game(game.name, _features(game)).items():
+        has = features(game.design.rule_paths, game.workspace.variants(game.name), game.showcase)
+        for name, text in for_new_game(game.name, has).items():
             write_new(folder / name, text)
 
 
@@ -97,49 +90,20 @@ def report(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The HTML file to write.")
     ] = Path("report.html"),
+    brief: Annotated[
+        bool, typer.Option("--brief", help="Only the findings: two or three pages to send round.")
+    ] = False,
     force: Annotated[
         bool, typer.Option("--force", help="Replace a file that is not a report.")
     ] = False,
 ) -> None:
     """Run the notebooks into one self-contained HTML file."""
-    if output.is_dir() or output.suffix.lower() in (".ipynb", ".toml", ".json", ".py"):
-        raise bad_input(str(output), "a report cannot go there", "Name a .html file.")
-    exports.check_replaceable(output, exports.REPORT, force=force)
-    summary = questions.summary(run.game)
     # An optional checker that Jupyter never uses here, and that takes seconds to import.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    from balance.apps.report.page import page
-    from balance.apps.report.run import Notebook, read_notebook, run_all
+    from balance.apps.report.build import write_report
 
-    game, notebooks, left_out = run.game, [], []
-    has = _features(game)
-    # The re-tune chapter is about the reader's own change, and a repair explains itself above.
-    if summary.review and not summary.review.edits:
-        has.add("showcase")
-    elif not notebook:
-        has.discard("showcase")
-    for path in [notebook] if notebook else game.workspace.notebooks(game.name):
-        # A kernel may write where it runs, and bundled files are never written to.
-        folder = Path.cwd() if "_bundled" in path.parts else path.resolve().parent
-        one = read_notebook(read_text(path), display(path), folder)
-        if not (words := lacking(one.content, game.name, has)):
-            one.content.cells = fitted_cells(one.content, game.name, has)
-            notebooks.append(one)
-        elif notebook:
-            raise Lacking(f"{display(path)} does not suit this game, which has no {words}.")
-        else:
-            left_out.append(words)
-    cells = [cell.source for one in notebooks for cell in one.content.cells]
-    fingerprint = hashlib.sha256("\0".join([run.game.fingerprint(), *cells]).encode()).hexdigest()
-    finished = count(1)
-
-    def progress(done: Notebook) -> None:
-        print(f"[{next(finished)}/{len(notebooks)}] {Path(done.place).name}", file=sys.stderr)
-
-    print(f"Running {plural(len(notebooks), 'notebook')}", file=sys.stderr)
-    run_all(notebooks, run.selection.environment(), progress)
-    line = ["report", *([display(notebook)] if notebook else []), "-o", output.name]
-    command_line = run.selection.command(*line)
-    write_text(output, page(summary, notebooks, left_out, fingerprint, command_line))
-    told = {"file": str(output), "fingerprint": fingerprint, "passed": summary.check.passed}
-    run.tell(f"Wrote {output}\nSHA-256 of the inputs: {fingerprint}", **told)
+    run.show(
+        write_report(
+            run.game, output, notebook=notebook, brief=brief, force=force, typed=run.selection
+        )
+    )

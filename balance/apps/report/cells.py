@@ -15,6 +15,9 @@ from balance.render.blocks import Card, Text
 from balance.render.markup import card_html
 from balance.render.typeset import svg
 
+_KEEP_OPEN = "keep-open"
+# The tags of a cell that tell how to set it, and the attributes that carry them.
+_MARKS = {_KEEP_OPEN: "data-open", "aside": "data-aside"}
 _LOADERS = "script, link, iframe, frame, object, embed, meta, base, style[data-balance]"
 _REMOTE_CSS = re.compile(r"@import[^;]*;?|url\(\s*['\"]?(?![#'\"]|data:)[^)]*\)", re.IGNORECASE)
 _ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
@@ -71,13 +74,16 @@ def notebook_html(notebook: Notebook) -> BeautifulSoup:
 
 def _cells(notebook: Notebook) -> Iterator[str]:
     for cell in notebook.content.cells:
-        if LAB_ONLY in cell.metadata.get("tags", ()):
+        tags = cell.metadata.get("tags", ())
+        if LAB_ONLY in tags:
             continue
+        marks = "".join(f" {mark}" for tag, mark in _MARKS.items() if tag in tags)
         if cell.cell_type == "markdown":
-            yield _prose(cell.source, notebook, cell.get("attachments"))
+            prose = _prose(cell.source, notebook, cell.get("attachments"))
+            yield f'<div class="prose"{marks}>{prose}</div>' if _KEEP_OPEN in tags else prose
         for output in cell.get("outputs", ()):
             if inner := _output(output, notebook):
-                yield f'<div class="output">{inner}</div>'
+                yield f'<div class="output"{marks}>{inner}</div>'
 
 
 def _output(output: Any, notebook: Notebook) -> str:

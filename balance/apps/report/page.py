@@ -1,64 +1,96 @@
-"""Setting a summary and finished notebooks as one page."""
+"""Setting a summary, its findings and the chapters as one page, in full or in brief."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from importlib.metadata import version
-from pathlib import Path
 
+from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from balance.analysis.diff.cards.summary import opening
 from balance.analysis.diff.summary import Summary
-from balance.apps.report.cells import notebook_html
-from balance.apps.report.run import Notebook
-from balance.render.blocks import whole_card
+from balance.apps.report.chapter import Chapter
+from balance.apps.report.result import Located, ranked
+from balance.apps.report.tables import fit_tables
+from balance.render.blocks import SIGNS, Block, Card, Fold, Table, Text, whole_card
 from balance.render.markup import card_html, stylesheet
+
+_ROWS_IN_BRIEF = 10
 
 
 @dataclass(frozen=True)
-class Section:
-    anchor: str
-    title: str
-    headings: Sequence[tuple[str, str]]
-    html: str
+class Footer:
+    """`lacks` names what the game does not have, for want of which chapters are left out.
+
+    `refusals` tell why others had no answer at all.
+    """
+
+    command: str
+    fingerprint: str
+    lacks: Sequence[str]
+    refusals: Sequence[str]
 
 
 def page(
     summary: Summary,
-    notebooks: Sequence[Notebook],
-    lacks: Sequence[str],
-    fingerprint: str,
-    command: str,
+    first: Sequence[Located],
+    chapters: Sequence[Chapter],
+    footer: Footer,
+    *,
+    brief: bool,
 ) -> str:
-    """`lacks` names what the game does not have, for want of which chapters are left out."""
+    """`first` are the findings of the first screen."""
     templates = Environment(
         loader=PackageLoader("balance.apps.report", "."),
         autoescape=True,
         undefined=StrictUndefined,
     )
+    blocks, before = whole_card(summary).blocks, len(opening(summary))
     return templates.get_template("page.html").render(
         summary=summary,
-        summary_html=card_html(replace(whole_card(summary), title=""), styled=False),
-        sections=[_section(number, one) for number, one in enumerate(notebooks, 1)],
-        lacks=lacks,
+        above_findings=_html(blocks[:before], brief=brief),
+        below_findings=_html(blocks[before:], brief=brief),
+        first=first,
+        chapters=chapters,
+        fitted=_fitted,
+        chart=_chart(chapters) if brief and not summary.review else "",
+        brief=brief,
+        signs=SIGNS,
+        footer=footer,
         results_css=stylesheet(),
-        fingerprint=fingerprint,
-        command=command,
         version=version("balance-workbench"),
     )
 
 
-def _section(number: int, notebook: Notebook) -> Section:
-    """The notebook's first title heads the section, and its other headings move down a level."""
-    body, anchor = notebook_html(notebook), f"part-{number}"
-    title = Path(notebook.place).stem
-    if first := body.select_one("h1"):
-        title = first.extract().get_text()
-    headings: list[tuple[str, str]] = []
-    for heading in body.select("h1, h2, h3, h4, h5"):
-        heading.name = f"h{max(3, int(heading.name[1]) + 1)}"
-        if heading.name == "h3":
-            heading["id"] = f"{anchor}-{len(headings) + 1}"
-            headings.append((str(heading["id"]), heading.get_text()))
-    for link in body.select("a[href$='.ipynb']:not([href*='//'])"):
-        link.unwrap()  # The notebooks do not travel with the page.
-    return Section(anchor, title, headings, str(body))
+def _fitted(part: BeautifulSoup) -> str:
+    fit_tables(part)
+    return str(part)
+
+
+def _html(blocks: Sequence[Block | None], *, brief: bool) -> str:
+    if not blocks:
+        return ""
+    card = Card("", list(_shortened(blocks)) if brief else blocks)
+    return _fitted(BeautifulSoup(card_html(card, styled=False), "html.parser"))
+
+
+def _shortened(blocks: Sequence[Block | None]) -> Iterator[Block | None]:
+    """A fold leaves only its title, which has its count, and a table only its first rows."""
+    for block in blocks:
+        match block:
+            case Fold(summary, open=False):
+                yield Text(f"{summary} (in the full report).", "note")
+            case Table(columns, rows) if len(rows) > _ROWS_IN_BRIEF:
+                more = f"And {len(rows) - _ROWS_IN_BRIEF} more, in the full report."
+                yield Table(columns, [*rows[:_ROWS_IN_BRIEF], more])
+            case _:
+                yield block
+
+
+def _chart(chapters: Sequence[Chapter]) -> str:
+    """The title and first chart of the result behind the most pressing finding that has one."""
+    for one in ranked(one for chapter in chapters for one in chapter.answer):
+        body, card = chapters[one.chapter - 1].body, f"#{one.anchor} > .bal"
+        if chart := body.select_one(f"{card} > .chart"):
+            return f"{body.select_one(f'{card} > .title') or ''}{chart}"
+    return ""

@@ -38,6 +38,18 @@ class Notebook:
     content: Any
 
     @property
+    def is_shipped(self) -> bool:
+        """Whether it began as one of ours, whose prose teaches and says nothing of the game."""
+        return "balance" in self.content.get("metadata", {})
+
+    @property
+    def refusal(self) -> str:
+        """Once it has run: why its first question has no answer, if none of them has one."""
+        outputs = [one for cell in self.content.cells for one in cell.get("outputs", ())]
+        is_refused = outputs and all(one.get("ename") in NO_ANSWER for one in outputs)
+        return str(outputs[0].evalue) if is_refused else ""
+
+    @property
     def shares_kernel(self) -> bool:
         """Its metadata vouches that it changes nothing in Python but its own variables."""
         return self.content.get("metadata", {}).get("balance", {}).get("shares_kernel") is True

@@ -16,6 +16,14 @@ def _(summary: Summary) -> Card:
     return Card(" + ".join((summary.title, *summary.variants)), _blocks(summary))
 
 
+def opening(summary: Summary) -> list[Block]:
+    """The card's blocks that a report puts before its findings: a verdict, or a whole repair."""
+    if summary.review is None:
+        return []
+    blocks = list(review_blocks(summary.review))
+    return blocks if summary.review.edits else blocks[:1]
+
+
 def _blocks(summary: Summary) -> list[Block | None]:
     if summary.review is None:
         return _standing(summary, summary.edits, _MOST_ROWS)
@@ -34,10 +42,13 @@ def _standing(summary: Summary, edits: Sources, most: int) -> list[Block | None]
     leaning = sum(1 for claim in check.claims if claim.assumes and claim.verdict == "holds")
     fitted = f"; {check.circular} hold because we fitted those" if check.circular else ""
     doubtful = f"{leaning} rest on assumed values{fitted}"
+    holding = ("Claims that hold", counts["holds"], "holds", doubtful)
+    if check.only_starters:
+        holding = ("Starter claims met", counts["holds"], "", "made from the game's own numbers")
     tiles = [
-        ("Claims that hold", counts["holds"], "holds", doubtful),
+        holding,
         ("Claims that fail", counts["fails"], "fails", f"{counts['unchecked']} cannot be checked"),
-        ("Errata", counts["erratum"], "erratum", "mistakes in the documents"),
+        ("Errata", counts["erratum"], "erratum", "also untrue, as known mistakes in the documents"),
         ("Laws broken", broken, "fails", plural(len(check.warnings), "warning")),
         ("Stats assumed", stats["assumed"], "", f"of {stats.total()} combat stats and costs"),
     ]
@@ -49,7 +60,6 @@ def _standing(summary: Summary, edits: Sources, most: int) -> list[Block | None]
                 for label, n, tone, of in tiles
             ]
         ),
-        Text("No claim fails and no law is broken.", "good") if check.passed else None,
     ]
     if edits.paths:
         title = "Also marked as edited" if summary.diff else "Changed from the game's own files"

@@ -106,6 +106,18 @@ def _best(buys: Buys, seat: Seat, tier: int) -> Cell:
     return Cell(label(new), badge="holds" if new is ranked[0] else "") if new else Cell("")
 
 
+def idle_levels(buys: Buys) -> list[int]:
+    """Those that unlock no better buy in any fight."""
+    leading = {
+        tier
+        for tier in buys.tiers
+        for seat in buys.enemies
+        for one in buys.ranked(seat, tier)[:1]
+        if one.tier == tier
+    }
+    return [tier for tier in buys.tiers[1:] if tier not in leading]
+
+
 @card.register
 def _(result: BestByLevel) -> Card:
     buys, lines = result.buys, list[Row | str]()
@@ -119,14 +131,7 @@ def _(result: BestByLevel) -> Card:
         "its price. A highlighted one beats all from lower levels too; otherwise the best buy "
         "is still the last one highlighted above it."
     )
-    leading = {
-        tier
-        for tier in buys.tiers
-        for seat in buys.enemies
-        for one in buys.ranked(seat, tier)[:1]
-        if one.tier == tier
-    }
-    idle = [str(tier) for tier in buys.tiers[1:] if tier not in leading]
+    idle = [str(tier) for tier in idle_levels(buys)]
     answer = (
         Text(f"Levels that unlock no better buy in any of these fights: {listing(idle)}.", "bad")
         if idle
@@ -182,7 +187,7 @@ def _(result: Outclassed) -> Card:
 @card.register
 def _(result: FightingPrices) -> Card:
     buys = result.buys
-    offers = sorted((one for one in buys.offers if one.helps), key=lambda one: one.price)
+    offers = _by_price(buys)
     text = "\n".join(
         f"{buys.design.name(one.id)} costs {amount(one.price)}, and is worth {_range(one)}"
         for one in offers
@@ -191,18 +196,11 @@ def _(result: FightingPrices) -> Card:
         "At its worth, a unit is as good a buy as more of the army. The mean weighs attack, "
         "defence and each terrain alike. Any price beyond it pays for something else."
     )
-    cheap = [one for one in offers if _ends(one)[0] > one.price * (1 + NEAR)]
-    dear = [
-        one
-        for one in offers
-        if _ends(one)[1] < one.price * (1 - NEAR)
-        and not any(g.at_least for g in one.gains.values())
-    ]
     answer = "\n".join(
         f"{verdict}: {listing((buys.design.name(one.id) for one in found), 12)}."
         for verdict, found in (
-            ("Too cheap in every fight", cheap),
-            ("Too dear in every fight", dear),
+            ("Too cheap in every fight", too_cheap(buys)),
+            ("Too dear in every fight", too_dear(buys)),
         )
         if found
     )
@@ -217,6 +215,23 @@ def _(result: FightingPrices) -> Card:
             rests_on(result.basis),
         ],
     )
+
+
+def _by_price(buys: Buys) -> list[Offer]:
+    return sorted((one for one in buys.offers if one.helps), key=lambda one: one.price)
+
+
+def too_cheap(buys: Buys) -> list[Offer]:
+    return [one for one in _by_price(buys) if _ends(one)[0] > one.price * (1 + NEAR)]
+
+
+def too_dear(buys: Buys) -> list[Offer]:
+    return [
+        one
+        for one in _by_price(buys)
+        if _ends(one)[1] < one.price * (1 - NEAR)
+        and not any(gain.at_least for gain in one.gains.values())
+    ]
 
 
 def _ends(one: Offer) -> tuple[float, float]:

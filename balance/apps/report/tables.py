@@ -1,0 +1,69 @@
+"""Fitting a page's tables to a phone and to paper, where nothing can scroll into view."""
+
+from copy import copy
+
+from bs4 import BeautifulSoup, Tag
+
+# In letters, with a gap after each column.
+_ROOM = {"stacks-on-a-phone": 48, "stacks-on-paper": 116}
+_GAP = 1.5
+# A column of prose is hard to read if it is narrower than this.
+_LEAST_PROSE = 18
+_HEAT_COLUMNS = 8
+
+
+def fit_tables(page: BeautifulSoup) -> None:
+    for table in page.find_all("table"):
+        if "heat" in table.get_attribute_list("class"):
+            _add_strips(table)
+        else:
+            _stack_if_wide(table)
+
+
+def _cells(row: Tag) -> list[Tag]:
+    return row.find_all(("th", "td"), recursive=False)
+
+
+def _least_width(cell: Tag) -> int:
+    lines = list(cell.stripped_strings)
+    longest_word = max((len(word) for line in lines for word in line.split()), default=0)
+    if cell.name == "th":
+        return longest_word
+    return max(longest_word, min(max(map(len, lines), default=0), _LEAST_PROSE))
+
+
+def _stack_if_wide(table: Tag) -> None:
+    """A table that is too wide is shown a row at a time, each value with its column's name."""
+    head = table.select_one("thead > tr")
+    if head is None:
+        return
+    names = _cells(head)
+    rows = [row for row in map(_cells, table.select("tbody > tr")) if len(row) == len(names)]
+    columns = zip(names, *rows, strict=True)
+    width = sum(max(map(_least_width, column)) + _GAP for column in columns)
+    if stacks := [name for name, room in _ROOM.items() if width > room]:
+        table["class"] = " ".join([*table.get_attribute_list("class"), *stacks])
+        for row in rows:
+            for name, cell in zip(names, row, strict=True):
+                if cell.get_text(strip=True):
+                    cell["data-column"] = name.get_text()
+
+
+def _add_strips(table: Tag) -> None:
+    """A phone shows a wide heat map as several narrow ones, each without its blank rows."""
+    columns = len(table.select("thead th")) - 1
+    if columns <= _HEAT_COLUMNS:
+        return
+    strips = -(-columns // _HEAT_COLUMNS)
+    width = -(-columns // strips)
+    head, *rows = map(_cells, table.find_all("tr"))
+    for start in range(1, columns + 1, width):
+        strip = Tag(name="table", attrs={"class": "heat on-a-phone"})
+        shown = [row for row in rows if any(cell.string for cell in row[start : start + width])]
+        for name, lines in (("thead", [head]), ("tbody", shown)):
+            strip.append(part := Tag(name=name))
+            for cells in lines:
+                part.append(line := Tag(name="tr"))
+                line.extend([copy(cell) for cell in (cells[0], *cells[start : start + width])])
+        table.insert_before(strip)
+    table["class"] = "heat off-a-phone"

@@ -1,0 +1,1 @@
+"""How results about point buy are drawn."""
