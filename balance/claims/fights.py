@@ -5,11 +5,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from balance.claims.words import SubjectKind
+from balance.claims.words import SubjectKind, SubjectWorking
 from balance.combat.casualties import price_lost
 from balance.combat.fight import Fight, Fighter, read_fight
 from balance.combat.guns import bombarding, read_bombard
 from balance.combat.outcome import SIDES, Method, Outcome, Side
+from balance.combat.steps import whole_working
 from balance.combat.system import Quantity, has_tactics
 from balance.design.design import Design
 from balance.design.errors import Lacking, NoAnswer, TooLarge, unknown
@@ -124,7 +125,13 @@ def _quantities(design: Design) -> Mapping[str, Quantity]:
     return {**_OF_ANY_FIGHT, "swing": _SWING, **tactics, **design.system.figures}
 
 
-FIGHT = SubjectKind("a fight", FightTable, _prepare, _quantities, naming={"when": "conditions"})
+def _working(design: Design, fight: Fight) -> SubjectWorking:
+    return SubjectWorking(fight.title(design), whole_working(design, fight))
+
+
+FIGHT = SubjectKind(
+    "a fight", FightTable, _prepare, _quantities, naming={"when": "conditions"}, working=_working
+)
 
 
 def named_fight(design: Design, tables: Mapping[str, Any], name: str | None) -> Fight:

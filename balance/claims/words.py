@@ -1,16 +1,26 @@
 """What a feature adds to claims: tables such as `[fight.assault]`, quantities and laws."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from balance.combat.outcome import Stage, Step
 from balance.combat.system import Quantity
 from balance.design.design import Design
 from balance.design.errors import BadInput
 from balance.design.features import Features
 from balance.design.schema import Record
 from balance.design.sections import need_section
+
+
+@dataclass(frozen=True)
+class SubjectWorking:
+    """A subject worked step by step. `words` tells which quantity of its claims a step is."""
+
+    title: str
+    stages: Sequence[Stage] = ()
+    words: Mapping[Step, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,7 @@ class SubjectKind:
     BadInput for a name that the game does not have. `naming` gives the section of the rules whose
     entries a key of the table names, and `reading` the one that a quantity would be 0 without.
     If it `is_played`, its quantities take many games, and are worked out only when asked for.
+    `working` sets out a prepared one as a worked example.
     """
 
     says: str
@@ -30,6 +41,7 @@ class SubjectKind:
     naming: Mapping[str, str] = field(default_factory=dict)
     reading: Mapping[str, str] = field(default_factory=dict)
     is_played: bool = False
+    working: Callable[[Design, Any], SubjectWorking] | None = None
 
     def prepared(self, design: Design, table: Record, quantity: str = "") -> Any:
         """Raises Lacking, not BadInput, if the rules leave out a whole section that it needs."""

@@ -109,6 +109,10 @@ class Step(NamedTuple):
     paths: tuple[str, ...] = ()
 
 
+class ChanceStep(Step):
+    """A step whose value is a chance, and so is shown in percent."""
+
+
 class Stage(NamedTuple):
     title: str
     steps: tuple[Step, ...]

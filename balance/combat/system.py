@@ -190,6 +190,14 @@ class Scriptable(Protocol):
 
 
 @runtime_checkable
+class Sums(Protocol):
+    """A system that can carry its working on to the odds, in sums that can be done by hand."""
+
+    def sums(self, design: "Design", fight: "Fight") -> "tuple[Stage, ...]":
+        """None of them, if this fight takes too many."""
+
+
+@runtime_checkable
 class Warns(Protocol):
     """A system that can tell when its rules are legal, but cannot be what was meant."""
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from balance.claims.cards import laws
+from balance.claims.cards.check import laws
 from balance.design.design import as_id
 from balance.design.numbers import plural
 from balance.formats.imported import Imported, Remark

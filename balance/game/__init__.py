@@ -50,6 +50,7 @@ class Game(StoredGame):
     approaches = _matchups.approaches
 
     check = _checks.check
+    worked = _checks.worked
     check_documents = _checks.check_documents
 
     roster = _roster.roster

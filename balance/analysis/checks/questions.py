@@ -11,6 +11,7 @@ from balance.store.game import StoredGame
 
 if TYPE_CHECKING:
     from balance.claims.check import Check
+    from balance.claims.worked import Worked
     from balance.formats.markdown.printed import PrintedFigures
 
 
@@ -22,6 +23,13 @@ def check(game: StoredGame, *only: str, campaigns: bool = False) -> Check:
     from balance.claims.check import check
 
     return check(game.design, replace(game.book, plays=campaigns), *only)
+
+
+def worked(game: StoredGame, *only: str) -> Worked:
+    """The claims with a given id, topic or source, each beside its step of the whole working."""
+    from balance.claims.worked import worked
+
+    return worked(game.design, game.book, *only)
 
 
 def check_documents(

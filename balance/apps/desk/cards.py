@@ -1,7 +1,7 @@
 """What stands for the desk where it cannot be used: in a report, or a notebook not yet run."""
 
 from balance.apps.desk.draft import Draft
-from balance.claims.cards import claims_table, headline, laws
+from balance.claims.cards.check import claims_table, headline, laws
 from balance.claims.check import check
 from balance.design.errors import BalanceError
 from balance.design.numbers import plural

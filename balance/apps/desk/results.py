@@ -10,7 +10,7 @@ from balance.apps.desk.answers import Answer
 from balance.apps.desk.draft import Draft
 from balance.apps.desk.entries import Parts
 from balance.apps.desk.questions import WARNINGS, Duel, Pairing, Standing, law_key, power_key
-from balance.claims.cards import margin
+from balance.claims.cards.check import margin
 from balance.claims.verdict import SHIPPED_SET, Verdict
 from balance.design.numbers import number, percent, plural
 from balance.mechanics.laws.power import INDEX

@@ -1,12 +1,15 @@
 """`[plan.NAME]` tables, and what a claim can ask of a build order."""
 
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
-from balance.claims.words import SubjectKind
+from balance.claims.words import SubjectKind, SubjectWorking
+from balance.combat.outcome import Stage, Step
 from balance.combat.system import Quantity
 from balance.design.design import Design
 from balance.design.errors import NoAnswer, whole
+from balance.design.numbers import plural
 from balance.mechanics.production.items import read_item
 from balance.mechanics.production.schedule import (
     LONGEST,
@@ -86,10 +89,35 @@ _QUANTITIES = {
     ),
 }
 
+
+def _working(design: Design, script: ResolvedPlan) -> SubjectWorking:
+    played, orders = Schedule(design, script), {}
+    for item, turn, price, enqueued in played.completed:
+        outputs = sorted({one.output for one in played.turns if enqueued < one.turn <= turn})
+        pace = f"{plural(turn - enqueued, 'turn')} at {' or '.join(map(str, outputs))} a turn"
+        says = f"{item.name(design)} costs {price}: {pace}, so it is done on turn"
+        orders[Step(says, turn)] = f"turn_of({item.id})"
+    city, turns = played.city, len(played.turns)
+    since = plural(turns - max((done.turn for done in played.completed), default=0), "turn")
+    prices = " + ".join(str(done.price) for done in played.completed if not done.item.level) or "0"
+    totals = {
+        Step("what the city makes a turn", city.output): "output",
+        Step(f"in the Yard, {since} after the last order was done", city.yard): "yard",
+        Step(f"value: units of {prices}, and what is put towards the next", played.value): "value",
+    }
+    if even := played.break_even():
+        totals[Step("the upgrades' extra output passes their price on turn", even)] = "break_even"
+    runs = ((item.name(design), len(list(same))) for item, same in groupby(script.items))
+    title = ", ".join(f"{count} × {name}" if count > 1 else name for name, count in runs)
+    stages = [Stage("Each order", tuple(orders)), Stage(f"At turn {turns}", tuple(totals))]
+    return SubjectWorking(f"Building {title}", stages, orders | totals)
+
+
 PLAN = SubjectKind(
     "a build order",
     PlanTable,
     read_script,
     lambda _: _QUANTITIES,
     naming={"preset": "presets", "traits": "traits"},
+    working=_working,
 )

@@ -20,6 +20,7 @@ from balance.systems.race.scale import share_warnings
 from balance.systems.race.sheet import SHEET
 from balance.systems.race.shortcuts import shortcut
 from balance.systems.race.solve import solve
+from balance.systems.race.sums import sums
 from balance.systems.race.units import STATS, UNIT_RULES, Unit
 from balance.systems.race.working import Working
 
@@ -93,6 +94,9 @@ class Race:
 
             return outcome, LaterStages(lambda: [*working.stages, *live_stages(battle)])
         return outcome, tuple(working.stages)
+
+    def sums(self, design: Design, fight: Fight) -> tuple[Stage, ...]:
+        return sums(build_battle(design, fight))
 
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
         battle = build_battle(design, fight)

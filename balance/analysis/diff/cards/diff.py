@@ -7,7 +7,7 @@ from typing import Any
 
 from balance.analysis.diff.cards.matchup_shifts import draw_shifts, shift_blocks
 from balance.analysis.diff.diff import ClaimChange, Diff, LawChange
-from balance.claims.cards import margin
+from balance.claims.cards.check import margin
 from balance.claims.verdict import Verdict
 from balance.design.design import Design
 from balance.design.numbers import plain, plural

@@ -4,7 +4,7 @@ from balance.analysis.diff.cards.review import review_blocks
 from balance.analysis.diff.summary import Summary
 from balance.analysis.roster.cards.roster import sources_table
 from balance.analysis.roster.roster import Sources
-from balance.claims.cards import claims_table, laws
+from balance.claims.cards.check import claims_table, laws
 from balance.design.numbers import plural
 from balance.render.blocks import Block, Card, Cell, Fold, Text, Tiles, card
 

@@ -7,7 +7,7 @@ from itertools import permutations
 from balance.analysis.matchups.approaches import Approach, Approaches
 from balance.analysis.matchups.counters import CounterWeb
 from balance.analysis.matchups.table import Matchups, buyable, spotlight
-from balance.claims.cards import broken_promise
+from balance.claims.cards.check import broken_promise
 from balance.design.numbers import amount, fixed, percent, plural
 from balance.render.blocks import Finding, findings
 from balance.render.common import listing, where
