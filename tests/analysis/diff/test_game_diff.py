@@ -3,7 +3,7 @@ import json
 import pytest
 
 import balance
-from balance.apps.report.page import page
+from balance.apps.report.page import Footer, page
 
 
 def test_an_unchanged_game_has_an_empty_diff_even_if_it_is_broken(game, cli):
@@ -73,9 +73,11 @@ def test_a_claim_mended_by_rewriting_it_says_so(workspace):
 
 
 def test_a_report_leads_with_the_diff_only_when_there_is_one(game):
-    html = page(game.variant("double-damage").summary(), [], [], "", "")
+    footer = Footer("", "", [], [])
+    html = page(game.variant("double-damage").summary(), [], [], footer, brief=False)
     assert html.index("combat.damage") < html.index("Claims that hold")
-    assert "What the change does" not in page(game.summary(), [], [], "", "")
+    assert "What was changed" in html
+    assert "What was changed" not in page(game.summary(), [], [], footer, brief=False)
 
 
 def test_a_name_is_not_a_draft(game):
