@@ -99,7 +99,7 @@ def test_the_fight_widget_starts_on_the_whole_example_and_takes_typed_units(name
     assert panel.compute().fight == game.example().fight
     count, _, _, others = panel.children[0].children[1:]
     count.value, others.value = 0, f"2 {game.units[2]}@1"
-    assert [tuple(vars(one).values()) for one in panel.compute().fight.attackers] == [
+    assert [(one.unit, one.hits) for one in panel.compute().fight.attackers] == [
         (game.units[2], 1)
     ] * 2
     others.value = "dragon"
