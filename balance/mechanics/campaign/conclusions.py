@@ -12,7 +12,7 @@ ALL = "all"
 SMALL = 0.1
 # Some of a table's two dozen intervals will mislead by luck. An exception is believed only if an
 # interval this many times as wide shows it, which is three standard errors, in enough games.
-_WIDER, _LEAST_GAMES = 1.5, 10
+_WIDER, LEAST_GAMES = 1.5, 10
 _MOST_NAMED = 3
 
 # A change to our guesses, and a kind of map. ALL in either place pools the games.
@@ -108,7 +108,7 @@ class ExperimentResult(NamedTuple):
         return max(abs(end - self.experiment.even) for end in overall.interval) if overall else 1
 
     def _clearly(self, side: int) -> list[str]:
-        enough = [cell for cell, one in self.cells.items() if one and one.games >= _LEAST_GAMES]
+        enough = [cell for cell, one in self.cells.items() if one and one.games >= LEAST_GAMES]
         return _named([cell for cell in enough if self.side(cell, _WIDER) == side])
 
     def _not_showing(self, side: int) -> list[str]:

@@ -1,16 +1,16 @@
 """A campaign's map as data: cities, and links between them. It is written, or else generated."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import combinations
 from math import ceil, dist
 from random import Random
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from balance.design.design import Design
 from balance.design.errors import Faults, bad_input, quote, unknown, whole
-from balance.design.schema import Distinct, Identifier, Line, Record
+from balance.design.schema import Distinct, Identifier, Line, Record, validated
 from balance.mechanics.supply.values import open_ground
 
 MOST_CITIES = 60
@@ -42,6 +42,18 @@ class CampaignMap(Record):
     capitals: Annotated[list[Line], Field(min_length=2, max_length=2), Distinct]
     cities: dict[Line, MapCity] = Field(max_length=MOST_CITIES)
     links: list[MapLink] = Field(max_length=10 * MOST_CITIES)
+
+
+def read_map(design: Design, tables: Mapping[str, Any]) -> CampaignMap:
+    # Links have no names, so each is read alone and a fault gives its number.
+    faults, links = Faults(), tables.get("links")
+    for number, link in enumerate(links if isinstance(links, list) else (), 1):
+        with faults.at(f"link {number}"):
+            validated(MapLink, link)
+    faults.raise_any()
+    board = validated(CampaignMap, tables)
+    vet_map(design, board)
+    return board
 
 
 def vet_map(design: Design, board: CampaignMap) -> None:

@@ -12,9 +12,8 @@ from balance.analysis.sweep.run import answers
 from balance.design.design import Design
 from balance.design.errors import at, bad_input, quote, whole
 from balance.design.names import named, split
-from balance.design.schema import validated
 from balance.mechanics.campaign import GENERATORS, RANDOM
-from balance.mechanics.campaign.maps import GENERATE, CampaignMap, vet_map
+from balance.mechanics.campaign.maps import GENERATE, CampaignMap, read_map, vet_map
 from balance.mechanics.campaign.metrics import Counts, counts_of, points
 from balance.mechanics.campaign.model import CampaignModel, require_campaign
 from balance.mechanics.campaign.play import conqueror, leader, turns_of
@@ -188,8 +187,9 @@ def read_maps(design: Design, board: object) -> tuple[str, ...] | CampaignMap:
         return GENERATORS
     if isinstance(board, str):
         return (named("kind of map", board, GENERATORS, "map"),)
-    if not isinstance(board, Mapping | CampaignMap):
+    if isinstance(board, CampaignMap):
+        vet_map(design, board)
+        return board
+    if not isinstance(board, Mapping):
         raise bad_input("map", f"{quote(board)} is not a map", "Give a kind of map, or a file.")
-    written = validated(CampaignMap, board)
-    vet_map(design, written)
-    return written
+    return read_map(design, board)

@@ -9,6 +9,7 @@ from campaign_game import SHORT, two_cities
 import balance
 from balance.design.errors import BadInput, Lacking
 from balance.mechanics.campaign.metrics import Totals
+from balance.render.blocks import whole_card
 
 
 @pytest.fixture(scope="module")
@@ -56,11 +57,17 @@ def test_a_seed_gives_the_same_figures_however_the_games_are_shared(tiny):
         assert figures(scheduler=local.scheduler_address) == alone
 
 
+@pytest.mark.filterwarnings("error:constrained_layout")
 def test_a_replay_is_the_game_of_that_number(short):
     replays = [short.replay("rush,tech", number=number) for number in (1, 2, 3)]
     points = [0.5 if r.winner is None else r.players[r.winner] == "rush" for r in replays]
     assert short.campaign("rush,tech", games=3).score("rush", "tech").value == sum(points) / 3
     assert "after turn 20" in replays[0].at(20)._repr_html_()
+
+
+def test_the_report_is_told_the_most_uneven_pairing_and_its_games(short):
+    (finding,) = whole_card(short.campaign("random,rush", games=2, workers=1)).findings
+    assert "rush scores 100% (34 to 100) against random in 2 campaigns, too few" in finding.says
 
 
 def test_a_variant_is_compared_on_the_same_seeds(game):
@@ -93,9 +100,8 @@ def test_luck_that_twins_share_cancels():
     assert change < share / 3
 
 
-def test_the_search_finds_what_beats_a_player_who_never_attacks(tiny):
-    found = tiny.edit({"campaign.players.rush.odds": 10_000, "campaign.army": []})
-    result = found.exploit("random", games=12, workers=1)
+def test_the_search_finds_what_beats_a_weak_player(tiny):
+    result = tiny.edit({"campaign.army": []}).exploit("random", games=12, workers=1)
     assert result.tried == 20
     assert result.score.games == 12
     assert result.score.value > 0.5
@@ -119,7 +125,7 @@ def test_the_command_gives_every_pairing_and_metric_an_interval(cli):
     [
         ({"links": [{"between": ["Home", "Awy"], "length": 3}]}, 'link 1: no city "Awy". Did you'),
         ({"links": []}, 'the capital "Away" cannot be reached from "Home"'),
-        (two_cities(-3), "links.length"),
+        (two_cities(-3), "link 1, length: -3 is too low"),
         (two_cities(terrain="water"), "no unit can walk over water"),
         ({"capitals": ["Home", "Home"]}, "listed twice"),
         ({"cities": {"Home": {"class": "village"}, "Away": {}}}, 'no city class "village"'),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from balance.design.names import title_of
 from balance.mechanics.campaign.replay import Replay
-from balance.mechanics.campaign.world import CampaignEvent
+from balance.mechanics.campaign.world import SEATS, CampaignEvent
 from balance.render import palette
 from balance.render.blocks import Card, Figure, Fold, Table, Text, card
 from balance.render.common import legend_above, short
@@ -24,19 +24,19 @@ _KEY = (
     "by sea, and thick ones cross rough ground."
 )
 _WORDING = {
-    "builds": "{city} builds {units}",
-    "upgrades": "{city} completes the {level}",
-    "leaves": "{units} leave {city} for {detail}",
-    "lands": "{units} land at {city}",
-    "withdraws": "{units} turn back from {city}",
-    "captures": "{units} takes {city}",
-    "attacks": "{first} attacks {last} at {city}: {detail}",
-    "shells": "{first} shells {last} at {city}",
-    "flies": "{units} flies {detail} tiles from {city}",
-    "strikes": "{units} strikes the works of {city}: {detail}",
-    "rebases": "{units} flies from {city} to {detail}",
-    "starves": "{units} is lost to isolation near {city}",
-    "drowns": "{units} is lost with its transport off {city}",
+    "builds": "{city} built {units}",
+    "upgrades": "{city} completed the {level}",
+    "leaves": "{units} left {city} for {detail}",
+    "lands": "{units} landed at {city}",
+    "withdraws": "{units} turned back from {city}",
+    "captures": "{units} took {city}",
+    "attacks": "{first} attacked {last} at {city}: {detail}",
+    "shells": "{first} shelled {last} at {city}",
+    "flies": "{units} flew {detail} tiles from {city}",
+    "strikes": "{units} struck the works of {city}: {detail}",
+    "rebases": "{units} flew from {city} to {detail}",
+    "starves": "{units} was lost to isolation near {city}",
+    "drowns": "{units} was lost with its transport off {city}",
 }
 
 
@@ -46,19 +46,13 @@ def _(replay: Replay) -> Card:
     turn = last if replay.shown is None else replay.shown
     how = "by conquest" if replay.by_conquest else "on the score"
     end = "It is drawn" if replay.winner is None else f"{_seat(replay, replay.winner)} wins {how}"
-    if replay.shown is None:
-        title = "Captures and upgrades"
-        events = [event for event in replay.log if event.verb in _MILESTONES]
-    else:
-        title, events = "This turn", [event for event in replay.log if event.turn == turn]
-    lines = [[str(one.turn), _seat(replay, one.seat), _worded(replay, one)] for one in events]
     held = [
         f"{_seat(replay, seat)} holds "
         + (
             ", ".join(city.name for city in replay.turns[turn].cities if city.owner == seat)
             or "nothing"
         )
-        for seat in (0, 1)
+        for seat in SEATS
     ]
     figure = Figure(
         f"The map after turn {turn}. {_KEY}",
@@ -71,12 +65,36 @@ def _(replay: Replay) -> Card:
         [
             Text(f"{end} after {last} turns."),
             figure,
-            Text(_KEY, "note") if replay.shown is not None else None,
-            Fold(title, [Table([">Turn", "Player", "Event"], lines)], replay.shown is not None)
-            if lines
-            else None,
+            Text(_KEY, "note"),
+            _events(replay),
+            _forces(replay, turn),
         ],
     )
+
+
+def _events(replay: Replay) -> Fold | None:
+    """Those of the turn shown, or else the milestones of the whole game."""
+    if replay.shown is None:
+        title = "Captures and upgrades"
+        events = [event for event in replay.log if event.verb in _MILESTONES]
+    else:
+        title, events = "This turn", [event for event in replay.log if event.turn == replay.shown]
+    lines = [[str(one.turn), _seat(replay, one.seat), _worded(replay, one)] for one in events]
+    table = Table([">Turn", "Player", "Event"], lines)
+    return Fold(title, [table], open=replay.shown is not None) if lines else None
+
+
+def _forces(replay: Replay, turn: int) -> Fold:
+    cities, columns = replay.turns[turn]
+    places = [(city.owner, city.name, city.units) for city in cities]
+    places += [(one.owner, f"{one.origin} to {one.target}", one.units) for one in columns]
+    lines = [
+        [_seat(replay, seat), place, _army(replay, units)]
+        for seat in SEATS
+        for owner, place, units in places
+        if owner == seat and units
+    ]
+    return Fold("Forces", [Table(["Player", "Where", "Units"], lines)])
 
 
 def _seat(replay: Replay, seat: int) -> str:
@@ -150,7 +168,8 @@ def _draw(replay: Replay, turn: int, ax: "Axes") -> None:
         spot = at[column.origin] * (1 - along) + at[column.target] * along
         mark(spot, "D" if column.afloat else "s", 11, column.owner, len(column.units))
     for owner, name in enumerate((_seat(replay, 0), _seat(replay, 1), "neutral")):
-        ax.plot([], [], "o", color=_COLOURS[owner], label=f" {name}", in_layout=False)
+        ax.plot([], [], "o", color=_COLOURS[owner], label=f" {name}")
     legend_above(ax)
     ax.margins(0.06, 0.12)
+    ax.autoscale_view()  # Or the layout would place the labels before the limits are set.
     ax.set_axis_off()

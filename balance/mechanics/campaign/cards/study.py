@@ -6,7 +6,7 @@ from balance.design.names import title_of
 from balance.design.numbers import plural
 from balance.mechanics.campaign import GENERATORS
 from balance.mechanics.campaign.cards.figures import MODEL_NOTE, metric_cell, metric_text
-from balance.mechanics.campaign.conclusions import ALL, ExperimentResult, Setting
+from balance.mechanics.campaign.conclusions import ALL, LEAST_GAMES, ExperimentResult, Setting
 from balance.mechanics.campaign.study import Study
 from balance.render.blocks import Block, Card, Cell, Finding, Fold, Table, Text, card, findings
 from balance.render.common import rests_on
@@ -18,7 +18,7 @@ def _(study: Study) -> Card:
         f"{plural(study.games, 'game')} for each change on each kind of map. ! marks a figure "
         "whose interval is clear of even, which one in twenty will be by luck."
     )
-    blocks = [block for result in study.results for block in _experiment(result)]
+    blocks = [block for result in study.results for block in _experiment(result, study.games)]
     return Card(study.question, [*blocks, Text(key, "note"), MODEL_NOTE, rests_on(study.basis)])
 
 
@@ -44,7 +44,7 @@ def _overall(result: ExperimentResult) -> str:
     return f"{experiment.measures}: {figure}, in {plural(overall.games, 'game')}."
 
 
-def _experiment(result: ExperimentResult) -> Iterator[Block]:
+def _experiment(result: ExperimentResult, games: int) -> Iterator[Block]:
     def figure(cell: Setting) -> Cell:
         shown = metric_cell(result.cells[cell], change=result.experiment.is_difference)
         return Cell(shown.text + (" !" if result.side(cell) else ""), detail=shown.detail)
@@ -59,4 +59,5 @@ def _experiment(result: ExperimentResult) -> Iterator[Block]:
     columns = ["With", *(f">{title_of(kind)}" for kind in GENERATORS), ">Both"]
     yield Text(result.conclusion, "good" if result.survives else "assumed")
     yield Text(_overall(result))
-    yield Fold("By kind of map and by change to our guesses", [Table(columns, lines)], True)
+    title = "By kind of map and by change to our guesses"
+    yield Fold(title, [Table(columns, lines)], open=games >= LEAST_GAMES)
