@@ -51,17 +51,20 @@ class ExperimentResult(NamedTuple):
     cells: dict[Setting, Metric | None]
     compared: tuple[Metric | None, ...] = ()
 
-    def side(self, cell: Setting, width: float = 1) -> int:
+    def side(self, cell: Setting) -> int:
         """1 or -1 if the cell's whole interval is above or below even, and otherwise 0."""
+        return self._side_of(self.experiment.even, cell, 1)
+
+    def _side_of(self, mark: float, cell: Setting, width: float) -> int:
         if (metric := self.cells[cell]) is None:
             return 0
         low, high = (metric.value + (end - metric.value) * width for end in metric.interval)
-        return 1 if low > self.experiment.even else -1 if high < self.experiment.even else 0
+        return 1 if low > mark else -1 if high < mark else 0
 
     @property
     def standing(self) -> Standing:
         side = self.side((ALL, ALL))
-        if any(self._clearly(other) for other in (1, -1) if other != side):
+        if self._absent(side) or any(self._showing(other) for other in (1, -1) if other != side):
             return "depends"
         if side:
             return "unconfirmed" if self._not_showing(side) else "survives"
@@ -87,8 +90,10 @@ class ExperimentResult(NamedTuple):
                 exceptions = [
                     f"{_capital(meaning)} with: {', '.join(where)}."
                     for other, meaning in meanings.items()
-                    if other != side and (where := self._clearly(other))
+                    if other != side and (where := self._showing(other))
                 ]
+                if where := self._absent(side):
+                    exceptions.append(f"It is not seen with: {', '.join(where)}.")
                 return " ".join(["It depends.", *overall, *exceptions])
             case "unconfirmed":
                 where = self._not_showing(side)
@@ -107,9 +112,18 @@ class ExperimentResult(NamedTuple):
         overall = self.cells[ALL, ALL]
         return max(abs(end - self.experiment.even) for end in overall.interval) if overall else 1
 
-    def _clearly(self, side: int) -> list[str]:
+    def _clearly(self, side: int, mark: float) -> list[Setting]:
         enough = [cell for cell, one in self.cells.items() if one and one.games >= LEAST_GAMES]
-        return _named([cell for cell in enough if self.side(cell, _WIDER) == side])
+        return [cell for cell in enough if self._side_of(mark, cell, _WIDER) == side]
+
+    def _showing(self, side: int) -> list[str]:
+        return _named(self._clearly(side, self.experiment.even))
+
+    def _absent(self, side: int) -> list[str]:
+        """Where the effect is not shown, and is clearly less than it is over all the games."""
+        overall = self.cells[ALL, ALL]
+        weaker = self._clearly(-side, overall.value) if side and overall else []
+        return _named([cell for cell in weaker if ALL in cell and not self.side(cell)])
 
     def _not_showing(self, side: int) -> list[str]:
         pooled = [cell for cell in self.cells if ALL in cell and self.side(cell) != side]

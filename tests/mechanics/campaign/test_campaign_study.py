@@ -19,7 +19,12 @@ SETTINGS = list(product(("slow", "fast", ALL), ("land", "sea", ALL)))
     ("usual", "odd", "says"),
     [
         (0.8, {}, "Up, on both kinds"),
-        (0.8, {("slow", ALL): 0.52}, "Not confirmed. Over all the games up, but they do not show"),
+        (
+            0.8,
+            {("slow", ALL): 0.52},
+            "It depends. Over all the games, up. It is not seen with: slow",
+        ),
+        (0.58, {("slow", ALL): 0.54}, "Not confirmed. Over all the games up, but they do not show"),
         (0.8, {("slow", "land"): 0.44}, "Not confirmed."),
         (
             0.8,
@@ -32,7 +37,7 @@ SETTINGS = list(product(("slow", "fast", ALL), ("land", "sea", ALL)))
             "It depends. Up with: land. Down with: sea.",
         ),
         (0.5, {(ALL, ALL): 0.515}, "No effect found. Over all the games, any is within 7 points."),
-        (0.5, {(ALL, ALL): 0.8}, "Not confirmed. Over all the games up, but they are too few"),
+        (0.54, {(ALL, ALL): 0.56}, "Not confirmed. Over all the games up, but they are too few"),
     ],
 )
 def test_a_conclusion_is_stated_only_if_it_survives(usual, odd, says):
