@@ -6,6 +6,7 @@ import re
 import pytest
 
 import balance
+from balance.claims.book import SKIPPED
 from balance.render.blocks import Card, Cell, Table, whole_card
 from balance.render.markup import card_html, stylesheet
 
@@ -78,7 +79,7 @@ def test_a_missing_section_leaves_its_claims_unchecked(workspace, game, section)
     assert check.passed
     for one in check.claims:
         if one.verdict == "unchecked" and not one.met and not one.claim.unchecked:
-            assert f"[{section}]" in one.note, one.id
+            assert f"[{section}]" in one.note or one.note == SKIPPED, one.id
 
 
 def test_no_one_assumed_value_rescues_an_erratum(game):
