@@ -74,6 +74,7 @@ class Game(StoredGame):
 
     worth = _purchases.worth
     buys = _purchases.buys
+    upgrades = _purchases.upgrades
     best_buy = _purchases.best_buy
     least_army = _purchases.least_army
 

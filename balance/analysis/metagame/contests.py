@@ -31,7 +31,7 @@ from balance.combat.fight import Words, read_conditions, read_fight, side_name
 from balance.combat.guns import Bombards, read_bombard
 from balance.combat.system import MOST_PRICE
 from balance.combat.trials import SECOND
-from balance.combat.units import need_costs
+from balance.combat.units import is_fielded, need_costs
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer, TooLarge, bad_input, whole
 from balance.design.numbers import Number
@@ -69,6 +69,8 @@ def metagame(
             there = theatres.conditions(design, name, shared.when)
             arena = replace(shared, design=design.recording(), when=there, reads={}, methods=set())
             offered = [u for u in theatres.on_offer(arena.design, level, name) if u not in banned]
+            if mixed:
+                offered = [unit for unit in offered if is_fielded(arena.design, unit)]
             offered, left_out = shortlist(design, offered, MOST_MIXED if mixed else MOST_UNITS)
             trials.prepare(offered, there)
             armed, unarmed = theatres.line_up(arena, offered, name)

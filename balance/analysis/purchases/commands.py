@@ -58,6 +58,17 @@ def buys(
     run.show(found, found.by_level(), found.outclassed(), found.prices())
 
 
+@command()
+def upgrades(
+    run: Run,
+    army: Annotated[str, typer.Argument(help='The army to add to, such as "10 infantry".')],
+    names: Annotated[list[str], typer.Argument(help="Variants, such as technologies.")],
+    against: Against = None,
+) -> None:
+    """What each variant does to the worth of the units that it changes."""
+    run.show(questions.upgrades(run.game, army, *names, against=against))
+
+
 @command("best-buy")
 def best_buy(
     run: Run,

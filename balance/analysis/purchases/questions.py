@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from balance.analysis.purchases.budget import BestBuy
     from balance.analysis.purchases.buys import Buys
     from balance.analysis.purchases.least import LeastArmy
+    from balance.analysis.purchases.upgrades import Upgrades
     from balance.analysis.purchases.worth import Worth
 
 
@@ -61,6 +62,17 @@ def buys(
         ban=ban,
         bombard=bombard,
     )
+
+
+def upgrades(
+    game: StoredGame, army: Words, *variants: str, against: Words | None = None
+) -> Upgrades:
+    """The `worth` to an army, without and with each variant, of the units that it changes."""
+    from balance.analysis.purchases.upgrades import upgrades
+
+    need_costs(game.design)
+    designs = {name: game.variant(name).design for name in variants}
+    return upgrades(game.design, army, designs, against)
 
 
 def best_buy(

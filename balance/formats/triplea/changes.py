@@ -5,8 +5,7 @@ from fractions import Fraction
 
 from balance.formats.triplea.chart import Chart
 from balance.formats.triplea.production import Production, Rule
-from balance.formats.triplea.remarks import EVERY_BATTLE, RARE, TECHNOLOGY, TRIGGERS
-from balance.formats.triplea.technology import Technologies
+from balance.formats.triplea.remarks import EVERY_BATTLE, RARE, TRIGGERS
 from balance.formats.triplea.triggers import TRIGGERED, settings_of
 from balance.formats.triplea.units import MapUnit, Settings
 
@@ -15,8 +14,6 @@ _PLAYER_RULES = {
     "suicideAttackResources": "{} can make kamikaze attacks before a sea battle",
     "attackingLimit": "{} may attack with only so many units",
 }
-# Each of these technologies switches to the frontiers whose names end so.
-_FRONTIERS = {"industrialTechnology": "IndustrialTechnology", "shipyards": "Shipyards"}
 
 
 def tell_of_prices(
@@ -38,12 +35,6 @@ def tell_of_prices(
     for player, rules in production.later.items():
         theirs = (unit for unit in repriced(rules) if owners[unit] == player)
         chart.omit(TRIGGERS, theirs, TRIGGERED, "price")
-    for key, ending in _FRONTIERS.items():
-        sold = (
-            r for name, its in production.frontiers.items() if name.endswith(ending) for r in its
-        )
-        if Technologies(chart, settings).is_within_reach(key):
-            chart.omit(TECHNOLOGY, repriced(sold), "technology can change its price ({})", key)
 
 
 def tell_of_rules(chart: Chart, settings: Mapping[str, Settings]) -> None:

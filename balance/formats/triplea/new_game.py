@@ -79,9 +79,7 @@ def start_map(workspace: Workspace, upload: Upload, name: str, options: ImportOp
         is_untouched=_is_untouched,
         is_renewed=_is_untouched_variant,
         own_notebooks=lambda design: {
-            notebook.FILE: notebook.map_makers_notebook(
-                design, name, read.on_sale, [*read.variants]
-            )
+            notebook.FILE: notebook.map_makers_notebook(design, name, read.on_sale, read.variants)
         },
         options={"player": read.player},
     )

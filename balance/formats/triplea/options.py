@@ -37,7 +37,11 @@ FLAGS = {
     "damageableAA": "aaDamages",
 }
 # Each sets other options there and then, so that a later one can undo it.
-SHORTHANDS = {"isFactory": ("isInfrastructure",), "isAA": ("isAAforCombatOnly", "isInfrastructure")}
+SHORTHANDS = {
+    "isFactory": ("isInfrastructure",),
+    "isAA": ("isAAforCombatOnly", "isInfrastructure", "canNotMoveDuringCombatMove"),
+    "isAAmovement": ("canNotMoveDuringCombatMove",),
+}
 SWITCHES = {
     *FLAGS, *SHORTHANDS, "isAir", "isSea", "isSub", "isSuicide", "isTwoHit", "isCombatTransport",
     "isAAforCombatOnly", "artillery", "artillerySupportable", "isStrategicBomber", "canAirBattle",
@@ -45,7 +49,7 @@ SWITCHES = {
 }  # fmt: skip
 COUNTS = {*NUMBERS, "transportCapacity", "unitSupportCount", "tuv", "movement", "carrierCapacity"}
 # These say who may attack and break ties in the order of loss, and no variant is made for them.
-MOVING = {"movement", "canNotMoveDuringCombatMove", "carrierCapacity"}
+MOVING = {"movement", "isAAmovement", "canNotMoveDuringCombatMove", "carrierCapacity"}
 CHANGES_INTO = "whenHitPointsDamagedChangesInto"
 
 # What a result says of each option that can change a battle, and that the odds leave out.
@@ -65,7 +69,7 @@ IDLE = {
     "constructionType", "constructionsPerTerrPerTypePerTurn", "createsResourcesList",
     "createsUnitsList", "destroyedWhenCapturedBy", "destroyedWhenCapturedFrom", "fuelCost",
     "fuelFlatCost", "giveUnitControl", "givesMovement", "isAAforBombingThisUnitOnly",
-    "isAAforFlyOverOnly", "isAAmovement", "isAirBase", "isAirTransport", "isAirTransportable",
+    "isAAforFlyOverOnly", "isAirBase", "isAirTransport", "isAirTransportable",
     "isConstruction", "isInfantry", "isKamikaze", "isLandTransport", "isLandTransportable",
     "isMechanized", "isParatroop", "isRocket", "maxBuiltPerPlayer",
     "maxConstructionsPerTypePerTerr", "maxDamage", "maxInterceptCount", "maxOperationalDamage",

@@ -53,6 +53,25 @@ def set_prices(
     _Untangler(chart, units).run()
 
 
+def repricing(
+    chart: Chart,
+    production: Production,
+    settings: Mapping[str, Settings],
+    owners: Mapping[str, str],
+    ending: str,
+) -> dict[str, dict[str, int]]:
+    """The prices that change if each owner moves to the frontier whose name has this ending."""
+    changes: dict[str, dict[str, int]] = {}
+    for player, frontier in production.frontier_of.items():
+        now = _by_unit(production.frontiers[frontier])
+        for name, (*_, rule) in _by_unit(production.frontiers.get(frontier + ending, ())).items():
+            is_new = name not in now or now[name][-1].each != rule.each
+            if is_new and owners[name] == player and not settings[name].has_tuv:
+                _set_cost(chart, name, priced := MapUnit({"batch": 1}), rule)
+                changes[name] = priced.fields
+    return changes
+
+
 def _by_unit(rules: Iterable[Rule]) -> dict[str, list[Rule]]:
     """Each unit's rules. One that buys other things too counts only if there is no plain one."""
     found: dict[str, list[Rule]] = {}

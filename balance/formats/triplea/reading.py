@@ -57,10 +57,11 @@ def read_map(data: bytes, player: str | None, schema: Schema) -> Map:
     set_prices(chart, production, player, settings, units)
     givers = {one.giver for one in supports if one.is_active}
     add_marks(chart, settings, units, givers, production.fielded())
-    technologies, improved = Technologies(chart, settings).apply(units, supports, owners)
+    technologies = Technologies(chart, settings)
+    advances, improved = technologies.apply(units, supports, owners)
     triggers = Triggers(chart, settings, units, supports, terrains, owners, schema.defaults)
     known = Ids(unit_ids, terrain_ids, _support_keys(supports, unit_ids))
-    changers = [*technologies, *triggers.variants()]
+    changers = [*advances, *technologies.of_prices(production, owners), *triggers.variants()]
     variants = as_tables(changers, known)
     switched = {index for one in changers for index in one.supports}
     changes.tell_of_prices(chart, production, settings, units, owners)

@@ -7,6 +7,8 @@ from balance.formats.triplea import properties
 from balance.formats.triplea.attachments import Attachment
 from balance.formats.triplea.bonuses import MOST_RECIPIENTS, Support
 from balance.formats.triplea.chart import Chart
+from balance.formats.triplea.prices import repricing
+from balance.formats.triplea.production import Production
 from balance.formats.triplea.remarks import EVERY_BATTLE, TECHNOLOGY, line
 from balance.formats.triplea.units import MapUnit, Settings
 from balance.formats.triplea.variants import MapVariant
@@ -22,6 +24,8 @@ _STANDARD = {
     _ARTILLERY: ("Improved Artillery Support", "improved artillery"),
     _BOMBARDING: ("Destroyer Bombard", "destroyer bombardment"),
 }
+# Each of these moves a player to the frontier whose name is their own with this ending.
+_FRONTIERS = {"industrialTechnology": "IndustrialTechnology", "shipyards": "Shipyards"}
 _BONUSES = {
     "attackBonus": "attack",
     "defenseBonus": "defense",
@@ -52,6 +56,7 @@ class Technologies:
         self._chart, self._settings = chart, settings
         self._listed = list(chart.game.all("technology", "technologies", "techname"))
         self._keys = {name: key for key, (name, _) in _STANDARD.items()}
+        self._keys |= {"Industrial Technology": "industrialTechnology", "Shipyards": "shipyards"}
         self._keys |= {tag.get("name"): tag.get("tech") or tag.get("name") for tag in self._listed}
 
     def _key(self, name: str) -> str:
@@ -116,6 +121,19 @@ class Technologies:
                 if one.improves and one.is_active and owners[one.giver] not in holders[key]:
                     variant.supports[index] = {"number": _doubled(one)}
         return variants, improved
+
+    def of_prices(self, production: Production, owners: Mapping[str, str]) -> Iterator[MapVariant]:
+        chart = self._chart
+        for key, ending in _FRONTIERS.items():
+            is_off = key == "shipyards" and not chart.properties["Use Shipyards"]
+            if is_off or not self.is_within_reach(key):
+                continue
+            prices = repricing(chart, production, self._settings, owners, ending)
+            name = "shipyards" if key == "shipyards" else "industrial technology"
+            holders = self.holders(key)
+            held = (unit for unit in prices if owners[unit] in holders)
+            chart.omit(TECHNOLOGY, held, "its owner starts with {}, a variant of its price", name)
+            yield MapVariant(name, f"Technology: {name}, for the prices of both sides.", {**prices})
 
     def _tell(self, player: str, key: str, unit: str) -> None:
         self._chart.remarks.warn(f"{player} starts with {key}, which is applied to", unit)

@@ -30,6 +30,20 @@ def test_options_become_stats_and_the_rest_keep_their_defaults():
 
 
 @pytest.mark.parametrize(
+    ("options", "stays"),
+    [
+        ("isAA=true", True),
+        ("isAAmovement=true", True),
+        ("isAA=true canNotMoveDuringCombatMove=false", False),
+        ("isAAforCombatOnly=true", False),
+    ],
+)
+def test_a_gun_with_the_old_movement_rule_cannot_attack(options, stays):
+    flags = read({"gun": f"movement=1 {options}"})["gun"].get("flags", ())
+    assert ("immobile" in flags) == stays
+
+
+@pytest.mark.parametrize(
     ("options", "properties", "flags"),
     [
         (SUB, {}, "firstStrike evades cannotHitAir"),
@@ -53,9 +67,9 @@ def test_options_become_stats_and_the_rest_keep_their_defaults():
         ("isAir=true transportCapacity=2", {}, ""),
         ("canBombard=true isDestroyer=true canEvade=true", {}, "bombards destroyer evades"),
         ("isFactory=true", {}, "infrastructure"),
-        ("isAA=true", {}, "infrastructure"),
-        ("isAA=true isInfrastructure=false", {}, ""),
-        ("isInfrastructure=false isAA=true", {}, "infrastructure"),
+        ("isAA=true", {}, "infrastructure immobile"),
+        ("isAA=true isInfrastructure=false", {}, "immobile"),
+        ("isInfrastructure=false isAA=true", {}, "infrastructure immobile"),
         ("mayOverStackAA=true damageableAA=true", {}, ""),
     ],
 )

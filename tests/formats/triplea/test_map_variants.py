@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from triplea_map import attachment, imported, read, support, tag, terrain, trigger
+from triplea_map import attachment, imported, production, read, support, tag, terrain, trigger
 
 import balance
 
@@ -54,6 +54,16 @@ def test_what_the_player_starts_with_is_applied_and_is_no_variant():
     assert [one["jet"]["defense"] for one in (red, blue)] == [5, 4]
     assert ["jet-power" in one.map.variants for one in (red, blue)] == [False, True]
     assert (red["sub"]["attack"], "unmodelled" in red["jet"]) == (2, False)
+
+
+def test_shipyards_is_a_variant_of_prices_where_the_map_uses_it():
+    now, later = ([("3 PUs", "1 man"), (f"{pus} PUs", "1 sub")] for pus in (6, 5))
+    prices, rules = production(Red=now, RedShipyards=later), {"Tech Development": "true"}
+    assert "shipyards" not in variants(prices=prices, properties=rules)
+    found = read(ARMY, prices=prices, properties=rules | {"Use Shipyards": "true"})
+    assert found.map.variants["shipyards"]["sub"] == {"cost": 5, "batch": 1}
+    assert "man" not in found.map.variants["shipyards"]
+    assert "unmodelled" not in found["sub"]
 
 
 def test_a_maps_own_abilities_make_a_technology_or_replace_a_standard_one():
@@ -121,4 +131,14 @@ def test_the_map_makers_notebook_runs_on_the_maps_own_units(tmp_path, monkeypatc
     code, names = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "code"), {}
     exec(code, names)
     assert [offer.id for offer in names["buys"].offers] == ["man", "gun"]
-    assert all(word in code for word in ("mixed=True", "best_buy", "improved-artillery"))
+    assert all(word in code for word in ("mixed=True", "best_buy"))
+    changed = names["upgrades"].changes
+    assert [(one.variant, one.unit) for one in changed] == [("improved-artillery", "gun")]
+
+
+def test_a_unit_that_nobody_fields_stays_out_of_a_diff_and_of_mixed_armies(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    units = {"man": "attack=1 defense=2", "ghost": "attack=5 defense=5 tuv=1"}
+    game = imported(units, prices=production(Red=[("3 PUs", "1 man")])).game
+    assert "ghost" not in repr(game.diff(game.edit({"man.attack": 2})))
+    assert [*game.metagame(mixed=True, size=1).contests[0].picks] == ["man"]

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from balance.analysis.diff.diff import Diff, Grid, MatchupChange
 from balance.analysis.matchups.cards.matchups import CORNER, draw_heat_map, grouped
+from balance.combat.units import is_fielded
 from balance.design.numbers import fixed, number, percent, plural
 from balance.render.blocks import Block, HeatMap, Shade, Text
 from balance.render.common import left_out, listing, short
@@ -30,6 +31,9 @@ def shift_blocks(diff: Diff) -> list[Block | None]:
             blocks += [Text(title, "heading"), _heat_map(diff, grid)]
         else:
             blocks.append(Text(f"No matchup moved {_setting(diff, when)}.", "note"))
+    if any(one.path.startswith("supports.") for one in diff.values):
+        says = "Matchups are duels. For what a support is worth in an army, use upgrades or buys."
+        blocks.append(Text(says, "note"))
     if moved := diff.matchups:
         kinds = {one.change for one in moved}
         words = (f'"{word}" is {means}.' for k, (word, _, means) in _WORDS.items() if k in kinds)
@@ -61,7 +65,13 @@ def _setting(diff: Diff, when: tuple[str, ...]) -> str:
 
 
 def _heat_map(diff: Diff, grid: Grid) -> HeatMap:
-    names = {unit: diff.after.name(unit) for unit in grouped(diff.after, diff.after.units)}
+    changed = {one.path.partition(".")[0] for one in diff.values}.union(diff.added_units)
+    shown = [
+        unit
+        for unit in diff.after.units
+        if unit not in diff.left_out and (unit in changed or is_fielded(diff.after, unit))
+    ]
+    names = {unit: diff.after.name(unit) for unit in grouped(diff.after, shown)}
     names |= {unit: diff.before.name(unit) for unit in diff.removed_units}
     armed = {one.attacker for one in grid.values() if one.wins != (None, None)}
     attackers = [unit for unit in names if unit in armed] or list(names)
