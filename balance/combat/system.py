@@ -35,6 +35,7 @@ class Sheet:
     `placeholders` keep a new unit within a game's laws; a blank `notable` field gets a warning.
     `rules` and `variants` are the text that a new game starts with. Its starter claims pit armies
     of equal price and up to `army` units against each other, or are duels if that is 1.
+    `asides` are fields of numbers that no fight reads.
     """
 
     blank: Mapping[str, Any]
@@ -47,6 +48,7 @@ class Sheet:
     rules: str
     variants: Mapping[str, str]
     army: int = 1
+    asides: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What any system's unit has, whatever the system calls it."""
 
-from balance.design.design import Design
+from balance.design.design import PRICE, Design
 from balance.design.errors import Lacking
 
 AIR = "air"
@@ -13,7 +13,7 @@ def tier_of(design: Design, unit: str) -> int:
 
 
 def cost_path(design: Design, unit: str) -> str:
-    if design.system.cost_stat is None:
+    if design.system.cost_stat is None or PRICE in design:
         raise Lacking("In this game a unit's price follows from its stats, so none can be set.")
     need_costs(design)
     return f"{unit}.{design.system.cost_stat}"
@@ -24,7 +24,7 @@ def need_costs(design: Design) -> None:
     if not design.has_prices:
         raise Lacking(
             "This question is about value, and this game's units have no cost. Add a Cost column "
-            'to the sheet and import it again, or name yours with --column "HEADER=cost".'
+            "to the sheet and import it again, or say with --column which is the cost."
         )
 
 

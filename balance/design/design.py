@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 EDIT = Source("edited", "an edit")
 UNMODELLED = "unmodelled"
+# A written game may work out a price from several resources.
+PRICE = "price.formula"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -122,7 +124,8 @@ class Design:
 
     @property
     def has_prices(self) -> bool:
-        return self.system.cost_stat is None or self.system.cost_stat in self.schema.fields
+        cost = self.system.cost_stat
+        return cost is None or cost in self.schema.fields or PRICE in self.values
 
     def find_unit(self, text: str) -> str | None:
         if f"{text}.id" in self.values:

@@ -3,10 +3,11 @@
 from typing import Any
 
 from balance.claims.cards.check import laws
+from balance.combat.system import rule_warnings
 from balance.design.design import as_id
 from balance.design.numbers import plural
-from balance.formats.imported import Imported, Remark
-from balance.render.blocks import Block, Card, Cell, Table, Text, Tiles, card
+from balance.formats.imported import Imported, Reading, Remark
+from balance.render.blocks import Block, Card, Cell, Code, Table, Text, Tiles, card
 from balance.render.common import listing, marked, value_cell, value_text
 
 _MOST_ROWS = 40
@@ -19,10 +20,10 @@ def _(result: Imported[Any]) -> Card:
     reading = result.reading
     briefly = (r._replace(about=(listing(r.about, 5),) * bool(r.about)) for r in reading.remarks)
     warnings = [*reading.warnings, *(str(remark) for remark in briefly if not remark.kind)]
-    plain = [header for header, fields in reading.columns if _is_plain(header, fields)]
+    plain = [header for header, fields, _ in reading.columns if _is_plain(header, fields)]
     columns = [
         [header or "(no header)", ", ".join(fields) or "left out"]
-        for header, fields in reading.columns
+        for header, fields, _ in reading.columns
         if not _is_plain(header, fields)
     ]
     more = len(warnings) - _MOST_WARNINGS
@@ -36,9 +37,19 @@ def _(result: Imported[Any]) -> Card:
         *_omissions([remark for remark in reading.remarks if remark.kind]),
         *_effects(result),
         Text(assumed, "assumed") if by_stat else Text("No combat stat or cost is assumed.", "note"),
+        *(Text(warning, "bad") for warning in rule_warnings(result.design)),
+        *_rule(reading),
         Text(result.next_step, "good") if result.next_step else None,
     ]
     return Card(f"Read {plural(reading.units, 'unit')} from {reading.file}", blocks)
+
+
+def _rule(reading: Reading) -> list[Block]:
+    if not reading.rule:
+        return []
+    lines = [line for one in reading.starters for line in (f"# It reads {one.reads}.", one.command)]
+    heading = Text("Starter rules that fit these columns. Each starts another game:")
+    return [Text(reading.rule, "assumed"), *([heading, Code(lines)] if lines else [])]
 
 
 def _is_plain(header: str, fields: tuple[str, ...]) -> bool:

@@ -16,7 +16,10 @@ from balance.store.workspace import Workspace
 
 @dataclass(frozen=True, kw_only=True)
 class ImportOptions:
-    """`kinds` has the kind of each stat of a written game, as an earlier import settled it."""
+    """`kinds` has the kind of each stat of a written game, as an earlier import settled it.
+
+    `assumed` has what that import chose for itself: hits, a starter, and a digest of the rules.
+    """
 
     sheet: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -24,12 +27,15 @@ class ImportOptions:
     system: str | None = None
     rule: str | None = None
     kinds: Mapping[str, str] = field(default_factory=dict)
+    assumed: Mapping[str, Any] = field(default_factory=dict)
     force: bool = False
 
     def how_to_read(self) -> dict[str, Any]:
         """The options that an export needs, to read the same file in the same way."""
         options = {"sheet": self.sheet, "columns": dict(self.columns), "system": self.system}
-        return options | ({"kinds": dict(self.kinds)} if self.kinds else {})
+        assumed = {name: value for name, value in self.assumed.items() if value}
+        settled = {"kinds": dict(self.kinds), "assumed": assumed}
+        return options | {name: value for name, value in settled.items() if value}
 
 
 @dataclass(frozen=True)

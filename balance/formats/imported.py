@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from balance.analysis.roster.roster import Roster
 from balance.claims.check import Check
 from balance.claims.verdict import Verdict
+from balance.combat.system import rule_warnings
 from balance.design.design import Design
 from balance.result import Result
 
@@ -15,10 +16,19 @@ G = TypeVar("G")
 
 
 class ColumnReading(NamedTuple):
-    """`fields` is ("",) for a column that was left out."""
+    """`fields` is ("",) for a column that was left out. `cells` are its first few."""
 
     header: str
     fields: tuple[str, ...]
+    cells: tuple[str, ...] = ()
+
+
+class StarterOffer(NamedTuple):
+    """A starter rule that fits a table, the columns that it `reads`, and how to import with it."""
+
+    name: str
+    reads: str
+    command: str
 
 
 class Remark(NamedTuple):
@@ -41,7 +51,7 @@ class Remark(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    """`remarks` and `player` come from a map."""
+    """`remarks` and `player` come from a map. A new game's `rule` says how its fights go."""
 
     file: str
     units: int
@@ -50,6 +60,8 @@ class Reading:
     added: tuple[str, ...]
     remarks: tuple[Remark, ...] = ()
     player: str = ""
+    rule: str = ""
+    starters: tuple[StarterOffer, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,7 +81,11 @@ class Imported(Result, Generic[G]):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self.reading.warnings, *map(str, self.reading.remarks))
+        return (
+            *self.reading.warnings,
+            *map(str, self.reading.remarks),
+            *rule_warnings(self.design),
+        )
 
     @property
     def changed(self) -> list[tuple[str, Any, Any]]:
@@ -110,8 +126,11 @@ class Imported(Result, Generic[G]):
             "unmodelled": list(self.design.unmodelled(owners)),
             "columns": [
                 {"header": header, "fields": list(filter(None, fields))}
-                for header, fields in self.reading.columns
+                for header, fields, _ in self.reading.columns
             ],
+            "system": self.design.schema.system_name,
+            "rule": self.reading.rule or None,
+            "starters": [offer._asdict() for offer in self.reading.starters],
             "added": list(self.reading.added),
             "changed": [{"path": p, "from": old, "to": new} for p, old, new in self.changed],
             "confirmed": self.confirmed,

@@ -9,10 +9,11 @@ from balance.store.text import display, read_bytes
 
 
 class Upload(NamedTuple):
-    """A file as bytes."""
+    """A file as bytes. If it `is_file`, its name is its path."""
 
     name: str
     content: bytes
+    is_file: bool = False
 
 
 def uploaded(source: Any) -> Any:
@@ -22,5 +23,5 @@ def uploaded(source: Any) -> Any:
         # It is text already, so a mark keeps any declared encoding from being believed.
         return Upload(f"the pasted {what}", source.encode("utf-8-sig", errors="replace"))
     if isinstance(source, str | PathLike):
-        return Upload(display(Path(source)), read_bytes(Path(source)))
+        return Upload(display(Path(source)), read_bytes(Path(source)), is_file=True)
     return source

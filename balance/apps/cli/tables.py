@@ -1,5 +1,6 @@
 """Commands that bring a table in and write one out."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from balance.analysis.roster.questions import roster
 from balance.command import Run, command
+from balance.design.design import as_id
 from balance.design.errors import bad_input, quote
 from balance.design.numbers import plural
 from balance.formats.format import ImportOptions
@@ -47,7 +49,10 @@ def import_(
     player: Player = None,
     system: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="A new game's combat system; race unless it is a map."),
+        typer.Option(
+            metavar="NAME",
+            help="A new game's combat system; by default, the one that suits the file.",
+        ),
     ] = None,
     rule: Annotated[
         str | None,
@@ -60,7 +65,7 @@ def import_(
     force: Force = False,
 ) -> None:
     """Bring in a table of units or a TripleA map. Without --as or --save, a table is previewed."""
-    columns = dict(map(_ruling, column or ()))
+    columns = _rulings(column or ())
     if file is None and rule is None:
         raise bad_input("FILE", "it is missing", "Name a table, or try a starter with --rule.")
     if new_game is None:
@@ -92,11 +97,16 @@ def import_(
     )
 
 
-def _ruling(text: str) -> tuple[str, str]:
-    header, equals, field = text.rpartition("=")
-    if not equals:
-        raise bad_input("--column", f"{quote(text)} is not HEADER=FIELD", 'Write "Armour=def".')
-    return header.strip(), field.strip()
+def _rulings(texts: Iterable[str]) -> dict[str, str]:
+    """A header that is named twice fills both fields."""
+    rulings: dict[str, list[str]] = {}
+    for text in texts:
+        header, equals, field = text.rpartition("=")
+        if not equals:
+            raise bad_input("--column", f"{quote(text)} is not HEADER=FIELD", 'Write "Armour=def".')
+        first = next((one for one in rulings if as_id(one) == as_id(header)), header.strip())
+        rulings.setdefault(first, []).append(field.strip())
+    return {header: "+".join(dict.fromkeys(fields)) for header, fields in rulings.items()}
 
 
 @command(everyday=True)
@@ -115,7 +125,7 @@ def export(
     force: Force = False,
 ) -> None:
     """Write the roster, with variants and edits applied."""
-    columns = dict(map(_ruling, column or ()))
+    columns = _rulings(column or ())
     if onto is not None:
         options = ImportOptions(sheet=sheet, columns=columns, player=player, force=force)
         run.show(tables.export_onto(run.game, file, onto, options))

@@ -20,7 +20,11 @@ NONE = {"-", "--", "–", "—", "−", "none", "null"}
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "1", "✓"), True) | dict.fromkeys(
     ("false", "no", "n", "0", *NONE), False
 )
-_SYNONYMS = {"ground": "land", "naval": "sea", "water": "sea"}
+DOMAINS = {
+    **dict.fromkeys(("land", "ground"), "land"),
+    **dict.fromkeys(("sea", "naval", "navy", "water", "ship"), "sea"),
+    **dict.fromkeys(("air", "flying", "flyer", "flier", "aerial", "aircraft"), "air"),
+}
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _PLAIN = re.compile(r"(?:\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:[eE][-+]?\d\d?)?")
 _THREE_PLACES = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
@@ -35,6 +39,18 @@ def decimal_mark(cells: Iterable[str]) -> str:
 def is_plain(text: str) -> bool:
     """Whether it is a number written with digits and at most a decimal mark."""
     return bool(_PLAIN.fullmatch(text))
+
+
+def has_number(text: str) -> bool:
+    """Whether it starts as a number or dice do."""
+    return bool(re.match(r"[-+−–$€£¥~]? ?[.,dD]?\d", text))
+
+
+def rough(text: str, decimal: str = ".") -> int | float | None:
+    """What `amount` reads, or None where it would refuse."""
+    with suppress(BadInput):
+        return amount(text, decimal)
+    return None
 
 
 def is_doubtful(text: str) -> bool:
@@ -149,7 +165,7 @@ def choice(text: str, choices: tuple[str, ...]) -> str:
     """The choice that it spells, in any case and spacing; else as an id, to be validated."""
     name = re.sub(r"\W+", "_", as_id(text)).strip("_") or text
     known = _by_key(choices)
-    return known.get(name.replace("_", "")) or known.get(_SYNONYMS.get(name, ""), name)
+    return known.get(name.replace("_", "")) or known.get(DOMAINS.get(name, ""), name)
 
 
 def items(text: str, choices: tuple[str, ...]) -> tuple[str, ...]:

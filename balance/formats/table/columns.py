@@ -1,19 +1,25 @@
 """Which field each column of a table holds."""
 
 import re
-import unicodedata
+import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from dataclasses import field as described
+from functools import cached_property
+from typing import NamedTuple
 
 from balance.design.design import as_id
 from balance.design.errors import Fault, quote
-from balance.formats.table import cells
-from balance.formats.table.grid import Grid
+from balance.formats.table import cells, stat_words
+from balance.formats.table.grid import Grid, key, letters
+from balance.formats.table.headers import Header, headers_at
 
 IGNORE = "ignore"
 ASSUMED = "assumed"
 NAMES = ("name", "id")
+
+# Joins the fields of a column that fills several.
+AND = "+"
 
 _HEADER_WITHIN = 60
 _GENERAL = {
@@ -30,13 +36,20 @@ class Dialect:
 
     `spellings` gives the fields that each header may mean; with several, it is ambiguous. `groups`
     are names that set several fields at once. `chosen` holds the user's own rulings by header.
-    A dialect that `takes_any` header as a stat needs only names and a column of numbers.
+    One that `is_new` starts a game, which keeps every column. If it `takes_any` header as a stat,
+    it needs only names and a column of numbers. `needed` are the fields that a unit must have.
     """
 
     spellings: Mapping[str, tuple[str, ...]]
     groups: Mapping[str, tuple[str, ...]]
     chosen: Mapping[str, str]
+    needed: tuple[str, ...] = ()
+    is_new: bool = False
     takes_any: bool = False
+
+    def filled_by(self, field: str) -> tuple[str, ...]:
+        """The fields that a column sets."""
+        return tuple(one for part in field.split(AND) for one in self.groups.get(part, (part,)))
 
     def meanings(self, header: str) -> tuple[str, ...]:
         if key(header) in self.chosen:
@@ -48,37 +61,79 @@ class Dialect:
 
 @dataclass(frozen=True)
 class Column:
-    """`field` is a field, a group, or "" for a header that means nothing to the game."""
+    """`field` is a field, a group, or "" for a header that means nothing to the game.
+
+    `cells` has text to read in place of the file's own, by row. In `guessed` rows it is assumed.
+    """
 
     index: int
     header: str
     field: str
+    cells: Mapping[int, str] = described(default_factory=dict)
+    guessed: frozenset[int] = frozenset()
+
+
+class Line(NamedTuple):
+    """A unit's row. Its `tier` and `section` come from the headings above it."""
+
+    index: int  # type: ignore[assignment]
+    name: str
+    tier: int | None = None
+    section: str = ""
 
 
 @dataclass(frozen=True)
 class Layout:
-    """A grid with units down the side, the row that heads it, and what is wrong with that row."""
+    """A grid with units down the side, the row that heads it, and what is wrong or worth a note.
+
+    `lines` is None until the units' rows have been told from the others.
+    """
 
     grid: Grid
     top: int
     columns: tuple[Column, ...]
     faults: tuple[Fault, ...]
+    lines: tuple[Line, ...] | None = None
+    notes: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def fields(self) -> set[str]:
-        return {column.field for column in self.columns} - {"", IGNORE}
+        return {part for column in self.columns for part in column.field.split(AND)} - {"", IGNORE}
+
+    @cached_property
+    def decimal(self) -> str:
+        """The decimal mark, as the cells or else the kind of file show it."""
+        stats = (c for c in self.columns if c.field not in ("", IGNORE, *NAMES))
+        return cells.decimal_mark(t for c in stats for t in self.body(c)) or self.grid.decimal
+
+    def text(self, row: int, column: Column) -> str:
+        if row in column.cells:
+            return column.cells[row]
+        texts = self.grid.rows[row]
+        return texts[column.index] if column.index < len(texts) else ""
+
+    def texts(self, column: Column) -> dict[int, str]:
+        """A column's filled cells, by row."""
+        below = range(self.top + 1, len(self.grid.rows))
+        rows = below if self.lines is None else (line.index for line in self.lines)
+        return {row: text for row in rows if (text := self.text(row, column))}
 
     def body(self, column: Column) -> list[str]:
-        return _body(self.grid, self.top, column.index)
+        return list(self.texts(column).values())
+
+    def place(self, row: int, column: Column) -> str:
+        return f"{self.grid.of_cell(row, column.index)} ({column.header or 'names'})"
 
 
-@lru_cache(maxsize=4096)
-def key(header: str) -> str:
-    """
-    >>> key(" Atk. Land "), key("Défense")
-    ('atkland', 'defense')
-    """
-    return "".join(c for c in unicodedata.normalize("NFKD", header).casefold() if c.isalnum())
+def ask(place: str, cause: str, lead: str, rulings: Mapping[str, str]) -> Fault:
+    """A doubt about columns, with the options that settle it."""
+    options = " ".join(f"--column {in_quotes(f'{h}={field}')}" for h, field in rulings.items())
+    return Fault(place, cause, f"{lead} {options}.", {"columns": dict(rulings)})
+
+
+def in_quotes(word: str) -> str:
+    """One word of a command line. Double quotes serve every shell, unless it would expand them."""
+    return shlex.quote(word) if re.search(r'["$`!\\]', word) else f'"{word}"'
 
 
 def stat_name(header: str) -> str:
@@ -87,6 +142,14 @@ def stat_name(header: str) -> str:
     ('fire_power_max', '')
     """
     return re.sub(r"[\W_]+", "_", as_id(header)).strip("_")[:80]
+
+
+def words_of(header: str) -> list[str]:
+    """
+    >>> words_of("baseHP"), words_of("Cost (gold)")
+    (['base', 'hp'], ['cost', 'gold'])
+    """
+    return stat_name(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)).split("_")
 
 
 def spellings(
@@ -103,55 +166,114 @@ def spellings(
 
 def layout(grid: Grid, dialect: Dialect) -> Layout | None:
     """The better of the two ways round; None if the grid does not hold units."""
-    found = filter(None, (_upright(one, dialect) for one in (grid, grid.transposed())))
-    return max(found, key=lambda one: len(one.fields), default=None)
+
+    def understood(one: Layout) -> int:
+        stats = [c for c in one.columns if dialect.takes_any and key(c.header) in stat_words.KNOWN]
+        return len(one.fields) + len(stats)
+
+    found = (_upright(one, dialect) for one in (grid, grid.transposed()) if one.rows)
+    return max(filter(None, found), key=understood, default=None)
 
 
 def _upright(grid: Grid, dialect: Dialect) -> Layout | None:
-    def known(row: int) -> int:
-        return len({meant for cell in grid.rows[row] if (meant := dialect.meanings(cell))})
+    if (top := _header_row(grid, dialect)) is None:
+        if grid.turned or len(grid.rows) < 2:
+            return None
+        grid, top = _with_a_header(grid), 0
+    top, headers = headers_at(grid.rows, top, lambda text: bool(dialect.meanings(text)))
+    columns, faults, taken = _columns(grid, top, headers, dialect)
+    faults += _doubts_of_groups(grid, top, headers, dialect, taken)
+    is_doubted = bool(faults)
+    if not (dialect.takes_any or faults or taken - {*NAMES, IGNORE, ASSUMED} or taken >= {*NAMES}):
+        return None
+    columns = _with_names(grid, top, columns, faults)
+    numeric = {c.index for c in columns if is_numeric(_body(grid, top, c.index))}
+    if dialect.takes_any:
+        is_table = bool(numeric) or len(taken) > 1
+    else:
+        # A list of claims or of terms can have a word such as "flags" in it by chance.
+        wordy = [c for c in columns if c.field not in ("", *NAMES) and c.index not in numeric]
+        unknown = [column for column in columns if not column.field]
+        is_table = is_doubted or len(wordy) < len(taken - {*NAMES}) or len(unknown) <= len(wordy)
+    is_named = any(column.field in NAMES for column in columns)
+    return Layout(grid, top, tuple(columns), tuple(faults)) if is_table and is_named else None
 
-    top = max(range(min(len(grid.rows), _HEADER_WITHIN)), key=known, default=0)
-    headers = grid.rows[top] if grid.rows else []
-    meanings = [dialect.meanings(header) for header in headers]
+
+def _header_row(grid: Grid, dialect: Dialect) -> int | None:
+    """The row with the most known headers. None if the table starts straight in on its units."""
+    rows = grid.rows[:_HEADER_WITHIN]
+    known = [{meant for cell in row if (meant := dialect.meanings(cell))} for row in rows]
+    if not dialect.takes_any:
+        return max(range(len(rows)), key=lambda row: len(known[row]))
+    sizes = [sum(map(bool, row)) for row in rows]
+    is_data = [
+        size > 1 and any(map(cells.is_plain, row)) for row, size in zip(rows, sizes, strict=True)
+    ]
+    first_data = is_data.index(True) if any(is_data) else len(rows)
+
+    def score(row: int) -> tuple[int, int]:
+        stats = sum(key(cell) in stat_words.KNOWN for cell in rows[row])
+        is_header = sizes[row] > 1 and (not is_data[row] or ("name",) in known[row] or stats > 1)
+        words = len(known[row]) + stats if is_header else 0
+        return words, sizes[row] if sizes[row] > 1 and row < first_data else 0
+
+    best = max(range(len(rows)), key=score)
+    return best if any(score(best)) else None
+
+
+def _with_a_header(grid: Grid) -> Grid:
+    headers = [f"Column {letters(index)}" for index in range(max(map(len, grid.rows)))]
+    warning = f"{grid.place} has no header row, so each column is named by its letter."
+    rows, numbers = [headers, *grid.rows], [grid.numbers[0], *grid.numbers]
+    return replace(grid, rows=rows, numbers=numbers, warning=grid.warning or warning)
+
+
+def _columns(
+    grid: Grid, top: int, headers: Sequence[Header], dialect: Dialect
+) -> tuple[list[Column], list[Fault], set[str]]:
+    """Each column with the field that its header means, any doubts, and all the fields meant."""
+    meanings = [dialect.meanings(header.text) for header in headers]
     sure = [meant[0] for meant in meanings if len(meant) == 1]
-    taken = {field for one in sure for field in dialect.groups.get(one, (one,))} | set(sure)
-    columns, faults, first = [], [], dict[str, str]()
-    for index, (header, meant) in enumerate(zip(headers, meanings, strict=True)):
+    taken = {field for one in sure for field in (*dialect.filled_by(one), *one.split(AND))}
+    fields, faults, first = dict[int, str](), [], dict[str, str]()
+
+    def plainest(index: int) -> tuple[bool, bool]:
+        word = key(headers[index].text)
+        return word not in dialect.chosen, (word,) != tuple(map(key, meanings[index]))
+
+    for index in sorted(range(len(headers)), key=plainest):
+        header, meant, place = headers[index].text, meanings[index], grid.of_cell(top, index)
         field = meant[0] if len(meant) == 1 else ""
-        place = grid.of_cell(top, index)
         if len(meant) > 1 and not taken.issuperset(meant):
             cause = f"the header {quote(header)} could mean {' or '.join(meant)}"
-            faults.append(
-                Fault(place, cause, f"Say which: --column {quote(f'{header}={meant[0]}')}.")
-            )
+            free = next(one for one in meant if one not in taken)
+            faults.append(ask(place, cause, "Say which:", {header: free}))
         elif field in first and field != IGNORE:
-            cause = f"both {quote(first[field])} and {quote(header)} could mean {field}"
-            hint = f"Rename one, or add --column {quote(f'{header}={IGNORE}')}."
-            faults.append(Fault(place, cause, hint))
-            field = IGNORE
+            is_ruled = key(first[field]) in dialect.chosen and key(header) not in dialect.chosen
+            is_aside = field in NAMES or (dialect.is_new and field not in dialect.needed)
+            if not (is_ruled or is_aside):
+                both = sorted((first[field], header), key=[h.text for h in headers].index)
+                cause = f"both {quote(both[0])} and {quote(both[1])} could mean {field}"
+                faults.append(ask(place, cause, "Rename one, or add", {header: IGNORE}))
+            field = "" if is_ruled or is_aside else IGNORE
         elif field:
-            first[field] = header
-        columns.append(Column(index, header, field))
-    if dialect.takes_any:
-        columns = _with_names(grid, top, columns, faults)
-        has_numbers = any(is_numeric(_body(grid, top, column.index)) for column in columns)
-        is_table = any(c.field in NAMES for c in columns) and (has_numbers or len(taken) > 1)
-        return Layout(grid, top, tuple(columns), tuple(faults)) if is_table else None
-    if not faults and not taken - {*NAMES, IGNORE, ASSUMED} and len(taken & set(NAMES)) < 2:
-        return None
-    ambiguous = bool(faults)
-    columns = _with_names(grid, top, columns, faults)
-    named = any(column.field in NAMES for column in columns)
-    # A list of claims or of terms can have a word such as "flags" in it by chance.
-    wordy = [
-        c
-        for c in columns
-        if c.field not in ("", *NAMES) and not is_numeric(_body(grid, top, c.index))
-    ]
-    unknown = [column for column in columns if not column.field]
-    named &= ambiguous or len(wordy) < len(taken - set(NAMES)) or len(unknown) <= len(wordy)
-    return Layout(grid, top, tuple(columns), tuple(faults)) if named else None
+            first |= dict.fromkeys(field.split(AND), header)
+        fields[index] = field
+    return [Column(i, header.text, fields[i]) for i, header in enumerate(headers)], faults, taken
+
+
+def _doubts_of_groups(
+    grid: Grid, top: int, headers: Sequence[Header], dialect: Dialect, taken: set[str]
+) -> list[Fault]:
+    """Stats that come once for each of several groups, such as Base and Upgraded."""
+    meant = {field for one in headers if one.group for field in dialect.meanings(one.bare)}
+    if not any(field in dialect.needed and field not in taken for field in meant):
+        return []
+    groups = list(dict.fromkeys(header.group for header in headers if header.group))
+    cause = f"its stats come in groups, {' and '.join(map(quote, groups))}, and a game has one set"
+    rulings = {one.text: stat_name(one.bare) for one in headers if one.group == groups[0]}
+    lead = f"To fight with {quote(groups[0])} and keep the rest as other stats, add"
+    return [ask(grid.of_row(top), cause, lead, rulings)]
 
 
 def _body(grid: Grid, top: int, index: int) -> list[str]:
@@ -165,24 +287,30 @@ def is_numeric(texts: Sequence[str]) -> bool:
 
 
 def _with_names(grid: Grid, top: int, columns: list[Column], faults: list[Fault]) -> list[Column]:
-    """Row numbers are not ids; and with no header for names, the first column of words has them."""
-
-    def wordy(column: Column) -> bool:
-        texts = _body(grid, top, column.index)
-        return bool(texts) and not is_numeric(texts)
-
+    """Row numbers are not ids; and with no header for names, a column of words has them."""
+    texts = {column.index: _body(grid, top, column.index) for column in columns}
+    wordy = {index for index, its in texts.items() if its and not is_numeric(its)}
     columns = [
-        Column(c.index, c.header, IGNORE) if c.field == "id" and not wordy(c) else c
-        for c in columns
+        replace(c, field=IGNORE) if c.field == "id" and c.index not in wordy else c for c in columns
     ]
-    unclaimed = [column for column in columns if not column.field and wordy(column)]
-    if unclaimed and not any(column.field in NAMES for column in columns):
-        first = unclaimed[0]
-        columns[first.index] = Column(first.index, first.header, "name")
-        if [one for one in unclaimed[1:2] if one.index == first.index + 1]:
-            cause = (
-                f"the names could be under {quote(first.header)} or {quote(unclaimed[1].header)}"
-            )
-            hint = f"Say which: --column {quote(f'{first.header}=name')}."
-            faults.append(Fault(grid.of_cell(top, first.index), cause, hint))
+    unclaimed = [column for column in columns if not column.field and column.index in wordy]
+    if not unclaimed or any(column.field in NAMES for column in columns):
+        return columns
+    variety = {column.index: len(set(texts[column.index])) for column in unclaimed}
+    first, second = unclaimed[0], unclaimed[1:2]
+    is_beside = [column.index for column in second] == [first.index + 1]
+    if is_beside or variety[first.index] < len(texts[first.index]):
+        # Prose is as varied as names are, but longer.
+        short = [c for c in unclaimed if sum(map(len, texts[c.index])) < 30 * len(texts[c.index])]
+        titled = [column for column in short if "name" in key(column.header)]
+        first = max(titled or short[:3] or unclaimed, key=lambda column: variety[column.index])
+        rivals = [
+            c for c in short[:2] if c is not first and variety[c.index] == variety[first.index]
+        ]
+        if is_beside and rivals and not titled:
+            cause = f"the names could be under {quote(first.header)} or {quote(rivals[0].header)}"
+            place = grid.of_cell(top, first.index)
+            named = first if first.header else rivals[0]
+            faults.append(ask(place, cause, "Say which:", {named.header: "name"}))
+    columns[first.index] = replace(first, field="name")
     return columns

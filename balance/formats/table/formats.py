@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 from numbers import Real
@@ -17,6 +18,8 @@ from balance.formats.table.grid import FORMULA_START, Grid, gathered, tier_in
 from balance.store.json_file import JsonFile
 from balance.store.text import check_version
 
+# Heads the keys of units that JSON holds by name. A "name" inside them comes first.
+_KEY = "unit"
 _DELIMITERS = "\t;,|"
 _MARKUP = re.compile(r"[*_`\[<\\&~]")
 _FORMAT_TAG = re.compile(r"<!--.*|</?(b|i|u|em|strong|code|span|small)\b[^>]*>", re.I | re.S)
@@ -108,7 +111,7 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and FORMULA_START.match(cell) else cell
 
 
-def markdown(text: str, file: str) -> Iterator[Grid]:
+def markdown(text: str, file: str, *, in_fences: bool = True) -> Iterator[Grid]:
     """Each pipe table in a document, numbered by line."""
     from markdown_it import MarkdownIt
 
@@ -124,6 +127,9 @@ def markdown(text: str, file: str) -> Iterator[Grid]:
     for token in blocks.parse(text):
         if token.type == "heading_open":
             depth = token.tag
+        elif token.type == "fence" and token.map and in_fences:
+            inner = markdown("\n" * (token.map[0] + 1) + token.content, file, in_fences=False)
+            yield from (replace(grid, is_fenced=True) for grid in inner)
         elif token.type == "tr_close" and source[rows[-1][0] - 1].count("|") > len(rows[-1][1]):
             # Markdown drops the cells past the header's last, which would hide a slip.
             rows[-1][1].extend(
@@ -141,17 +147,19 @@ def markdown(text: str, file: str) -> Iterator[Grid]:
             # A header and rule of different lengths make no table, but its units must not be lost.
             lines = enumerate(token.content.split("\n"), token.map[0] + 1)
             found = ((n, _cells(inline, line)) for n, line in lines if not _RULE_ROW.match(line))
-            yield Grid(file, *gathered(file, found), title=_tier_heading(headings))
+            yield _under(headings, Grid(file, *gathered(file, found)))
         elif token.type == "inline" and _CAPTION.match(token.content):
             headings["last"] = token.content
         elif token.type == "table_close":
-            yield Grid(file, *gathered(file, rows), title=_tier_heading(headings))
+            yield _under(headings, Grid(file, *gathered(file, rows)))
             rows = []
         previous = token.type
 
 
-def _tier_heading(headings: Mapping[str, str]) -> str:
-    return next((one for one in reversed(list(headings.values())) if tier_in(one)), "")
+def _under(headings: Mapping[str, str], grid: Grid) -> Grid:
+    nearest = list(reversed(list(headings.values())))
+    title = next((one for one in nearest if tier_in(one)), "")
+    return replace(grid, title=title, heading="".join(nearest[:1]).strip("*_ "))
 
 
 def _cells(parser: Any, line: str) -> list[str]:
@@ -187,18 +195,39 @@ def unit_set(file: JsonFile) -> Grid:
     check_version(document.get("schemaVersion", 1), f"{file.place}, schemaVersion")
     for location, line in file.repeats():
         raise bad_input(f"{file.place}, line {line}", f"{location[-1]} appears twice", "Keep one.")
-    units = document.get("units")
-    if not isinstance(units, list) or not all(isinstance(unit, Mapping) for unit in units):
+    top, units = _units_in(file.value)
+    if not units:
         raise bad_input(file.place, "it is not a unit set", 'Give it "units": a list of objects.')
-    flat = [flatten(unit) for unit in units]
+    flat = [
+        flatten(unit) if isinstance(name, int) else {_KEY: name, **flatten(unit)}
+        for name, unit in units.items()
+    ]
     keys = list(dict.fromkeys(key for unit in flat for key in unit))
-    top = ("units",) if document is file.value else ()
 
     def cells(unit: dict[str, Any]) -> Iterator[str]:
         return ("-" if unit.get(key, "") is None else cell_text(unit.get(key)) for key in keys)
 
-    rows = ((file.line((*top, index)), cells(unit)) for index, unit in enumerate(flat))
+    rows = (
+        (file.line((*top, index)), cells(unit)) for index, unit in zip(units, flat, strict=True)
+    )
     found, numbers = gathered(file.place, rows)
     return Grid(
         file.place, [keys, *found], [1, *numbers], decimal=".", whole_set="setId" in document
     )
+
+
+def _units_in(value: Any) -> tuple[tuple[str, ...], dict[Any, Mapping[str, Any]]]:
+    """Where the units are in a document, and each by its place in their list or by its key."""
+
+    def objects(inner: Any) -> dict[Any, Any]:
+        items = dict(enumerate(inner)) if isinstance(inner, list) else inner
+        are_objects = isinstance(items, dict) and all(isinstance(v, dict) for v in items.values())
+        return items if are_objects else {}
+
+    if not isinstance(value, dict):
+        return (), objects(value)
+    lists = {(name,): objects(inner) for name, inner in value.items()}
+    if "units" in value:
+        return ("units",), lists["units",]
+    top = max(lists, key=lambda name: len(lists[name]), default=())
+    return (top, lists[top]) if lists.get(top) else ((), objects(value))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import zip_longest
 
 from balance.design.errors import bad_input
@@ -23,7 +24,8 @@ class Grid:
 
     `title` is the heading or sheet name above it. A grid that is `turned` has been transposed.
     A `whole_set` is unit-set JSON, which cannot mark what is assumed.
-    `delimiter` is what split its cells, in CSV or TSV.
+    `delimiter` is what split its cells, in CSV or TSV. `heading` is the nearest one above it, or
+    its sheet's name. One that `is_fenced` stands in a document's code block.
     """
 
     file: str
@@ -36,6 +38,8 @@ class Grid:
     whole_set: bool = False
     delimiter: str = ""
     warning: str = ""
+    heading: str = ""
+    is_fenced: bool = False
 
     @property
     def place(self) -> str:
@@ -53,6 +57,15 @@ class Grid:
     def transposed(self) -> "Grid":
         rows = [list(column) for column in zip_longest(*self.rows, fillvalue="")]
         return replace(self, rows=rows, turned=True)
+
+
+@lru_cache(maxsize=4096)
+def key(header: str) -> str:
+    """
+    >>> key(" Atk. Land "), key("Défense")
+    ('atkland', 'defense')
+    """
+    return "".join(c for c in unicodedata.normalize("NFKD", header).casefold() if c.isalnum())
 
 
 def letters(column: int) -> str:

@@ -12,10 +12,12 @@ from balance.formats.source import Upload
 from balance.formats.table import cells
 from balance.formats.table.columns import NAMES, Dialect
 from balance.formats.table.grid import Grid, letters
-from balance.formats.table.new_units import read_units
+from balance.formats.table.new_units import system_units
 from balance.formats.table.overlay_import import read_rows
-from balance.formats.table.reading import Row
+from balance.formats.table.reading import Row, grids
+from balance.formats.table.rule_file import WRITTEN
 from balance.formats.table.spelling import Respelling
+from balance.formats.table.written_units import HITS, own_table, written_units
 
 
 class Address(NamedTuple):
@@ -113,7 +115,12 @@ def read_original(
         blank = dict.fromkeys(design.schema.fields)
         units = {unit: {**blank, **row.values, "name": row.name} for unit, row in rows.items()}
     else:
-        table = read_units(design.schema.features, upload, options)
+        features, (file, found_grids) = design.schema.features, grids(upload, options.sheet)
+        if options.system == WRITTEN:
+            own = own_table(features, file, found_grids, options)
+            table = written_units(own, None, options.kinds, options.assumed.get(HITS))
+        else:
+            table = system_units(features, file, found_grids, options)
         reader, layouts = table.reader, list(table.layouts)
         rows = dict(zip(table.roster, table.rows, strict=True))
         units = {unit: {**reader.schema.defaults, **one} for unit, one in table.roster.items()}

@@ -13,6 +13,7 @@ from balance.formats.table import units
 from balance.formats.table.columns import ASSUMED, Layout
 from balance.formats.table.grid import tidy
 from balance.formats.table.reading import Reader, Row, grids
+from balance.formats.table.worded import in_plain_numbers
 from balance.store import ids
 
 
@@ -26,11 +27,12 @@ def read_rows(
         for fields in forms.groups.values()
         for unit in design.units
     )
-    dialect = units.dialect_of(design.schema, forms, columns, groups_are_clear=alike, extras=False)
+    dialect = units.dialect_of(design.schema, forms, columns, groups_are_clear=alike, is_new=False)
     reader = Reader(design.schema, dialect)
     file, found = grids(source, sheet)
-    layouts = units.layouts_of(found, reader, columns, file)
-    return file, reader, layouts, units.unit_rows(layouts, reader, forms, design.find_unit)
+    layouts = units.layouts_of(found, reader, columns, file, design.find_unit)
+    layouts = [in_plain_numbers(layout, design.schema) for layout in layouts]
+    return file, reader, layouts, units.unit_rows(layouts, reader, design.find_unit)
 
 
 def lay_over(

@@ -1,135 +1,201 @@
-"""A written game's columns: each is a stat under its header, of the kind that its cells show."""
+"""The columns that a game keeps as stats of its own, each of the kind that its cells show."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from balance.combat.system import Sheet
-from balance.design.errors import BadInput, Fault, bad_input, quote
-from balance.design.own_stats import DICE, StatKind
-from balance.formats.table import cells, columns
-from balance.formats.table.columns import ASSUMED, IGNORE, Column, Dialect, Layout, key, stat_name
+from balance.design.design import as_id
+from balance.design.errors import bad_input, quote
+from balance.design.own_stats import DICE, MOST, MOST_OWN_STATS, StatKind
+from balance.formats.table import cells, columns, stat_words
+from balance.formats.table.columns import AND, ASSUMED, IGNORE, NAMES, Dialect, Layout, stat_name
+from balance.formats.table.grid import key
+from balance.formats.table.prices import COST
+from balance.formats.table.worded import first_number, rare_words
+from balance.formats.table.workbook import NO_RESULT
 
-COST = "cost"
 # Every unit has these already, whatever its table holds.
-_TAKEN = ("id", "name", "hp", "hits")
+TAKEN = ("id", "name", "hp", "hits")
+_OTHER_NAMES = {"hp": "hits", "workscost": COST}
+_LONGEST_TEXT, _MOST_WORDS = 2000, 200
+# A starter rule may declare a few stats that the table lacks.
+_MOST_KEPT = MOST_OWN_STATS - 10
 
 
-def dialect_of(sheet: Sheet, chosen: Mapping[str, str], wanted: Collection[str]) -> Dialect:
-    """A header that is the name of a `wanted` stat means that stat, whatever else it may."""
+@dataclass(frozen=True)
+class StatCells:
+    """One stat's cells by unit, without blanks and dashes. `has_gaps` says if there were any."""
+
+    header: str
+    texts: Mapping[str, str]
+    decimal: str
+    has_gaps: bool
+
+    @cached_property
+    def numbers(self) -> dict[str, int | float]:
+        """Of the cells that are numbers, or can be guessed at."""
+        read = {text: self._number(text) for text in set(self.texts.values())}
+        read |= dict.fromkeys(rare_words([*self.texts.values()]), 0)
+        return {unit: n for unit, text in self.texts.items() if (n := read[text]) is not None}
+
+    def _number(self, text: str) -> int | float | None:
+        number = cells.rough(text, self.decimal)
+        if number is None and (first := first_number(text)) is not None:
+            return cells.rough(first or "0", self.decimal)
+        return number
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether it is meant as numbers, for all its slips."""
+        return 2 * len(self.numbers) >= len(self.texts) or any(
+            map(cells.is_doubtful, self.texts.values())
+        )
+
+    @property
+    def number_kind(self) -> StatKind:
+        return "percent" if any(text.endswith("%") for text in self.texts.values()) else "number"
+
+    @cached_property
+    def kind(self) -> StatKind:
+        """The kind that holds every cell as it is."""
+        texts = set(self.texts.values())
+        amounts = [cells.rough(text, self.decimal) for text in texts]
+        if all(amount is not None and abs(amount) <= MOST for amount in amounts):
+            return self.number_kind
+        if all(re.fullmatch(DICE, text) for text in texts):
+            return "dice"
+        if all(map(cells.is_truth, texts)):
+            return "flag"
+        is_list = any(re.search(r"\S\s*,\s*\S", text) for text in texts)
+        is_short = all(len(re.split("[,;|]", text)) <= _MOST_WORDS for text in texts)
+        return "words" if is_list and is_short else "word"
+
+
+def dialect_of(
+    sheet: Sheet, chosen: Mapping[str, str], wanted: Collection[str], read: Collection[str]
+) -> Dialect:
+    """A written game's. A header that is the name of a `wanted` stat means that and no other."""
     spellings = columns.spellings([*wanted], sheet.spellings)
     spellings = {word: meant for word, meant in spellings.items() if meant != ("role",)}
-    spellings |= {key(stat): (stat,) for stat in wanted}
-    rulings = {}
-    for header, field in chosen.items():
+
+    def ruling(header: str, field: str) -> str:
         name = next((one for one in wanted if key(one) == key(field)), stat_name(field))
         if field.strip() and not name:
             place = f"--column {quote(f'{header}={field}')}"
             raise bad_input(place, "that cannot be a stat's name", "Use letters and digits.")
-        rulings[key(header)] = "hits" if name == "hp" else name or IGNORE
-    return Dialect(spellings, {}, rulings, takes_any=True)
+        return _OTHER_NAMES.get(name, name) or IGNORE
 
-
-def with_own_stats(layout: Layout, dialect: Dialect) -> Layout:
-    """Give each column its field. Of two headers for the name or cost, the plainer is meant."""
-    fields: dict[int, str] = {}
-    has_names = any(dialect.meanings(column.header) == ("name",) for column in layout.columns)
-    # Of the layout's own faults, only a doubt about the names is not settled here.
-    faults = [] if has_names else [f for f in layout.faults if f.cause.startswith("the names")]
-
-    def plainest(column: Column) -> tuple[bool, bool]:
-        is_exact = (stat_name(column.header),) == dialect.meanings(column.header)
-        return key(column.header) not in dialect.chosen, not is_exact
-
-    holders: dict[str, Column] = {}
-    for column in sorted(layout.columns, key=plainest):
-        field = _field(layout, column, dialect, holders)
-        if field in holders and field not in ("", IGNORE):
-            both = f"both {quote(holders[field].header)} and {quote(column.header)}"
-            hint = f"Rename one, or add --column {quote(f'{column.header}={IGNORE}')}."
-            place = layout.grid.of_cell(layout.top, column.index)
-            faults.append(Fault(place, f"{both} could mean {field}", hint))
-            field = IGNORE
-        fields[column.index], holders[field] = field, column
-    given = tuple(replace(column, field=fields[column.index]) for column in layout.columns)
-    return replace(layout, columns=given, faults=tuple(dict.fromkeys(faults)))
-
-
-def _field(layout: Layout, column: Column, dialect: Dialect, taken: Collection[str]) -> str:
-    (meant, *_), own = dialect.meanings(column.header) or ("",), stat_name(column.header)
-    if key(column.header) in dialect.chosen or meant == ASSUMED:
-        return meant
-    if meant == "id" or (column.field == "name" and not meant):
-        return column.field
-    if meant == COST != own and not columns.is_numeric(layout.body(column)):
-        meant = ""
-    # A second column of hits is a real doubt, unless the user has said which is meant.
-    is_doubt = meant == "hits" and meant not in dialect.chosen.values()
-    if meant and (meant not in taken or is_doubt):
-        return meant
-    is_chosen_elsewhere = own in dialect.chosen.values()
-    return f"stat_{own}" if own in _TAKEN or own[:1].isdigit() or is_chosen_elsewhere else own
-
-
-def own_stats(
-    layouts: Sequence[Layout], read: Collection[str], scripts: str
-) -> dict[str, dict[str, Any]]:
-    """The `[stats]` entry for each column. A slip in one that is `read` must not make it text."""
-    texts: dict[str, list[str]] = {}
-    headers: dict[str, str] = {}
-    for layout in layouts:
-        for column in layout.columns:
-            if column.field not in ("", IGNORE, ASSUMED, *_TAKEN):
-                texts.setdefault(column.field, []).extend(_cells(layout, column))
-                is_renamed = stat_name(column.header) != column.field.removeprefix("stat_")
-                label = column.field.replace("_", " ") if is_renamed else column.header
-                headers.setdefault(column.field, label[:100].lower())
-    stats = {
-        stat: {"says": headers[stat], "kind": _kind(stat, texts[stat], stat in read, scripts)}
-        for stat in sorted(texts, key=lambda stat: stat != COST)
+    rulings = {
+        key(header): AND.join(ruling(header, field) for field in fields.split(AND))
+        for header, fields in chosen.items()
     }
-    return stats | ({COST: {"says": COST, "kind": "number", "least": 0}} if COST in stats else {})
+    needed = ("hits", *(stat for stat in read if stat != COST))
+    return Dialect(spellings, {}, rulings, needed, is_new=True, takes_any=True)
 
 
-def _cells(layout: Layout, column: Column) -> Iterator[str]:
-    """Its filled cells, without those of headings and of a repeated header."""
-    rows = layout.grid.rows
-    for row in rows[layout.top + 1 :]:
-        text = row[column.index] if column.index < len(row) else ""
-        is_unit = row != rows[layout.top] and len([cell for cell in row if cell]) > 1
-        if is_unit and text and text.casefold() not in cells.NONE:
-            yield text
+def with_hits(layout: Layout) -> Layout:
+    """With no plain header for hits, one such as "Base HP" will do."""
+    if "hits" in layout.fields:
+        return layout
+    for column in layout.columns:
+        words = set(columns.words_of(column.header))
+        is_hits = words == {"w"} or (words & {*stat_words.HITS} and not words & stat_words.ASIDES)
+        if is_hits and not column.field and columns.is_numeric(layout.body(column)):
+            found = (replace(c, field="hits") if c is column else c for c in layout.columns)
+            return replace(layout, columns=tuple(found))
+    return layout
 
 
-def _kind(stat: str, texts: Sequence[str], is_read: bool, scripts: str) -> StatKind:
-    """
-    >>> [_kind("x", column, False, "") for column in (["2", "1.5"], ["75%"], ["1", "d6"], ["yes"])]
-    ['number', 'percent', 'dice', 'flag']
-    >>> _kind("x", ["a", "b, c"], False, ""), _kind("x", ["3", "4", "lots"], False, "")
-    ('words', 'word')
-    """
-    if not texts:
+def with_own_names(
+    layout: Layout, taken: Collection[str], is_kept: Callable[[columns.Column], bool]
+) -> Layout:
+    """Each column that has no field, as a stat under its header in lower case."""
+    named, notes, used = [], list(layout.notes), set(layout.fields)
+    for column in layout.columns:
+        name = stat_name(column.header)
+        if not column.field and name and is_kept(column):
+            is_taken = name in taken or name in (IGNORE, ASSUMED) or name.isdigit()
+            field = name = f"stat_{name}" if is_taken else name
+            count = 1
+            while field in used:
+                field = f"{name}_{(count := count + 1)}"
+            if len(used) < _MOST_KEPT or (
+                len(used) < MOST_OWN_STATS and _is_number(layout, column)
+            ):
+                used.add(field)
+            else:
+                field = IGNORE
+                notes.append(f"Left out the last columns: a game keeps {MOST_OWN_STATS} at most.")
+            column = replace(column, field=field)
+        named.append(column)
+    return replace(layout, columns=tuple(named), notes=tuple(notes))
+
+
+def _is_number(layout: Layout, column: columns.Column) -> bool:
+    return columns.is_numeric(layout.body(column))
+
+
+def cells_by_stat(layouts: Sequence[Layout]) -> dict[str, StatCells]:
+    texts: dict[str, dict[str, str]] = {}
+    firsts: dict[str, tuple[str, str]] = {}
+    units = {as_id(line.name) for layout in layouts for line in layout.lines or ()}
+    for layout in layouts:
+        names = {line.index: as_id(line.name) for line in layout.lines or ()}
+        if len(set(names.values())) < len(names):
+            names = {row: f"{name} {row}" for row, name in names.items()}
+        for column in (c for c in layout.columns if c.field not in ("", IGNORE, ASSUMED, *NAMES)):
+            filled = layout.texts(column).items()
+            its = {names[row]: text for row, text in filled if text.casefold() not in cells.NONE}
+            for stat in column.field.split(AND):
+                texts.setdefault(stat, {}).update(its)
+                firsts.setdefault(stat, (column.header, layout.decimal))
+    return {
+        stat: StatCells(header, texts[stat], decimal, len(texts[stat]) < len(units))
+        for stat, (header, decimal) in firsts.items()
+    }
+
+
+def entry(stat: str, its: StatCells, *, is_read: bool = False, scripts: str = "") -> dict[str, Any]:
+    """A column's `[stats]` entry. A slip in one that `is_read` must not make it text."""
+    if stat == COST:
+        return {"says": COST, "kind": "number", "least": 0}
+    is_renamed = stat_name(its.header) != stat.removeprefix("stat_")
+    label = stat.replace("_", " ") if is_renamed else its.header
+    return {"says": _plain(label)[:100].lower(), "kind": _kind(stat, its, is_read, scripts)}
+
+
+def _kind(stat: str, its: StatCells, is_read: bool, scripts: str) -> StatKind:
+    if not its.texts:
         is_list = re.search(rf"""\bin\s+\S+\.{stat}\b|\.{stat}\s*[=!]=\s*["']""", scripts)
         return "words" if is_list else "number"
-    numbers = [text for text in texts if _is_amount(text)]
-    number: StatKind = "percent" if any(text.endswith("%") for text in numbers) else "number"
-    if len(numbers) == len(texts):
-        return number
-    if all(re.fullmatch(DICE, text) for text in texts):
-        return "dice"
     # A script that asks for the word "yes" wants words.
-    is_quoted = any(re.search(rf"""["']{re.escape(t)}["']""", scripts, re.I) for t in set(texts))
-    if all(map(cells.is_truth, texts)) and not is_quoted:
-        return "flag"
-    if is_read and 2 * len(numbers) >= len(texts) and not is_quoted:
-        return number
-    return "words" if any(re.search(r"\S\s*,\s*\S", text) for text in texts) else "word"
+    quoted = {text.casefold() for text in re.findall(r"""["']([^"'\n]*)["']""", scripts)}
+    is_quoted = any(text.casefold() in quoted for text in its.texts.values())
+    if its.kind == "flag" and is_quoted:
+        return "word"
+    if its.kind in ("word", "words") and is_read and its.is_numeric and not is_quoted:
+        return its.number_kind
+    return its.kind
 
 
-def _is_amount(text: str) -> bool:
-    with suppress(BadInput):
-        cells.amount(text, ".")
-        return True
-    return False
+def with_storable_text(layout: Layout, stats: Mapping[str, Mapping[str, Any]]) -> Layout:
+    """Text as a stat can hold it: one line, and not too long."""
+    cleaned, notes = [], list(layout.notes)
+    for column in layout.columns:
+        if stats.get(column.field, {}).get("kind") in ("word", "words"):
+            texts = layout.texts(column)
+            kept = {row: _plain(text)[:_LONGEST_TEXT] for row, text in texts.items()}
+            if unsaved := [row for row, text in texts.items() if text == NO_RESULT]:
+                kept |= dict.fromkeys(unsaved, "")
+                place = layout.place(unsaved[0], column)
+                notes.append(f"{place}: left blank each formula that has no saved result.")
+            column = replace(column, cells={**column.cells, **kept})
+        cleaned.append(column)
+    return replace(layout, columns=tuple(cleaned), notes=tuple(notes))
+
+
+def _plain(text: str) -> str:
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))

@@ -6,29 +6,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from balance.design.design import as_id
-from balance.design.errors import BadInput, Fault, Faults, bad_input, quote
+from balance.design.errors import BadInput, Faults, bad_input, quote
 from balance.design.provenance import Source
 from balance.design.ranges import model_range
+from balance.design.stats import is_number
 from balance.design.validation import Schema
 from balance.formats.source import Upload, uploaded
 from balance.formats.table import cells, formats, workbook
-from balance.formats.table.columns import (
-    ASSUMED,
-    IGNORE,
-    NAMES,
-    Column,
-    Dialect,
-    Layout,
-    is_numeric,
-    stat_name,
-)
-from balance.formats.table.grid import Grid, tier_in
-from balance.formats.table.shifted import shifted_rows
+from balance.formats.table.columns import ASSUMED, IGNORE, NAMES, Column, Dialect, Layout
+from balance.formats.table.grid import Grid
 from balance.store.json_file import parse_json, without_comments
 from balance.store.text import decoded, vet_size, with_plain_line_ends
-
-_SUM = re.compile(r"(grand_|sub_?)?(totals?|sum|average|mean):?")
 
 
 def grids(source: Any, sheet: str | None = None) -> tuple[str, list[Grid]]:
@@ -97,36 +85,12 @@ class Row:
         """The column of a value's cell, in the layout of the row that gave it."""
         row = self.origin(stat)
         fitting = [c for c in row.layout.columns if c.field == stat]
-        fitting += [
-            c for c in row.layout.columns if dialect and stat in dialect.groups.get(c.field, ())
-        ]
+        fitting += [c for c in row.layout.columns if dialect and stat in dialect.filled_by(c.field)]
         return fitting[0] if fitting else None
 
     def place_of(self, stat: str, dialect: Dialect | None) -> str:
         row, column = self.origin(stat), self.column_of(stat, dialect)
-        return cell_place(row.layout, row.index, column) if column else row.place
-
-
-def cell_place(layout: Layout, row: int, column: Column) -> str:
-    return f"{layout.grid.of_cell(row, column.index)} ({column.header or 'names'})"
-
-
-def with_extras(layout: Layout, taken: set[str]) -> Layout:
-    """Keep each other column of numbers as a stat, under its header in lower case."""
-    columns, faults, first = [], list(layout.faults), dict[str, str]()
-    for column in layout.columns:
-        name = stat_name(column.header)
-        if not column.field and name and is_numeric(layout.body(column)):
-            name = f"stat_{name}" if name in taken or name.isdigit() else name
-            if name in first:
-                cause = f"both {quote(first[name])} and {quote(column.header)} would be {name}"
-                faults.append(
-                    Fault(layout.grid.of_cell(layout.top, column.index), cause, "Rename one.")
-                )
-            first[name] = column.header
-            column = replace(column, field=name)
-        columns.append(column)
-    return replace(layout, columns=tuple(columns), faults=tuple(faults))
+        return row.layout.place(row.index, column) if column else row.place
 
 
 @dataclass
@@ -143,61 +107,38 @@ class Reader:
         self.warnings[text] = None
 
     def rows(self, layout: Layout) -> Iterator[Row]:
-        grid, top = layout.grid, layout.top
         self.faults.found += layout.faults
+        self.warnings |= dict.fromkeys(layout.notes)
         used = [column for column in layout.columns if column.field not in ("", IGNORE)]
         # A group comes first, so that a column for one of its fields has the last word.
-        used.sort(key=lambda column: column.field not in self.dialect.groups)
-        numeric = (text for c in used if c.field not in NAMES for text in layout.body(c))
-        decimal = cells.decimal_mark(numeric) or grid.decimal
-        titles = [grid.title, *(" ".join(row) for row in grid.rows[:top])]
-        tier = next(filter(None, map(tier_in, reversed(titles))), None)
-        for doubt in shifted_rows(layout):
-            self.warn(doubt)
-        for index in range(top + 1, len(grid.rows)):
-            texts = grid.rows[index]
-            filled = [(c, texts[c.index]) for c in used if c.index < len(texts) and texts[c.index]]
-            labels = {column.field: text for column, text in filled if column.field in NAMES}
-            name, place = labels.get("name") or labels.get("id", ""), grid.of_row(index)
-            if texts == grid.rows[top] or not filled:
-                continue
-            if sum(map(bool, texts)) == 1 and (name or not is_numeric([filled[0][1]])):
-                if heading := tier_in(filled[0][1]):
-                    tier = heading
-                    continue
-                self.warn(f"{place}: left out {quote(filled[0][1])}, which has no values.")
-            elif _SUM.fullmatch(as_id(name)) and "id" not in labels:
-                self.warn(f"{place}: left out {quote(name)}, which is not a unit.")
-            elif any(texts[len(layout.columns) :]):
-                cause = "it has more cells than the header"
-                self.faults.found.append(Fault(place, cause, "Quote any cell that holds a comma."))
-            elif not name:
-                self.faults.found.append(
-                    Fault(place, "it has values but no name", "Name the unit.")
-                )
-            else:
-                row = Row(name, place, {}, layout, index, tier)
-                for column, text in filled:
-                    self._read(row, column, text, decimal)
-                yield row
+        used.sort(key=lambda column: self.dialect.filled_by(column.field) == (column.field,))
+        filling = [(column, self.dialect.filled_by(column.field)) for column in used]
+        for index, name, tier, _ in layout.lines or ():
+            row = Row(name, layout.grid.of_row(index), {}, layout, index, tier)
+            for column, stats in filling:
+                if text := layout.text(index, column):
+                    self._read(row, column, stats, name if column.field == "name" else text)
+            yield row
 
-    def _read(self, row: Row, column: Column, text: str, decimal: str) -> None:
+    def _read(self, row: Row, column: Column, stats: tuple[str, ...], text: str) -> None:
         if column.field == ASSUMED:
-            row.assumed = cells.items(text, tuple(self.schema.fields))
+            row.assumed += cells.items(text, tuple(self.schema.fields))
             return
-        stats = self.dialect.groups.get(column.field, (column.field,))
+        if row.index in column.guessed:
+            row.assumed += stats
         try:
-            value = self._value(stats[0], text, decimal)
+            value = self.value(stats[0], text, row.layout.decimal)
         except BadInput as error:
-            place = cell_place(row.layout, row.index, column)
+            place = row.layout.place(row.index, column)
             self.faults.found += [fault.within(place) for fault in error.faults]
             value = UNREAD
-        if type(value) in (int, float) and cells.is_doubtful(text) and not self._separator_noted:
+        is_respelt = is_number(value) and cells.is_doubtful(text) and str(value) != text.rstrip("0")
+        if is_respelt and not self._separator_noted:
             self._separator_noted = True
             self.warn(f"{row.place}: read {text} as {value}, and any others like it likewise.")
         row.values |= dict.fromkeys(stats, value)
 
-    def _value(self, stat: str, text: str, decimal: str) -> Any:
+    def value(self, stat: str, text: str, decimal: str) -> Any:
         if own := self.schema.own.get(stat):
             if text == workbook.NO_RESULT:
                 raise cells.not_a_number(text)

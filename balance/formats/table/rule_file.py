@@ -1,7 +1,6 @@
 """The rule that a written game starts from: a starter, or a file of the designer's own."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike, fspath
@@ -10,27 +9,39 @@ from typing import Any
 
 import tomlkit
 
-from balance.design.design import as_id
-from balance.design.errors import BadInput, at, bad_input, quote, suggest
+from balance.design.design import PRICE, as_id
+from balance.design.errors import at, bad_input, quote, suggest
 from balance.design.features import Features
 from balance.design.validation import schema_of
-from balance.formats.format import ImportOptions
+from balance.store import toml_text
 from balance.store.game_files import Heading
 from balance.store.kept_sources import entries_in
-from balance.store.starters import starters
-from balance.store.text import display, parse_toml, read_text, read_toml
+from balance.store.starters import starter_needs, starters
+from balance.store.text import display, parse_toml, read_text
 from balance.systems.written import reads
 
 WRITTEN = "written"
 # A game's rules.toml or a variant may serve as a rule, less these.
 _HEADING = ("format", "says", *Heading.model_fields)
+_BLANK = """\
+# No starter rule fits the table's columns. Write what one round does, such as:
+#   defender.hp -= max(1, attacker.attack - defender.armour)
+# Or import it again with --rule, and say with --column which of its columns are these:
+{}
+[combat]
+round = ""
+"""
+_PRICE = (
+    "\n# What a unit is worth. Weigh its resources here, as in 2 * ore.\n[price]\nformula = {}\n"
+)
 
 
 @dataclass(frozen=True)
 class RuleFile:
     """`values` has its rules by path, and `stats` its `[stats]` as they were written.
 
-    One that `is_kept` is the rule of the game that is being imported again.
+    One that `is_kept` is the rule of the game that is being imported again. One that `sums_price`
+    has a price formula that is the import's guess.
     """
 
     file: Path
@@ -38,6 +49,7 @@ class RuleFile:
     values: Mapping[str, Any]
     stats: Mapping[str, Mapping[str, Any]]
     is_kept: bool = False
+    sums_price: bool = False
 
     @classmethod
     def named(cls, features: Features, rule: str | PathLike[str]) -> "RuleFile":
@@ -45,7 +57,16 @@ class RuleFile:
         if file.suffix.lower() != ".toml" and not file.is_file():
             hint = f"{suggest(fspath(rule), starters())} Or give a .toml file of your own."
             raise bad_input("--rule", f"no starter rule {quote(fspath(rule))}", hint)
-        text = read_text(file)
+        return cls._parsed(features, file, read_text(file))
+
+    @classmethod
+    def blank(cls, features: Features) -> "RuleFile":
+        """For a table that no starter fits."""
+        needs = "".join(f"#   {phrase}\n" for phrase in starter_needs())
+        return cls._parsed(features, Path("rules.toml"), _BLANK.format(needs))
+
+    @classmethod
+    def _parsed(cls, features: Features, file: Path, text: str) -> "RuleFile":
         tables = {k: v for k, v in parse_toml(text, display(file)).items() if k not in _HEADING}
         schema = schema_of(features, WRITTEN)
         with at(display(file)):
@@ -60,6 +81,23 @@ class RuleFile:
     @property
     def title(self) -> str:
         return f"the starter rule {self.file.stem}" if self.is_starter else self.file.name
+
+    @property
+    def gist(self) -> str:
+        """A starter's first line, which says what a round does."""
+        return self.text.splitlines()[0].removeprefix("# ")
+
+    @property
+    def price(self) -> str:
+        return str(self.values.get(PRICE, ""))
+
+    def with_price(self, resources: Sequence[str]) -> "RuleFile":
+        """With their sum as the price, unless it has a formula of its own."""
+        if self.price or not resources:
+            return self
+        formula = " + ".join(resources)
+        text = self.text + _PRICE.format(toml_text.value(formula))
+        return replace(self, text=text, values={**self.values, PRICE: formula}, sums_price=True)
 
     @property
     def scripts(self) -> str:
@@ -86,7 +124,13 @@ class RuleFile:
 
     def sources(self, old: Path) -> dict[str, Any]:
         """Its entries for sources.toml, by path. One that is kept has those of the `old` file."""
+        summed = {"price.*": {"assumed": "the sum of the resources"}} if self.sums_price else {}
+        return self._sources(old) | summed
+
+    def _sources(self, old: Path) -> dict[str, Any]:
         sections = dict.fromkeys(path.partition(".")[0] for path in self.values)
+        if not self.scripts.strip():
+            return {}
         if self.is_kept:
             entries = entries_in(read_text(old)) if old.exists() else {}
             return {p: entry for p, entry in entries.items() if p.partition(".")[0] in sections}
@@ -104,27 +148,10 @@ class RuleFile:
         if "stats" not in document:
             document["stats"] = tomlkit.table()
         declared: Any = document["stats"]
-        for name in self.stats.keys() - stats.keys():
-            del declared[name]
-        for name in (name for name in stats if name not in self.stats):
-            entry = tomlkit.inline_table()
-            entry.update(stats[name])
-            declared[name] = entry
+        as_written = parse_toml(self.text, "").get("stats", {})
+        # A starter's stats are written anew, in the order of the table's columns.
+        for name in [name for name in as_written if self.is_starter or name not in stats]:
+            del declared[name], as_written[name]
+        for name in (name for name in stats if stats[name] != as_written.get(name)):
+            declared[name] = tomlkit.value(toml_text.value(stats[name]))
         return tomlkit.dumps(document)
-
-
-def rule_for(features: Features, options: ImportOptions, old_rules: Path) -> RuleFile | None:
-    """The rule asked for, or else that of a written game which is imported again."""
-    if options.rule is not None:
-        if options.system not in (None, WRITTEN):
-            cause = f"a rule makes a written game, not a {options.system} one"
-            raise bad_input("--rule", cause, "Leave out --system.")
-        return RuleFile.named(features, options.rule)
-    if options.system in (None, WRITTEN) and old_rules.exists():
-        with suppress(BadInput):
-            if read_toml(old_rules).get("system") == WRITTEN:
-                return replace(RuleFile.named(features, old_rules), is_kept=True)
-    if options.system == WRITTEN:
-        hint = f"Add --rule with a .toml file, or one of: {', '.join(starters())}."
-        raise bad_input("--system", "a written game needs a rule", hint)
-    return None

@@ -34,9 +34,9 @@ def respelt(
 ) -> str:
     """`mark` is the table's decimal mark, and `escape` makes new text safe for the file.
 
-    >>> respelt("**1,200** coins", [Edit("cost", 1200, 1350)], ".")
+    >>> respelt("**1,200** coins", [Respelling("cost", 1200, 1350)], ".")
     '**1,350** coins'
-    >>> respelt("2 wood, 2 gold", [Edit("gold", 2, 3)], ".")
+    >>> respelt("2 wood, 2 gold", [Respelling("gold", 2, 3)], ".")
     '2 wood, 3 gold'
     """
     pieces: dict[Span, str] = {}

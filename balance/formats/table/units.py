@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from balance.combat.system import Sheet
 from balance.design.design import as_id
@@ -10,53 +10,112 @@ from balance.design.errors import Fault, Faults, bad_input, quote, unknown
 from balance.design.schema import dotted
 from balance.design.validation import Schema
 from balance.formats.imported import ColumnReading
-from balance.formats.table import columns
-from balance.formats.table.columns import IGNORE, Dialect, Layout
-from balance.formats.table.grid import Grid
+from balance.formats.table import columns, stat_words
+from balance.formats.table.columns import AND, IGNORE, Dialect, Layout
+from balance.formats.table.grid import Grid, key
+from balance.formats.table.lines import with_lines
 from balance.formats.table.reading import UNREAD, Reader, Row
+from balance.formats.table.repeats import told_apart
 from balance.store import ids
 from balance.store.unit_set import MAX_UNITS
 
 
 def dialect_of(
-    schema: Schema, sheet: Sheet, chosen: Mapping[str, str], *, groups_are_clear: bool, extras: bool
+    schema: Schema, sheet: Sheet, chosen: Mapping[str, str], *, groups_are_clear: bool, is_new: bool
 ) -> Dialect:
     """Where the game tells a group's fields apart, a header for the whole group is ambiguous."""
     spellings = columns.spellings(list(schema.fields), sheet.spellings)
-    spellings |= {columns.key("".join(place)): (name,) for name, place in schema.fields.items()}
-    rulings = {}
-    for header, field in chosen.items():
-        meant = (IGNORE,) if as_id(field) in (IGNORE, "") else spellings.get(columns.key(field), ())
-        if len(meant) != 1 and not (extras and not meant and re.fullmatch(r"[^\W\d]\w*", field)):
+    spellings |= {key("".join(place)): (name,) for name, place in schema.fields.items()}
+
+    def ruling(header: str, field: str) -> str:
+        meant = (IGNORE,) if as_id(field) in (IGNORE, "") else spellings.get(key(field), ())
+        if len(meant) != 1 and not (is_new and not meant and re.fullmatch(r"[^\W\d]\w*", field)):
             known = (*schema.fields, *sheet.groups, IGNORE)
             raise unknown("field", field, known, f"--column {quote(f'{header}={field}')}")
-        rulings[columns.key(header)] = meant[0] if meant else field.casefold()
+        return meant[0] if meant else field.casefold()
+
+    rulings = {
+        key(header): AND.join(ruling(header, field.strip()) for field in fields.split(AND))
+        for header, fields in chosen.items()
+    }
     if not groups_are_clear:
         spellings = {
             word: tuple(field for one in meant for field in sheet.groups.get(one, (one,)))
             for word, meant in spellings.items()
         }
-    return Dialect(spellings, sheet.groups, rulings)
+    grouped = (field for need in sheet.required for field in sheet.groups.get(need, ()))
+    return Dialect(spellings, sheet.groups, rulings, (*sheet.required, *grouped), is_new)
 
 
 def layouts_of(
-    grids: Sequence[Grid], reader: Reader, chosen: Iterable[str], file: str
+    grids: Sequence[Grid],
+    reader: Reader,
+    chosen: Iterable[str],
+    file: str,
+    is_known: Callable[[str], object] = lambda name: False,
 ) -> list[Layout]:
-    found = [(grid, columns.layout(grid, reader.dialect)) for grid in grids]
-    layouts = [layout for _, layout in found if layout]
+    """The tables that are about units, each with its units' rows."""
+    sheet, dialect = reader.schema.system.sheet, reader.dialect
+    found = [(grid, columns.layout(grid, dialect)) for grid in grids]
+    # A table in a code block is only an example, unless it is the one table of units.
+    plain = [layout for grid, layout in found if layout and not grid.is_fenced]
+    fenced = [layout for grid, layout in found if layout and grid.is_fenced]
+    is_whole = [any(not lacking(sheet, one.fields) for one in some) for some in (plain, fenced)]
+    is_only_fenced = not plain or (dialect.is_new and is_whole == [False, True])
+    layouts = [with_lines(one, dialect) for one in (fenced if is_only_fenced else plain)]
     if not layouts:
         first = next((f" It starts {quote(' | '.join(g.rows[0]))}." for g in grids if g.rows), "")
-        hint = f"Head it with Name and stats such as Hits, or map headers with --column.{first}"
+        hint = f"A table needs a column of names and a column of numbers.{first}"
+        if not dialect.takes_any:
+            hint = f"Head it with Name and stats such as Hits, or map headers with --column.{first}"
         raise bad_input(file, "it holds no table of units", hint)
-    for warning in filter(None, (grid.warning for grid in grids)):
+    for warning in filter(None, (layout.grid.warning for layout in layouts)):
         reader.warn(warning)
-    for grid in (grid for grid, layout in found if grid.rows and not layout):
+    for grid in (grid for grid, layout in found if grid.rows and not (layout or grid.is_fenced)):
         reader.warn(f"{grid.of_row(0)}: left out a table with no names and stats.")
     headers = {column.header for layout in layouts for column in layout.columns}
     for header in chosen:
-        if columns.key(header) not in map(columns.key, headers):
+        if key(header) not in map(key, headers):
             raise unknown("column", header, sorted(headers), f"{file}, --column")
-    return layouts
+    return told_apart(_about_units(layouts, reader, is_known))
+
+
+def _about_units(
+    layouts: list[Layout], reader: Reader, is_known: Callable[[str], object]
+) -> list[Layout]:
+    """Of several tables, those that have all that a unit needs, or share a unit with another."""
+    if len(layouts) == 1:
+        return layouts
+    sheet = reader.schema.system.sheet
+    whole = [layout for layout in layouts if not lacking(sheet, layout.fields)]
+    if not whole and reader.dialect.is_new:
+        best = max(map(_likeness, layouts))
+        whole = [layout for layout in layouts if _likeness(layout) == best]
+    names = [{as_id(label) for label in _labels(layout)} for layout in layouts]
+    kept = []
+    for index, layout in enumerate(layouts):
+        elsewhere = set[str]().union(*names[:index], *names[index + 1 :])
+        is_whole = any(layout is one for one in whole) and (layout.lines or layout.faults)
+        if is_whole or names[index] & elsewhere or any(map(is_known, _labels(layout))):
+            kept.append(layout)
+        else:
+            reader.warn(f"{layout.grid.of_row(layout.top)}: left out a table that names no unit.")
+    return kept or layouts[:1] * reader.dialect.is_new or _none_known(layouts[0].grid.file)
+
+
+def _none_known(file: str) -> NoReturn:
+    hint = "To start a game from it, add --as and a name."
+    raise bad_input(file, "none of its tables names a unit of this game", hint)
+
+
+def _labels(layout: Layout) -> list[str]:
+    ids = (text for c in layout.columns if c.field == "id" for text in layout.body(c))
+    return [*(line.name for line in layout.lines or ()), *ids]
+
+
+def _likeness(layout: Layout) -> int:
+    """How many of its headers a table of units would have."""
+    return sum(bool(c.field) or key(c.header) in stat_words.KNOWN for c in layout.columns)
 
 
 def readings(layouts: Iterable[Layout], reader: Reader) -> tuple[ColumnReading, ...]:
@@ -66,13 +125,12 @@ def readings(layouts: Iterable[Layout], reader: Reader) -> tuple[ColumnReading, 
         for column in layout.columns:
             field = "" if column.field == IGNORE else column.field
             if field or layout.body(column):
-                found[ColumnReading(column.header, reader.dialect.groups.get(field, (field,)))] = (
-                    None
-                )
+                fields = reader.dialect.filled_by(field)
+                found[ColumnReading(column.header, fields, tuple(layout.body(column)[:4]))] = None
             if not column.field and layout.body(column):
                 header = quote(column.header)
                 reader.warn(f"Left out the column {header}, which is no field of this game.")
-    return tuple(found)
+    return tuple({one[:2]: one for one in reversed(found)}.values())[::-1]
 
 
 def lacking(sheet: Sheet, fields: Iterable[str]) -> list[str]:
@@ -82,27 +140,12 @@ def lacking(sheet: Sheet, fields: Iterable[str]) -> list[str]:
 
 
 def unit_rows(
-    layouts: Sequence[Layout], reader: Reader, sheet: Sheet, known: Callable[[str], str | None]
+    layouts: Sequence[Layout], reader: Reader, known: Callable[[str], str | None] = lambda _: None
 ) -> list[Row]:
     """One row for each unit. Tables that give a unit different stats are merged."""
-    tables = []
-    for layout in layouts:
-        own = Reader(reader.schema, reader.dialect)
-        tables.append((layout, list(own.rows(layout)), own))
-    complete = {
-        _key(r, known) for lay, rows, _ in tables if not lacking(sheet, lay.fields) for r in rows
-    }
-    named = [{_key(row, known) for row in rows} for _, rows, _ in tables]
     merged: dict[str, Row] = {}
-    for index, (layout, rows, own) in enumerate(tables):
-        elsewhere = complete.union(*named[:index], *named[index + 1 :])
-        about_units = any(known(key) or key in elsewhere for key in named[index])
-        if len(tables) > 1 and not about_units:
-            reader.warn(f"{layout.grid.of_row(layout.top)}: left out a table that names no unit.")
-            continue
-        reader.faults.found += own.faults.found
-        reader.warnings |= own.warnings
-        for row in rows:
+    for layout in layouts:
+        for row in reader.rows(layout):
             _merge(merged.setdefault(_key(row, known), row), row, reader.faults)
     if len(merged) > MAX_UNITS:
         raise bad_input(layouts[0].grid.file, f"it has over {MAX_UNITS:,} units", "Split it.")
@@ -125,6 +168,7 @@ def _merge(first: Row, row: Row, faults: Faults) -> None:
         faults.found.append(Fault(place, cause, "Keep one row, or rename one."))
         return
     first.values |= {stat: row.values[stat] for stat in stats}
+    first.assumed += row.assumed
     first.origins |= dict.fromkeys(stats, row)
 
 

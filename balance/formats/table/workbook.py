@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -20,6 +21,7 @@ ZIP, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_UNPACKED = 200_000_000
 NO_RESULT = "#NO SAVED RESULT"
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row [^>]*hidden="(?:1|true)"[^>]*>')
 CREATOR = "balance"
 # The sheets that an export adds beside the units.
 _RESULT_SHEETS = {"Claims", "Matchups", "Key"}
@@ -99,7 +101,23 @@ def _sheets(data: bytes, file: str, chosen: str | None) -> Iterator[Grid]:
         rows = _rows(results[name], formulas[name] if has_formulas else None)
         rows = _unmerged(rows, merged_ranges(parts[name]))
         part = f'sheet "{name}"'
-        yield Grid(file, *gathered(f"{file}, {part}", rows), part, name, decimal=".")
+        grid = Grid(file, *gathered(f"{file}, {part}", rows), part, name, ".", heading=name)
+        yield replace(grid, warning=_hidden_rows(grid, parts[name]))
+
+
+def _hidden_rows(grid: Grid, sheet: bytes) -> str:
+    """A note that names them, since they may be drafts, or only filtered out of sight."""
+    found = (re.search(rb' r="(\d+)"', tag) for tag in _HIDDEN_ROW.findall(sheet))
+    hidden = {int(number[1]) for number in found if number}
+    rows = [
+        f"{number} ({next(filter(None, row))[:40]})"
+        for number, row in zip(grid.numbers, grid.rows, strict=True)
+        if number in hidden
+    ]
+    if not rows:
+        return ""
+    more = f" and {len(rows) - 12:,} more" if len(rows) > 12 else ""
+    return f"{grid.place}: read the hidden rows too: {', '.join(rows[:12])}{more}."
 
 
 def _rows(results: Any, formulas: Any) -> Iterator[tuple[int, list[str]]]:

@@ -75,4 +75,5 @@ SHEET = Sheet(
     notable=("rateOfFire", "morale"),
     rules=_RULES,
     variants=_VARIANTS,
+    asides=("tier", "moves"),
 )

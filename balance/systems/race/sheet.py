@@ -10,6 +10,10 @@ _ZERO = """move vision visionAir draft endurance manpowerCost costEscalationPerO
 atkSea atkAir def flak strikeRun initiativeBase slots capacity carryMaxSlots minIntegration
 bombardRange bombardShots interceptZone cityStrike repairAdjacent repairEmbarked"""
 
+_ASIDES = """move vision visionAir draft endurance manpowerCost costEscalationPerOwnedPerMille
+initiativeBase slots capacity carryMaxSlots minIndustry minIntegration bombardRange interceptZone
+repairAdjacent repairEmbarked commandRating"""
+
 _BLANK = {
     **dict.fromkeys(_ZERO.split(), 0),
     **dict.fromkeys(("carryDomains", "requiresTraits", "buildables", "flags"), ()),
@@ -112,4 +116,5 @@ SHEET = Sheet(
     notable=("domain", "minIndustry"),
     rules=_RULES,
     variants=_VARIANTS,
+    asides=tuple(_ASIDES.split()),
 )

@@ -60,6 +60,9 @@ class Stack:
     def vet(self, design: Design) -> None:
         roster.vet(design)
 
+    def warnings(self, design: Design) -> tuple[str, ...]:
+        return roster.over_the_die(design)
+
     def dials(self, design: Design) -> tuple[str, ...]:
         bonuses = [path for path in design.rule_paths if fnmatchcase(path, "supports.*.bonus")]
         return (*dials(design, "combat"), *(bonuses if len(bonuses) <= _MOST_BONUSES else ()))

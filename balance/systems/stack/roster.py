@@ -41,6 +41,21 @@ def vet(design: Design) -> None:
     _vet_chains(design, "changesInto", "changes into")
 
 
+def over_the_die(design: Design) -> tuple[str, ...]:
+    """Strengths that always hit, on a die that nobody has vouched for."""
+    sides = design.values["combat.sides"]
+    if design.source("combat.sides").provenance != "assumed":
+        return ()
+    paths = (f"{unit}.{stat}" for unit in design.units for stat in ("attack", "defense"))
+    most = max(paths, key=design.values.__getitem__)
+    if design.values[most] <= sides:
+        return ()
+    return (
+        f"{most} is {design.values[most]}, but the die is assumed to have {sides} sides, so every "
+        f"strength of {sides} or more always hits. Set combat.sides in rules.toml to your die's.",
+    )
+
+
 def forms(design: Design, unit: str) -> list[str]:
     """All that a unit can become as it is damaged."""
     found = [unit]

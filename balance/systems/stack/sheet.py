@@ -47,4 +47,5 @@ SHEET = Sheet(
     rules=_RULES,
     variants=_VARIANTS,
     army=8,
+    asides=("tier", "movement"),
 )

@@ -10,14 +10,15 @@ from balance.combat.fight import Fight
 from balance.combat.outcome import LaterStages, Method, Outcome, Stage, Step
 from balance.combat.symbolic import Form, WinFormula
 from balance.combat.system import Clashes, Estimate, Quantity, Sheet, Terms
-from balance.design.design import Design
-from balance.design.errors import bad_input
+from balance.design.design import PRICE, Design
+from balance.design.errors import Lacking, bad_input
 from balance.design.numbers import Chance, Number
 from balance.design.own_stats import MOST, NUMBERS
 from balance.design.ranges import dials
 from balance.design.schema import Record, UnitRule
 from balance.design.stats import Stat, exact
-from balance.systems.written import reads
+from balance.store.starters import starter_needs
+from balance.systems.written import prices, reads
 from balance.systems.written.rules import WrittenRules, WrittenUnit
 
 COST = "cost"
@@ -27,8 +28,34 @@ SHEET = Sheet(
     blank={},
     required=("hits",),
     spellings={
-        "hits": ("hp", "hit points", "health", "max hp", "max health", "life", "wounds"),
-        COST: ("price", "points", "pts", "gold"),
+        "hits": (
+            "hp",
+            "hit points",
+            "health",
+            "max hp",
+            "max health",
+            "life",
+            "wounds",
+            "leben",
+            "lebenspunkte",
+            "pv",
+            "vida",
+            "здоровье",
+            "生命",
+            "体力",
+        ),
+        COST: (
+            "price",
+            "points",
+            "pts",
+            "gold",
+            "kosten",
+            "coût",
+            "coste",
+            "custo",
+            "цена",
+            "стоимость",
+        ),
     },
     groups={},
     implied=lambda fields: {},
@@ -68,6 +95,7 @@ class Written:
     def vet(self, design: Design) -> None:
         if COST in design.schema.own and design.schema.own[COST].kind not in NUMBERS:
             raise bad_input(f"stats.{COST}.kind", "a cost is a number", 'Write "number".')
+        prices.vet(design)
         scripted.vet(design)
 
     def warnings(self, design: Design) -> tuple[str, ...]:
@@ -77,6 +105,8 @@ class Written:
         return dials(design, *WrittenRules.model_fields)
 
     def price(self, design: Design, unit: str) -> Number:
+        if PRICE in design:
+            return prices.price(design, unit)
         cost = design.get(f"{unit}.{COST}") or 0
         return cost if isinstance(cost, int) else exact(cost)
 
@@ -101,29 +131,35 @@ class Written:
         return f"{attacker}.{reads.attack_stat(design, attacker, defender)}"
 
     def idle_stats(self, design: Design) -> frozenset[str]:
-        return frozenset(design.stats) - {"hits", COST, *reads.stats_read(design)}
+        return frozenset(design.stats) - {
+            "hits",
+            COST,
+            *prices.stats_read(design),
+            *reads.stats_read(design),
+        }
 
     def tables_read(self, design: Design) -> tuple[str, ...]:
         found = reads.mentioned(design.values, design.rule_paths)
         return tuple(table for one in found for table in one.tables)
 
     def solve(self, design: Design, fight: Fight) -> tuple[Outcome, Sequence[Stage]]:
-        _refuse_support(fight)
+        _vet_fight(design, fight)
         return scripted.solve(design, fight), LaterStages(partial(scripted.working, design, fight))
 
     def results(self, design: Design, fight: Fight) -> tuple[Mapping[str, Chance], Method]:
-        _refuse_support(fight)
+        _vet_fight(design, fight)
         return scripted.results(design, fight)
 
     def estimate(
         self, design: Design, fight: Fight, allowance: float, *, losses: bool
     ) -> Estimate | None:
-        _refuse_support(fight)
+        _vet_fight(design, fight)
         return scripted.estimate(design, fight, allowance, losses=losses)
 
     def round_robin(
         self, design: Design, units: Sequence[str], terms: Fight
     ) -> list[list[float | None]]:
+        _vet_fight(design, terms)
         return [list(row) for row in scripted.round_robin(design, units, terms)]
 
     def has_slow_duels(self, design: Design) -> bool:
@@ -132,6 +168,7 @@ class Written:
     def duel_wins(
         self, design: Design, pairs: Sequence[tuple[str, str]], terms: Fight
     ) -> Sequence[float | None]:
+        _vet_fight(design, terms)
         return scripted.duel_wins(design, pairs, terms)
 
     def clashes(self, design: Design, units: Sequence[str], when: tuple[str, ...]) -> Clashes:
@@ -140,14 +177,20 @@ class Written:
         return scripted.clashes(design, units, when)
 
     def formula(self, design: Design, fight: Fight, form: Form) -> WinFormula:
-        _refuse_support(fight)
+        _vet_fight(design, fight)
         if form != "shares":
             cause = "a written rule has one formula, in the chances that it draws on"
             raise bad_input("form", cause, "Leave the form out.")
         return scripted.formula(design, fight)
 
 
-def _refuse_support(fight: Fight) -> None:
+def _vet_fight(design: Design, fight: Fight) -> None:
+    if not any(design.values[path].strip() for path in reads.SCRIPTS):
+        raise Lacking(
+            "This game has no combat rule yet. Write one as combat.round in its rules.toml, or "
+            "import it again with --rule, saying with --column which of its columns are a "
+            f"starter's stats: {'; '.join(starter_needs())}."
+        )
     if fight.support:
         hint = "Name those units among the attackers, or add a condition for the script to read."
         raise bad_input("support", "a written rule has no supporting fire", hint)

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from balance.combat.fight import MAX_TURNS
 from balance.design.own_stats import MOST
-from balance.design.schema import Identifier, Line, Record
+from balance.design.schema import FormulaText, Identifier, Line, Record
 from balance.design.tables import ScriptText, State, Tables, own_values
 
 
@@ -44,7 +44,12 @@ class WrittenCondition(_WithOwnKeys):
     says: Line
 
 
+class WrittenPrice(Record):
+    formula: FormulaText
+
+
 class WrittenRules(Record):
     combat: WrittenCombat
     conditions: dict[Identifier, WrittenCondition] = Field(default_factory=dict)
     tables: Tables
+    price: WrittenPrice | None = None

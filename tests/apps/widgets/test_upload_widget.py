@@ -75,8 +75,7 @@ def test_replacing_a_game_is_previewed_too(panel, workspace):
 @pytest.mark.parametrize(
     ("box", "typed", "words"),
     [
-        ("pasted", "Name,Cost\nSpear,1", "in the Columns box"),
-        ("pasted", "a,b\n1,2", "in the Columns box"),
+        ("pasted", "Name,HP,Hits\nSpear,1,2", "in the Columns box"),
         ("columns", "Nothing=cost", "Columns"),
         ("columns", "HP", "Columns"),
         ("sheet", "Units", "Clear the Sheet box"),

@@ -154,11 +154,10 @@ C,1,200,1,1,1,1
         'row 3, column C (Attack): "lots" is not a number',
         "row 3, column E (HP): 0 is too low",
         'row 4, column A (Name): "a" is repeated from the pasted cells, row 2',
-        'row 4, column F (Speed): "fast" is not a number',
         "row 5: it has values but no name",
         "row 6: it has more cells than the header",
     ]
-    found = refusal(text)
+    found = refusal(text, system="race")
     assert len(found) == len(expected)
     assert all(part in line for part, line in zip(expected, found, strict=True))
     assert not (workspace / "rules/mine").exists()
@@ -167,16 +166,16 @@ C,1,200,1,1,1,1
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Name,Cost,Strength,Def,HP\nA,1,1,1,1\n", 'column C: the header "Strength" could mean'),
+        ("Name,Cost,Attack,Atk,Def,HP\nA,1,1,1,1,1\n", 'both "Attack" and "Atk" could mean'),
+        ("Name,Cost,Atk,Def,HP\nA,1,2-3,1,1\nB,1,1,1,1\n", '"2-3" is not a number'),
+        ("Name,Atk,Def,HP\nA,1O,1,1\nB,1,1,1\n", '"1O" is not a number'),
+        ("Name,Cost,Atk,Def,HP\nA,1,1,1,1\nA,2,1,1,1\n", '"A" is repeated'),
         ("Name,Cost,Atk,Def,HP,Hits\nA,1,1,1,1,1\n", 'both "HP" and "Hits" could mean hits'),
         ("Name\tCost\tAtk\tDef\tHP\nA\t1.200\t1\t1\t1\n", '"1.200" could be 1.2 or 1200'),
         ("Name,Cost,Atk,Def,HP\nA,1.000,1,1,1\n", '"1.000" could be 1 or 1000'),
         ("Name;Cost;Atk;Def;HP\nA;1,000;1,0;1;1\n", '"1,000" could be 1 or 1000'),
         ("Kind,Troop,Cost,Atk,Def,HP\nFoot,A,1,1,1,1\n", 'under "Kind" or "Troop"'),
-        ("Name,Cost,Atk,Def (vs air),HP\nA,1,1,1,1\n", "no column for def"),
         (TABLE.format("A|9"), "row 3: it has more cells than the header"),
-        ("Name,Cost,Atk,HP\nA,1,1,1\n", "it has no column for def"),
-        ("Name,Cost,Atk,Def,HP\nA,,1,1,1\n", "row 2, column B (Cost)"),
         ("Name,Cost,Atk,Def,HP\n", "a header but no units"),
         ('Name,Cost,Atk,Def,HP\n"A,1,1,1,1\nB,1,1,1,1\n', "row 2: a quote is opened"),
         ("just\nwords\n", "no table of units"),

@@ -74,18 +74,23 @@ def test_an_export_reads_back_over_the_game_and_as_a_new_one(suffix):
 
 
 def test_the_columns_that_a_sheet_lacks_are_all_listed_and_can_be_mapped(cli, workspace):
-    (workspace / "units.csv").write_text("Name,Body,Power,Armor\nKnight,10,6,1\nOrc,12,5,2\n")
-    command = ("import", "units.csv", "--as", "mine", "--rule", "damage-minus-armour")
+    (workspace / "units.csv").write_text(
+        "Name,Body,Power,Armor,Aim\nKnight,10,6,1,1\nOrc,12,5,2,1\n"
+    )
+    command = ("import", "units.csv", "--as", "mine", "--rule", "rule.toml")
     refusal = cli(*command)
     assert refusal.exit_code == 2
     assert not (workspace / "rules/mine").exists()
-    for words in ("for hits", "for attack (the hits", '--column "Armor=armour"', "Body, Power"):
+    for words in ("for hits", "for accuracy", '--column "Armor=armour"', "Body, Power"):
         assert words in " ".join(refusal.stderr.split())
-    mapped = ("--column", "Body=hp", "--column", "Power=attack", "--column", "Armor=armour")
-    assert "assumed to have accuracy 1" in cli(*command, *mapped).stdout
-    odds = balance.load("mine").fight("knight", "orc")
-    assert odds.win == 1
-    assert {"knight.accuracy", "combat.round"} <= set(odds.assumes)
+    mapped = ("Body=hp", "Power=attack", "Armor=armour", "Aim=accuracy")
+    assert cli(*command, *(word for one in mapped for word in ("--column", one))).exit_code == 0
+    assert balance.load("mine").fight("knight", "orc").win == 1
+
+
+def test_a_starter_says_which_columns_it_lacks():
+    with pytest.raises(balance.BadInput, match=r"real-time needs a column for cooldown \(the time"):
+        imported(UNITS, "real-time")
 
 
 @pytest.mark.parametrize(
@@ -93,7 +98,10 @@ def test_the_columns_that_a_sheet_lacks_are_all_listed_and_can_be_mapped(cli, wo
     [
         (UNITS.replace(",6,", ",six,"), r'row 2.*\(Attack\): "six" is not a number'),
         (UNITS.replace(",10,", ",10.5,"), r"row 2.*\(HP\).*not a whole number"),
-        (UNITS.replace("Accuracy", "Attack"), 'both "Attack" and "Attack" could mean attack'),
+        (
+            UNITS.replace("Accuracy", "Attack"),
+            r'both "Attack" and "Attack \(2\)" could mean attack',
+        ),
         (UNITS.replace("70%", "70"), "line 2.*70"),
         ("Name,Hits,HP,Attack,Armour,Accuracy\nOrc,2,12,5,2,80%\n", "could mean hits"),
     ],
@@ -149,7 +157,3 @@ def test_a_starter_says_what_it_needs_and_plays_on_its_own_roster(cli, name):
     )
     for when in game.design.tables("conditions"):
         assert game.fight(*game.units[:2], when=when, turns=1).method == "exact"
-
-
-def test_the_eight_starters_are_there():
-    assert len(starters()) == 8
