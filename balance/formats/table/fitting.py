@@ -88,6 +88,8 @@ def fit(rule: RuleFile, table: Table, chosen: Collection[str] = ()) -> Fit:
 def _words_for(stat: str, rule: RuleFile, prefers_damage: bool) -> Sequence[str]:
     if stat == "damage" and "attack" in rule.reads:
         return stat_words.DAMAGE
+    if stat == "damage" and "toughness" in rule.reads:
+        return (*stat_words.DAMAGE, "d")
     if stat == "attack" and prefers_damage:
         return stat_words.MEANINGS["damage"]
     return (key(stat), *stat_words.MEANINGS.get(stat, ()))
