@@ -22,15 +22,18 @@ _EXACT_SIZE = 3_000
 _MOST_WORK = 60 * SECOND
 
 
-def read_army(design: Design, words: Words, place: str) -> Army:
+def _read_units(design: Design, words: Words, place: str) -> Army:
     try:
-        army = read_fight(design, words, words).attackers
+        return read_fight(design, words, words).attackers
     except BadInput as error:
         faults = (
             replace(one, place=one.place.replace("attackers", place, 1)) for one in error.faults
         )
         raise type(error)(*faults) from None
-    if len(army) > MOST_UNITS:
+
+
+def read_army(design: Design, words: Words, place: str) -> Army:
+    if len(army := _read_units(design, words, place)) > MOST_UNITS:
         raise TooLarge(f"Purchases are searched for armies of up to {MOST_UNITS} units.")
     return army
 
@@ -80,7 +83,7 @@ def on_offer(design: Design, present: Army, industry: int | None, ban: Words = (
     """The units that have a price, are unlocked, and fight where those present do."""
     if industry is not None:
         whole("industry", industry, 0, 1_000)
-    banned = counts(read_army(design, ban, "ban")) if ban else {}
+    banned = counts(_read_units(design, ban, "ban")) if ban else {}
     domains = {design.system_field(one.unit, "domain") for one in present} | {AIR}
     return [
         unit

@@ -64,9 +64,10 @@ def upgrades(
     army: Annotated[str, typer.Argument(help='The army to add to, such as "10 infantry".')],
     names: Annotated[list[str], typer.Argument(help="Variants, such as technologies.")],
     against: Against = None,
+    ban: Ban = None,
 ) -> None:
     """What each variant does to the worth of the units that it changes."""
-    run.show(questions.upgrades(run.game, army, *names, against=against))
+    run.show(questions.upgrades(run.game, army, *names, against=against, ban=ban or ()))
 
 
 @command("best-buy")

@@ -65,14 +65,14 @@ def buys(
 
 
 def upgrades(
-    game: StoredGame, army: Words, *variants: str, against: Words | None = None
+    game: StoredGame, army: Words, *variants: str, against: Words | None = None, ban: Words = ()
 ) -> Upgrades:
     """The `worth` to an army, without and with each variant, of the units that it changes."""
     from balance.analysis.purchases.upgrades import upgrades
 
     need_costs(game.design)
     designs = {name: game.variant(name).design for name in variants}
-    return upgrades(game.design, army, designs, against)
+    return upgrades(game.design, army, designs, against, ban)
 
 
 def best_buy(

@@ -86,14 +86,14 @@ class Upgrades(Result):
 
 
 def upgrades(
-    design: Design, army: Words, variants: Mapping[str, Design], against: Words | None
+    design: Design, army: Words, variants: Mapping[str, Design], against: Words | None, ban: Words
 ) -> Upgrades:
     if not variants:
         raise bad_input("variants", "there is none to measure", "Name some after the army.")
     own = read_army(design, army, "army")
     enemy = None if against is None else read_army(design, against, "against")
     base, present = purchase_trials(design), own + (enemy or ())
-    offered = on_offer(base.design, present, None)
+    offered = on_offer(base.design, present, None, ban)
     changes, unsteady, left_out = list[Upgrade](), list[str](), dict[str, None]()
     reads = set[str]()
     with base.showing_progress():

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance.combat.units import is_fielded
 from balance.design.design import Design
@@ -26,6 +26,9 @@ _MISPRICED = """\
 
 Two players spend the same budget on any mix, and each attacks the other once. A unit's *worth* is \
 the price at which it is as good a buy as the armies that good players build."""
+_OWN = """\
+From here on, armies are bought from the units on sale to the player that the map was imported \
+for. Change `on_sale` to ask for another player."""
 _BUYS = """\
 ## {title}: what should each unit cost?
 
@@ -58,13 +61,14 @@ back to the map with `balance export NEW.xml --onto MAP.xml`."""
 
 def map_makers_notebook(design: Design, game: str, own: Collection[str], variants: Variants) -> str:
     """`own` are the units that the chosen player can buy."""
+    theatres = [_theatre(design, domain, own) for domain in _THEATRES]
     cells = [
         _cell("markdown", _OPENING),
         _cell("code", f"import balance\n\ngame = balance.load({_typed(game)})"),
         # The report has this already, in the chapter before.
         _cell("markdown", _MISPRICED, "lab-only"),
         _cell("code", "game.metagame(mixed=True, size=2)", "lab-only"),
-        *(cell for domain in _THEATRES for cell in _theatre(design, domain, own, variants)),
+        *(cell for theatre in theatres for cell in _questions(theatre, variants)),
         _cell("markdown", _DECIDE),
     ]
     kernel = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -83,67 +87,91 @@ def _cell(kind: str, text: str, *tags: str) -> dict[str, Any]:
     return cell | ({"execution_count": None, "outputs": []} if kind == "code" else {})
 
 
-def _theatre(
-    design: Design, domain: str, own: Collection[str], variants: Variants
-) -> Iterator[dict[str, Any]]:
-    """The cheapest plain unit is the measure, and the hardest hitter for its price the threat."""
+class _Theatre(NamedTuple):
+    """`on_sale` are the player's units that fight there, and `is_shared` if there are no others."""
 
-    def price(unit: str) -> Number:
-        return design.system.price(design, unit)
+    design: Design
+    domain: str
+    on_sale: list[str]
+    is_shared: bool
 
-    plain = [
+    def price(self, unit: str) -> Number:
+        return self.design.system.price(self.design, unit)
+
+    def of_domain(self, domain: str) -> list[str]:
+        return [unit for unit in self.on_sale if self.design[f"{unit}.domain"] == domain]
+
+    def plain(self, domain: str) -> list[str]:
+        return [
+            unit
+            for unit in self.of_domain(domain)
+            if all(self.design[f"{unit}.{stat}"] for stat in ("attack", "defense"))
+            and _SPECIAL.isdisjoint(self.design[f"{unit}.flags"])
+        ]
+
+    def ban(self, *units: str) -> str:
+        """The argument that leaves out these units, and those of other players."""
+        lists = [*(() if self.is_shared else ["others"]), *([_typed(units)] if units else ())]
+        return f", ban={' + '.join(lists)}" if lists else ""
+
+
+def _theatre(design: Design, domain: str, own: Collection[str]) -> _Theatre:
+    """If the player has no plain unit there, it has everyone's."""
+    there = [
         unit
         for unit in design.units
-        if design[f"{unit}.domain"] == domain
-        and all((price(unit), design[f"{unit}.attack"], design[f"{unit}.defense"]))
-        and _SPECIAL.isdisjoint(design[f"{unit}.flags"])
+        if design[f"{unit}.domain"] in (domain, "air")
+        and design.system.price(design, unit)
         and is_fielded(design, unit)
     ]
-    plain = [unit for unit in plain if unit in own] or plain
-    if not plain:
+    sold = [unit for unit in there if unit in own]
+    theatre = _Theatre(design, domain, sold, is_shared=sold == there)
+    return theatre if theatre.plain(domain) else _Theatre(design, domain, there, is_shared=True)
+
+
+def _questions(theatre: _Theatre, variants: Variants) -> Iterator[dict[str, Any]]:
+    """The cheapest plain unit is the measure, and the hardest hitter for its price the threat."""
+    design, domain, price = theatre.design, theatre.domain, theatre.price
+    if not (plain := theatre.plain(domain)):
         return
     base = min(plain, key=lambda one: ("firstStrike" in design[f"{one}.flags"], price(one)))
     threat = max(plain, key=lambda one: design[f"{one}.attack"] / price(one))
     title, count = _THEATRES[domain]
     budget = max(1, round(count * price(base) * 2 / 3))
-    defenders = max(1, round(count / 2))
-    attackers = max(1, round(budget / price(threat)))
+    army, defenders = f"{count} {base}", f"{count // 2} {base}"
+    attackers = f"{max(1, round(budget / price(threat)))} {threat}"
     terrains = design.tables("terrains")[:_MOST_TERRAINS] if domain == "land" else ()
-    army, at_sea = f"{count} {base}", domain == "sea"
-    aircraft = [unit for unit in design.units if design[f"{unit}.domain"] == "air"]
-    ban = f", ban={_typed(aircraft)}" if at_sea and aircraft else ""
+    at_sea = theatre.of_domain("air") if domain == "sea" else []
     # Names go into Markdown as ids, which hold nothing that it would read as markup.
     yield _cell("markdown", _BUYS.format(title=title, name=f"`{base}`"))
-    if ban:
+    if at_sea:
         yield _cell("markdown", _CARRIERS, "keep-open")
     yield _cell("code", f"buys = game.buys({_typed(army)}, terrains={_typed(terrains)})\nbuys")
     yield _cell("markdown", _PRICES)
     yield _cell("code", "buys.prices()")
     against = _AGAINST.format(budget=budget, name=f"`{base}`", enemy=f"`{threat}`")
-    yield _cell("markdown", f"{against} {_NO_AIRCRAFT}" if ban else against)
-    yield _cell("code", f'game.best_buy({budget}, "{defenders} {base}")')
-    yield _cell("code", f'game.best_buy({budget}, "{attackers} {threat}", defending=True{ban})')
-    fliers = [unit for unit in aircraft if design[f"{unit}.attack"] and price(unit)]
-    flier = min(fliers, key=lambda one: (one not in own, price(one)), default=None)
-    raid = flier and f"{army}, {count // 4} {flier}"
-    yield from _upgrades(design, domain, variants, army, raid)
+    yield _cell("markdown", f"{against} {_NO_AIRCRAFT}" if at_sea else against)
+    if not theatre.is_shared:
+        others = "others = [unit for unit in game.units if unit not in on_sale]"
+        yield _cell("markdown", _OWN, "keep-open")
+        yield _cell("code", f"on_sale = {_typed(theatre.on_sale)}\n{others}")
+    yield _cell("code", f"game.best_buy({budget}, {_typed(defenders)}{theatre.ban()})")
+    defence = f"{_typed(attackers)}, defending=True{theatre.ban(*at_sea)}"
+    yield _cell("code", f"game.best_buy({budget}, {defence})")
+    flier = min(theatre.plain("air"), key=price, default=None)
+    yield from _upgrades(theatre, variants, army, flier and f"{army}, {count // 4} {flier}")
 
 
 def _upgrades(
-    design: Design, domain: str, variants: Variants, army: str, raid: str | None
+    theatre: _Theatre, variants: Variants, army: str, raid: str | None
 ) -> Iterator[dict[str, Any]]:
     """A change to anti-air alone shows only against the `raid`, an enemy with aircraft."""
     by_enemy: dict[str | None, list[str]] = {}
     for name, tables in variants.items():
-        changes = {unit: [*tables[unit]] for unit in tables if unit in design.units}
-        changes |= {unit: ["supports"] for unit in tables.get("supports", ())}
-        stats = [
-            stat
-            for unit, its in changes.items()
-            if design[f"{unit}.domain"] in (domain, "air") and is_fielded(design, unit)
-            for stat in its
-            if stat not in ("cost", "batch")
-        ]
+        stats = {stat for unit in theatre.on_sale for stat in tables.get(unit, ())}
+        stats -= {"cost", "batch"}
+        if any(giver in theatre.on_sale for giver in tables.get("supports", ())):
+            stats.add("supports")
         if stats:
             is_anti_air = all(stat.startswith("aa") for stat in stats)
             by_enemy.setdefault(raid if is_anti_air else None, []).append(name)
@@ -152,10 +180,10 @@ def _upgrades(
     for enemy, names in by_enemy.items():
         words = [_typed(army), *map(_typed, names[:_MOST_VARIANTS])]
         words += [f"against={_typed(enemy)}"] if enemy else []
-        code = f"upgrades = game.upgrades({', '.join(words)})\nupgrades"
         if more := len(names[_MOST_VARIANTS:]):
             yield _cell("markdown", _MORE.format(shown=_MOST_VARIANTS, more=more), "keep-open")
-        yield _cell("code", code)
+        asked = f"game.upgrades({', '.join(words)}{theatre.ban()})"
+        yield _cell("code", f"upgrades = {asked}\nupgrades")
 
 
 def _typed(value: object) -> str:

@@ -27,7 +27,7 @@ _WORDS = {
     **dict.fromkeys(("hitPoints", "isTwoHit"), "hit points"),
 }
 _OUT_OF_BATTLE = {*options.IDLE, *options.MOVING, "isStrategicBomber"}
-_SETTABLE = {*options.NUMBERS, *options.LISTS, *options.SWITCHES, "typeAA"} - {
+_SETTABLE = {*options.NUMBERS, *options.LISTS, *options.SWITCHES, "typeAA", "transportCapacity"} - {
     "artillery", "artillerySupportable", "canAirBattle",
 }  # fmt: skip
 _RESETS = ("-reset-", "-clear-")

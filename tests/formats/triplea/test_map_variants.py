@@ -142,3 +142,14 @@ def test_a_unit_that_nobody_fields_stays_out_of_a_diff_and_of_mixed_armies(tmp_p
     game = imported(units, prices=production(Red=[("3 PUs", "1 man")])).game
     assert "ghost" not in repr(game.diff(game.edit({"man.attack": 2})))
     assert [*game.metagame(mixed=True, size=1).contests[0].picks] == ["man"]
+
+
+def test_the_notebook_buys_armies_from_the_players_own_units(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    units = {"man": "attack=1 defense=2", "giant": "attack=5 defense=5"}
+    imported(units, prices=production(Red=[("3 PUs", "1 man")], Blue=[("3 PUs", "1 giant")]))
+    cells = json.loads(Path("notebooks/map/12-map-maker.ipynb").read_text("utf-8"))["cells"]
+    code, names = ["".join(c["source"]) for c in cells if c["cell_type"] == "code"], {}
+    exec(f"{code[0]}\n{code[-3]}", names)
+    (bought,) = eval(code[-2], names).purchases
+    assert {one.unit for one in bought.army} == {"man"}
