@@ -114,7 +114,8 @@ def _must_differ(repair: Repair[Any]) -> Iterator[Block]:
         f"{100 * FAR:g} points or more."
     )
     shared = [name for name in fights[0].of.fight.when if _nearly_all_under(repair, name)]
-    if shared:
+    changed = {key for path in repair.intended for key in path.split(".")}
+    if shared := [name for name in shared if name in changed] or shared:
         says += f" Nearly all are under {' and '.join(shared)}."
     else:
         involved = Counter(unit for one in fights for unit in one.of.units)
@@ -125,10 +126,9 @@ def _must_differ(repair: Repair[Any]) -> Iterator[Block]:
     pairs = {frozenset(one.of.units): one for one in reversed(fights)}
     worst = [one for one in fights if one in pairs.values()][:_MOST_FIGHTS]
     lines = [
-        [one.of.title(design), *(percent(x, 0) for x in (one.before, one.unrepaired, one.repaired))]
-        for one in worst
+        [one.of.title(design), percent(one.before, 0), percent(one.repaired, 0)] for one in worst
     ]
-    yield Table(["Fights that must differ most", ">Before", ">Unrepaired", ">Repaired"], lines)
+    yield Table(["Fights that must differ most", ">Before", ">After"], lines)
 
 
 def _nearly_all_under(repair: Repair[Any], condition: str) -> bool:

@@ -40,6 +40,7 @@ class StatColumn:
     least: float
     most: float
     has_zeros: bool = False
+    is_hits: bool = False
     followers: tuple["Follower", ...] = ()
 
     @cached_property
@@ -118,7 +119,8 @@ def make_column(
     if step < 1 and all(abs(design.values[path]) <= 1 for path in nonzero):
         most = min(most, 1)  # These are chances or shares.
     kept = tuple(path for path in nonzero if path in locked)
-    return StatColumn(name, kind, values, kept, step, least, most, len(nonzero) < len(paths))
+    has_zeros, is_hits = len(nonzero) < len(paths), name == f"*.{design.system.hits_stat}"
+    return StatColumn(name, kind, values, kept, step, least, most, has_zeros, is_hits)
 
 
 def _step(own: Value, values: Sequence[Value]) -> Value:
@@ -181,7 +183,7 @@ def _groups(
     yield tuple(column for column in stats if column.name in attacks)
     whole = [column for column in stats if column.step >= 1]
     if len(whole) <= _MOST_TOGETHER:
-        yield tuple(column for column in whole if column.name != f"*.{system.hits_stat}")
+        yield tuple(column for column in whole if not column.is_hits)
         yield tuple(whole)
     yield tuple(column for column in stats if column.step < 1)
     if len(whole) <= _MOST_FOR_PAIRS:

@@ -21,7 +21,7 @@ Values = Mapping[str, Value]
 Array = Any
 
 _SEED = SEED + 1
-_WORK = 4 * SECOND // 5
+_WORK, _SMALL = 4 * SECOND // 5, SECOND // 100
 _MOST_EXTRA, _EXTRA_A_CONDITION, _EXTRA_CAPPED = 48, 8, 16
 # An extra fight stands for many that are not fought, but all of them weigh only a share.
 _EXTRA_WEIGHT, _EXTRA_SHARE, _UNTOUCHED_WEIGHT = 2, 0.15, 4
@@ -99,6 +99,11 @@ class FittedFights:
     @property
     def work(self) -> float:
         return self.measurer.work
+
+    @property
+    def is_small(self) -> bool:
+        """Whether the fights are so quick that hundreds of moves can simply be tried."""
+        return self.full_work < _SMALL
 
     @property
     def work_left(self) -> float:

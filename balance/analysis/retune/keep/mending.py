@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from math import inf
+from math import ceil, floor, inf
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from balance.analysis.retune.demands import Demand, Shortfall
 from balance.analysis.retune.keep.plans import RepairPlan, single_effort
 from balance.analysis.retune.keep.requirements import Requirement, missed
 from balance.analysis.retune.keep.slopes import Slopes
-from balance.analysis.retune.limits import SCALE, Limits, span_of
+from balance.analysis.retune.limits import SCALE, Limits, Span, span_of
 from balance.analysis.retune.moves import Value
 from balance.analysis.retune.search import Search
 from balance.design.design import Design
@@ -34,6 +34,13 @@ class _Weighted(Limits):
         return self.weigh(path, value)
 
 
+def _span(unmoved: Design, moved: Design, path: str, factor: float) -> Span:
+    """Within the factor of its value before the column moves, or after them, or in between."""
+    old, new = (span_of(design, path, exact(factor)) for design in (unmoved, moved))
+    least, most = (end * old.step / new.step for end in (old.least, old.most))
+    return replace(new, least=min(new.least, ceil(least)), most=max(new.most, floor(most)))
+
+
 class Mender:
     """The least change from one plan's column moves, where an edit costs its effort and its harm.
 
@@ -48,7 +55,7 @@ class Mender:
         self.judged, self._most_judged = 0, inf
         self._scores = slopes.scores(plan.values)
         self._columns = {path: column for column in slopes.slopes for path in column.values}
-        spans = {path: span_of(design, path, exact(factor)) for path in paths}
+        spans = {path: _span(slopes.fitting.design, design, path, factor) for path in paths}
         self._search = Search(_Weighted(spans, weigh=cache(self._weigh)), inf)
         self._demand = cache(self._demand_for)
 

@@ -18,6 +18,8 @@ from balance.design.design import Design
 STATED, COLUMN_SIZE, SINGLE_SIZE, TIES, SWAP = 0.5, 10.0, 2.0, 12.0, 0.15
 # And for columns that share a move but are no natural set, each of them, and each that is no stat.
 ODD_SET, EACH_COLUMN, EACH_DETAIL = 0.6, 0.15, 0.5
+# And for the log of a whole factor on one column, in place of its size.
+WHOLE_FACTOR = 2.0
 
 FEW_SENTENCES, _EACH_TOO_MANY = 12, 6
 
@@ -66,19 +68,31 @@ class ColumnMove:
         return self.own_values | self.followers
 
     @cached_property
+    def _before(self) -> Array:
+        return np.concatenate([column.array for column in self.columns])
+
+    @cached_property
+    def ties(self) -> float:
+        """The share of ranks lost. A curve never swaps two units, but rounding can equal them."""
+        return 1 - len(set(self.numbers.tolist())) / len(set(self._before.tolist()))
+
+    @property
+    def makes_sense(self) -> bool:
+        """Hits are not counted as other stats are, so they share only a straight line with them."""
+        with_hits = len(self.columns) > 1 and any(column.is_hits for column in self.columns)
+        return not with_hits or self.curve.power == 1
+
+    @cached_property
     def effort(self) -> float:
-        before = np.concatenate([column.array for column in self.columns])
-        size = np.mean(np.log(self.numbers / before) ** 2)
-        # A curve never swaps two units, but rounding can make them equal.
-        kinds = len(set(before.tolist()))
-        ties = 1 - len(set(self.numbers.tolist())) / kinds
+        size = COLUMN_SIZE * np.mean(np.log(self.numbers / self._before) ** 2)
         words = 1 + self.curve.intricacy
         if self.odd:
             details = [column for column in self.columns if column.kind == "detail"]
             words += ODD_SET + EACH_COLUMN * len(self.columns) + EACH_DETAIL * len(details)
         if self.curve == Curve(round(self.curve.factor)):
-            size /= 3  # A whole factor keeps every ratio, so the table reads as it did.
-        return float(words + COLUMN_SIZE * size + TIES * ties**2)
+            # A whole factor keeps every ratio, so the table reads as it did.
+            size = size / 3 if len(self.columns) > 1 else WHOLE_FACTOR * log(self.curve.factor)
+        return float(words + size + TIES * self.ties**2)
 
 
 @dataclass(frozen=True)

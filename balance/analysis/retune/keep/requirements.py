@@ -54,7 +54,7 @@ def requirements(
     for demand in demands:
         plain = Requirement(demand, design, reads=dict(demand.all_reads))
         plain._answers[frozenset()] = demand.at({}) is not None
-        if demand.kind == "relationship" and (room := _room(reference, book, demand.id)):
+        if demand.kind == "relationship" and (room := _room(reference, design, book, demand.id)):
             test: Callable[[Design], Shortfall | None] = partial(_with_room, book, demand.id, room)
             plain.roomy = Requirement(replace(demand, test=test), design)
         yield plain
@@ -80,7 +80,7 @@ def is_slow(design: Design, book: Book, demand: Demand) -> bool:
     return any(is_too_slow(design, named_fight(design, book.subjects, name)) for name in fights)
 
 
-def _room(reference: Design, book: Book, name: str) -> Fraction:
+def _room(reference: Design, design: Design, book: Book, name: str) -> Fraction:
     claim = book.claims[name]
     if claim.test == "equals" or not any(limit.endswith("%") for limit in claim.limits):
         return Fraction(0)
@@ -88,7 +88,10 @@ def _room(reference: Design, book: Book, name: str) -> Fraction:
         margin = judge(reference, book, name).margin
     except BadInput:  # The claim is about something that only the changed game has.
         margin = None
-    return ROOM if margin is None or margin < 0 else min(ROOM, margin / 2)
+    room = ROOM if margin is None or margin < 0 else min(ROOM, margin / 2)
+    # A claim that the change did not break is owed no more room than the change left it.
+    now = judge(design, book, name)
+    return min(room, now.margin) if now.met and now.margin is not None else room
 
 
 def _with_room(book: Book, name: str, room: Fraction, design: Design) -> Shortfall | None:

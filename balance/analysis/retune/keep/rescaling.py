@@ -14,7 +14,7 @@ from balance.analysis.retune.keep.curves import LOGARITHM, Curve
 from balance.analysis.retune.keep.fitting import Array, FittedFights
 from balance.analysis.retune.keep.plans import ColumnMove, RepairPlan
 from balance.analysis.retune.keep.slopes import Slopes
-from balance.analysis.retune.keep.walking import walked
+from balance.analysis.retune.keep.walking import plain_moves, walked
 from balance.combat.trials import SECOND
 
 MOST_MOVES = 5
@@ -82,8 +82,7 @@ class Rescaler:
             if columns not in seen and len(seen) <= _OTHER_FIRSTS:
                 seen.append(columns)
                 yield plan
-        hits = f"*.{self.fitting.design.system.hits_stat}"
-        for column in (one for one in self.columns if one.name == hits and with_hits):
+        for column in (one for one in self.columns if one.is_hits and with_hits):
             for factor in (2, 1 / 2):
                 plan = RepairPlan().swapping(None, ColumnMove((column,), Curve(factor)))
                 is_new = plan.moves and plan.moves[0] not in found.moves
@@ -154,6 +153,8 @@ class Rescaler:
         best = sorted(ranked, key=lambda group: ranked[group][0][0])
         walks = self._walks(plan, best) if len(plan.moves) < _MOVES_WALKED else []
         yield from walks
+        alone = [group for group in free if len(group) == 1]
+        yield from self._if_affordable(plan, None, alone)
         seeds = [one.moves[-1] for group in best[:_GROUPS_GATHERED] for _, one in ranked[group][:3]]
         seeds += (one.moves[-1] for one in walks)
         gathered = sorted((self._gathered(plan, scores, None, m) for m in seeds), key=itemgetter(0))
@@ -178,6 +179,16 @@ class Rescaler:
                 found += walked(plan, group, misfit)
         return sorted(found, key=misfit)[:_GROUPS_FOUGHT]
 
+    def _if_affordable(
+        self, plan: RepairPlan, old: ColumnMove | None, among: Sequence[Group]
+    ) -> list[RepairPlan]:
+        """In a small game one point of damage can turn a fight, so every plain move is fought."""
+        if not self.fitting.is_small:
+            return []
+        moves = [move for group in among if not group[0].neutral for move in plain_moves(group)]
+        is_cheap = len(moves) * self.fitting.full_work < SECOND
+        return [plan.swapping(old, move) for move in moves] if is_cheap else []
+
     def _alterations(self, plan: RepairPlan) -> Iterator[RepairPlan]:
         """Each move with another curve, or with one column more or fewer, or dropped."""
         scores, hope = self.slopes.scores(plan.values), self.cost(plan) + self.price
@@ -187,6 +198,7 @@ class Rescaler:
             others = [*self._simple_moves(group), *self._fitted(plan, scores, group)]
             ranked = [one for one in self._ranked(plan, scores, move, others) if one[0] < hope]
             yield from _pick(ranked, place)
+            yield from self._if_affordable(plan, move, [group])
             if len(group) > 1 and group[0].kind == "stat":
                 ranked = self._ranked(plan, scores, move, others, same_level=True)
                 yield from (one for cost, one in ranked[:2] if cost < hope)
@@ -214,7 +226,7 @@ class Rescaler:
                 if group and all(c.kind == "detail" for c in group):
                     continue
                 new = ColumnMove(group, move.curve, group not in self.groups) if group else None
-                if not new or new.own_values not in (move.own_values, {}):
+                if not new or (new.makes_sense and new.own_values not in (move.own_values, {})):
                     other = plan.swapping(old, new)
                     yield self._expected(plan, scores, other), other, new
 
@@ -292,7 +304,8 @@ class Rescaler:
         moves: dict[bytes, ColumnMove] = {}
         for curve in (Curve(), *sorted(found, key=lambda curve: curve.intricacy)):
             move = ColumnMove(group, curve, group not in self.groups)
-            moves.setdefault(move.numbers.tobytes(), move)
+            if move.makes_sense:
+                moves.setdefault(move.numbers.tobytes(), move)
         return list(moves.values())[1:]
 
 

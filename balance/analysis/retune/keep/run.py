@@ -34,6 +34,9 @@ from balance.design.design import Design
 from balance.design.errors import NoAnswer
 from balance.design.numbers import plural
 
+# A longer repair is shown only if it saves these points of drift, and this share of it.
+_NOTICED, _NOTICED_SHARE = 0.15, 0.1
+
 
 def set_by_the_designer(reference: Design, design: Design) -> list[str]:
     """What was changed, and the modifiers through which a changed modifier could be undone."""
@@ -150,7 +153,8 @@ class _Keeping(Generic[G]):
         shorter = [plan for plan in front if plan.sentences < best.sentences]
         if shorter and drift(shorter[-1]) < drift(best):
             best = shorter.pop()
-        closer = [p for p in front if drift(p) < drift(best) and p.sentences >= best.sentences]
+        worth_showing = drift(best) - max(_NOTICED, _NOTICED_SHARE * drift(best))
+        closer = [p for p in front if drift(p) < worth_showing and p.sentences >= best.sentences]
         return list(dict.fromkeys((best, *closer[-1:], *shorter, *closer)))
 
     def _verified(
@@ -199,7 +203,7 @@ class _Keeping(Generic[G]):
             f"{plural(len(self.limits.locked), 'value is', 'values are')} locked, with all that "
         )
         within += "you changed; zero stays zero; and a single value stays within a factor of "
-        within += f"{self.factor:g} of where any column move puts it"
+        within += f"{self.factor:g} of its own, or of where a column move puts it"
         return within + ("; units of one class keep their order" if self.limits.orders else "")
 
     def _blocker(self, need: Requirement, plan: RepairPlan, best: Repair[G]) -> Blocker:
@@ -227,10 +231,14 @@ def _must_differ(best: Repair[G], others: Sequence[Repair[G]]) -> tuple[DriftedF
     closest = min((one.drift for one in (best, *others)), key=lambda drift: drift.repaired)
     if closest.repaired < max(1, MOSTLY_UNDONE * closest.unrepaired):
         return ()
-    far = {one.of for one in closest.fights if abs(one.repaired - one.before) >= FAR}
-    found = (one for one in best.drift.fights if one.of in far)
-    found = (one for one in found if abs(one.repaired - one.before) >= FAR)
+    far = {one.of for one in closest.fights if _stays_far(one)}
+    found = (one for one in best.drift.fights if one.of in far and _stays_far(one))
     return tuple(sorted(found, key=lambda one: -round(abs(one.repaired - one.before), 9)))
+
+
+def _stays_far(fight: DriftedFight) -> bool:
+    """A fight that only the repair moved is its side effect, and no part of the change."""
+    return min(abs(now - fight.before) for now in (fight.unrepaired, fight.repaired)) >= FAR
 
 
 def _labelled(best: Repair[G], others: Sequence[Repair[G]]) -> Iterator[Repair[G]]:

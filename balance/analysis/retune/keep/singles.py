@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -45,6 +46,8 @@ class Polisher:
         failures = 0
         while plan.sentences < most_sentences and failures < _MOST_FAILURES and not fitting.spent:
             likely = [one for one in self._likely(plan) if one not in tried][:_FOUGHT_A_STEP]
+            if fitting.is_small:
+                likely += (one for one in self._steps(plan) if one not in likely)
             if not likely:
                 break
             options = [plan]
@@ -83,6 +86,14 @@ class Polisher:
                         effort = single_effort(design, plan.by_columns, path, value) - spent
                         gains[path, value] = round(gain - self.price * effort * 0.6, 6)
         return sorted((one for one in gains if gains[one] > 0), key=lambda one: -gains[one])
+
+    def _steps(self, plan: RepairPlan) -> Iterator[tuple[str, Value]]:
+        """Each value a step or two either way, whatever the slopes expect."""
+        for column in (column for column in self.slopes.slopes if column.kind != "detail"):
+            start = self.slopes.numbers((column,), plan.values)
+            for ends in islice(self._nearby(column, start, plan.by_columns), 4):
+                moved = zip(column.values, start, ends, strict=True)
+                yield from ((path, column.typed(end)) for path, old, end in moved if end != old)
 
     def _nearby(self, column: StatColumn, start: np.ndarray, base: Values) -> Iterator[np.ndarray]:
         home = self.slopes.numbers((column,), base)

@@ -26,7 +26,7 @@ from balance.combat.trials import SECOND
 # A change that leaves more than this share of its drift has not been undone.
 MOSTLY_UNDONE, _GOOD_ENOUGH = 0.4, 0.2
 # A sentence is worth this share of the unrepaired drift, and at least this many points.
-_PRICE, _LEAST_PRICE, _FAITHFUL_DISCOUNT = 0.015, 0.1, 5
+_PRICE, _LEAST_PRICE, _FAITHFUL_DISCOUNT = 0.015, 0.2, 5
 # The column moves get this many trials' work, within bounds; each later stage a share of it again.
 _TRIALS, _LEAST_WORK, _MOST_WORK = 100, 5 * SECOND, 32 * SECOND
 _RESTARTS, _SINGLES, _FAITHFUL = 0.8, 0.12, 0.25

@@ -7,30 +7,56 @@ sides deal 2 more damage. The exact answer to such a change is usually one of th
 from collections.abc import Callable, Iterator
 
 from balance.analysis.retune.keep.columns import Group
-from balance.analysis.retune.keep.curves import Curve, typical
+from balance.analysis.retune.keep.curves import MOST_GROWTH, Curve, typical
 from balance.analysis.retune.keep.plans import ColumnMove, RepairPlan
 
-_WALKS_BY_FACTOR = ((1.25, 1.5, 2, 3, 4), (0.8, 2 / 3, 1 / 2, 1 / 3, 1 / 4))
+_UP = (1.25, 1.5, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100)
+_DOWN = (0.8, 2 / 3, 1 / 2, 1 / 3, 1 / 4, 1 / 5, 1 / 10, 1 / 20, 1 / 50, 1 / 100)
 _STRIDES = (1, 2, 3, 4, 5, 6, 8, 10)
 # A column that is typically more steps than this is walked in strides of 5.
 _FINE = 25
+# A walk goes on past this many steps that change nothing, as under a rule that rounds.
+_MOST_LEVEL = 4
+
+Way = list[ColumnMove]
+
+
+def _by_offset(group: Group) -> Iterator[Way]:
+    step = max(column.step for column in group)
+    step *= 5 if typical(group) > _FINE * step else 1
+    for sign in (-1, 1):
+        yield [ColumnMove(group, Curve(offset=round(sign * n * step, 12))) for n in _STRIDES]
+
+
+def _by_factor(group: Group) -> Iterator[Way]:
+    """A new rule may count one stat in quite other units, as when armour becomes a percentage."""
+    any_size = len(group) == 1 and not group[0].is_hits
+    for factors in (_UP, _DOWN):
+        allowed = (f for f in factors if any_size or max(f, 1 / f) <= MOST_GROWTH)
+        yield [ColumnMove(group, Curve(factor)) for factor in allowed]
+
+
+def plain_moves(group: Group) -> list[ColumnMove]:
+    """Every step of every walk that gives other numbers, and keeps some units apart."""
+    moves: dict[bytes, ColumnMove] = {}
+    for move in (move for way in (*_by_factor(group), *_by_offset(group)) for move in way):
+        if move.own_values and move.ties <= 1 / 2:
+            moves.setdefault(move.numbers.tobytes(), move)
+    return list(moves.values())
 
 
 def walked(
     plan: RepairPlan, group: Group, misfit: Callable[[RepairPlan], float]
 ) -> Iterator[RepairPlan]:
     """The best offset and the best factor for a group, if either helps."""
-    step = max(column.step for column in group)
-    step *= 5 if typical(group) > _FINE * step else 1
-    by_offset = [[Curve(offset=round(way * n * step, 12)) for n in _STRIDES] for way in (-1, 1)]
-    by_factor = [[Curve(factor) for factor in factors] for factors in _WALKS_BY_FACTOR]
-    for ways in (by_offset, by_factor):
-        for curves in ways:
-            best = plan
-            for other in (plan.swapping(None, ColumnMove(group, curve)) for curve in curves):
-                if misfit(other) > misfit(best):
+    for ways in (_by_offset(group), _by_factor(group)):
+        for way in ways:
+            best, level = plan, 0
+            for other in (plan.swapping(None, move) for move in way):
+                level += misfit(other) == misfit(best)
+                if misfit(other) > misfit(best) or level > _MOST_LEVEL:
                     break
-                best = other
-            if misfit(best) < misfit(plan):
+                best = min(best, other, key=misfit)
+            if best is not plan:
                 yield best
                 break
