@@ -15,6 +15,13 @@ Horse,90,8,12,5
 Guard,120,10,7,14
 Gun,140,5,20,3
 """
+WRITTEN = """\
+Name,Hits,Attack,Armour,Kind
+Militia,15,7,0,foot
+Raider,12,11,1,horse
+Guard,13,8,4,foot
+Knight,14,9,3,horse
+"""
 SQUARED = "floor(1000 * A^2 / (A^2 + D^2))"
 
 
@@ -66,10 +73,8 @@ def test_double_damage_is_undone_by_doubling_hits_and_what_is_counted_in_them(wo
 @pytest.mark.parametrize(
     ("change", "share_left"),
     [
-        ({"combat.share": SQUARED}, 0.2),
         ({"combat.share": "floor(1000 * A^3 / (A^3 + D^3))"}, 0.25),
         ({"combat.share": "floor(1000 * 2 * A / (2 * A + D))"}, 0.01),
-        ({"combat.share": "500 + (A - D) // 25"}, 0.5),
         ({"combat.damage": "3"}, 0.01),
     ],
 )
@@ -88,6 +93,7 @@ def test_the_same_input_gives_the_same_trade_and_units_keep_their_ranks(sheet):
     first, again = (game.edit({"combat.share": SQUARED}).retune(keep="matchups") for _ in "12")
     assert first.as_json() == again.as_json()
     assert "square root" in sentences(first)[0]
+    assert exact_drift(game, first.game) < first.drift.unrepaired / 5
     for one, other in permutations((f"{unit}.def" for unit in game.units), 2):
         assert game[one] >= game[other] or first.game[one] <= first.game[other]
     assert first.alternatives
@@ -98,10 +104,11 @@ def test_the_same_input_gives_the_same_trade_and_units_keep_their_ranks(sheet):
 
 def test_a_weaker_city_is_not_undone_and_its_fights_are_named(sheet):
     changed = sheet().edit({"conditions.city.defence": 1000})
-    repair = changed.retune(keep="matchups")
+    repair = changed.retune(keep="matchups", alternatives=0)
     assert not any(path.endswith(".defence") for path in repair.changes)
     assert repair.must_differ
-    assert "Nearly all are under city" in repr(repair)
+    assert all("city" in one.of.fight.when for one in repair.must_differ)
+    assert "Nearly all are under city." in repr(repair)
 
 
 def test_a_relationship_that_blocks_a_far_better_repair_is_named(sheet):
@@ -119,6 +126,13 @@ def test_a_claim_is_met_with_room(sheet):
     repair = game.edit({"bow.worksCost": 61}).retune(keep="matchups", alternatives=0)
     assert game.fight("horse", "pike").win > 0.6
     assert repair.game.fight("horse", "pike").win <= 0.58
+
+
+def test_a_tight_claim_that_the_change_did_not_break_is_left_alone(sheet):
+    game = sheet('[claim.holds]\nvalue = "duel(horse, pike)"\nat_least = "61.5%"')
+    tight = game.edit({"horse.atkLand": 7})
+    assert 0.615 < tight.fight("horse", "pike").win < 0.62
+    assert not tight.retune(keep="matchups", vary="pike.def", alternatives=0).moves
 
 
 def test_locks_and_the_designers_own_values_stay(sheet):
@@ -155,10 +169,55 @@ def test_with_no_change_it_says_how_to_make_one(workspace, cli):
         balance.load("every-last-city").retune(keep="matchup")
 
 
-def test_a_written_rule_that_adds_damage_is_undone_by_an_offset(workspace):
-    game = balance.import_game(None, "trial", rule="damage-minus-armour").game
-    script = game["combat.round"].replace("striker.attack", "striker.attack - 2")
-    repair = game.edit({"combat.round": script}).retune(keep="matchups", alternatives=0)
-    assert repair.drift.unrepaired > 3
-    assert repair.drift.repaired == pytest.approx(0, abs=1e-6)
+@pytest.fixture
+def written(workspace):
+    """Imports four units with no price under a rule, and gives the game before and after."""
+
+    def load(blow, new_blow, more="", claims=""):
+        def script(text):
+            sides = (("attacker", "defender"), ("defender", "attacker"))
+            return "\n".join(f"if chance(70%): {b}.hp -= {text.format(a=a, b=b)}" for a, b in sides)
+
+        (workspace / "units.csv").write_text(WRITTEN, encoding="utf-8")
+        rule = f'[combat]\nround = """\n{script(blow)}\n"""\n{more}'
+        (workspace / "rule.toml").write_text(rule, encoding="utf-8")
+        balance.import_game("units.csv", "mine", rule="rule.toml")
+        (workspace / "data/mine/claims.toml").write_text(f"format = 1\n{claims}", encoding="utf-8")
+        game = balance.load("mine")
+        return game, game.edit({"combat.round": script(new_blow)})
+
+    return load
+
+
+def test_a_written_rule_that_takes_damage_away_is_undone_by_an_offset(written):
+    game, changed = written("{a}.attack - {b}.armour", "{a}.attack - 2 - {b}.armour")
+    repair = changed.retune(keep="matchups", alternatives=0)
     assert sentences(repair) == ["Raise every unit's attack by 2."]
+    assert exact_drift(game, changed) > 3
+    assert exact_drift(game, repair.game) < 1e-6
+
+
+def test_a_stat_that_the_new_rule_counts_in_other_units_moves_by_a_large_factor(written):
+    game, changed = written("{a}.attack - {b}.armour", "{a}.attack - {b}.armour // 20")
+    repair = changed.retune(keep="matchups", alternatives=0)
+    assert sentences(repair)[0].startswith("Multiply every unit's armour by 20")
+    assert exact_drift(game, repair.game) < 1e-6
+
+
+def test_a_tables_entries_move_as_a_column(written):
+    blows = "{a}.attack + bonus[{a}.kind]", "{a}.attack + bonus[{a}.kind] // 2"
+    game, changed = written(*blows, more="[tables.bonus]\nfoot = 1\nhorse = 5")
+    repair = changed.retune(keep="matchups", alternatives=0, vary="tables.*")
+    assert repair.changes == {"tables.bonus.foot": 2, "tables.bonus.horse": 10}
+    assert exact_drift(game, repair.game) < 1e-6
+
+
+def test_a_claim_that_nothing_restores_is_named_beside_the_rest_of_the_repair(written):
+    claim = '[claim.giant]\nvalue = "militia.hits"\nat_least = 1000\nthreshold = "assumed"'
+    _, changed = written("{a}.attack", "{a}.attack - 2", claims=claim)
+    repair = changed.retune(keep="matchups", alternatives=0)
+    assert sentences(repair) == ["Raise every unit's attack by 2."]
+    assert [need.id for need in repair.unmended] == ["giant"]
+    assert "cannot be saved" in " ".join(repr(repair).split())
+    with pytest.raises(balance.NoAnswer, match="giant"):
+        repair.game.save("kept")

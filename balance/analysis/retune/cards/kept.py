@@ -20,6 +20,8 @@ def kept_blocks(repair: Repair[Any]) -> Iterator[Block]:
     yield _headline(repair)
     if repair.moves:
         yield _moves(repair)
+    if repair.unmended:
+        yield from _unmended(repair)
     yield from map(_blocker, repair.blockers)
     if repair.must_differ:
         yield from _must_differ(repair)
@@ -28,14 +30,17 @@ def kept_blocks(repair: Repair[Any]) -> Iterator[Block]:
 def other_choices(repair: Repair[Any]) -> Iterator[Block]:
     if repair.alternatives:
         yield _trade(repair)
-        how = "To take another, add --take N, or use `repair.alternatives[N - 1]` in Python."
-        yield Text(how, "note")
-    for number, other in enumerate(repair.alternatives, 1):
-        if other.moves:
-            title = f"Alternative {number}, {other.label}: {_size(other)}"
-            yield Fold(title, [_moves(other)], elsewhere=f"--take {number} shows it.")
+        how = "Add --take N to take one, or use `repair.alternatives[N - 1]` in Python."
+        edits = [*_alternatives(repair), Text(how, "note")]
+        yield Fold("The alternatives' edits", edits, elsewhere=how)
     if len(repair.edits) > len(repair.moves):
         yield Fold(f"All {plural(len(repair.edits), 'value')} that change", _values(repair))
+
+
+def _alternatives(repair: Repair[Any]) -> Iterator[Block]:
+    for number, other in enumerate(repair.alternatives, 1):
+        yield Text(f"Alternative {number}, {other.label}: {_size(other)}", "heading")
+        yield _moves(other) if other.moves else Text("Change nothing.")
 
 
 def kept_method(repair: Repair[Any]) -> str:
@@ -61,6 +66,9 @@ def _headline(repair: Repair[Any]) -> Text:
     says = f"With {edits}, drift goes {way} from {before} to {after} points."
     if before == after:
         says = f"With {edits}, drift stays at {after} points."
+    if repair.unmended:
+        left = plural(len(repair.unmended), "relationship or law", "relationships or laws")
+        return Text(f"{says} But it leaves {left} broken, so it cannot be saved.", "bad")
     if repair.broken:
         says += f" Every relationship and law holds again; {len(repair.broken)} had broken."
     return Text(says, "assumed" if repair.must_differ else "good")
@@ -74,6 +82,18 @@ def _moves(repair: Repair[Any]) -> Table:
     return Table([">", "Edit, and why"], lines)
 
 
+def _unmended(repair: Repair[Any]) -> Iterator[Block]:
+    def whose(name: str) -> str:
+        claim = repair.book.claims.get(name)
+        return (
+            "assumed" if claim and claim.threshold == "assumed" else "yours" if claim else "a law"
+        )
+
+    lines = [[Cell(one.says, detail=one.id), Cell(whose(one.id))] for one in repair.unmended]
+    yield Table(["Nothing tried restores, with all the rest", "Threshold"], lines)
+    yield Text("If the new rule makes that obsolete, loosen it in your variant and run again.")
+
+
 def _trade(repair: Repair[Any]) -> Table:
     named = [(f"Alternative {n}, {o.label}", o) for n, o in enumerate(repair.alternatives, 1)]
     named.append(("Recommended", repair))
@@ -81,7 +101,13 @@ def _trade(repair: Repair[Any]) -> Table:
     lines: list[list[Cell | str]] = [
         [Cell(name, badge="holds" if one is repair else ""), *_figures(one)] for name, one in named
     ]
-    heads = ["From fewest edits to most faithful", ">Edits", ">Values", ">Moved by", ">Drift"]
+    heads = [
+        "From fewest edits to most faithful",
+        ">Edits",
+        ">Values changed",
+        ">By a typical factor",
+        ">Drift",
+    ]
     return Table(heads, lines)
 
 

@@ -23,7 +23,7 @@ def _(repair: Repair[Any]) -> Card:
         return Card("No repair exists within the limits", _impossible(repair))
     if repair.conflict:
         return Card("No repair was found, though one may exist", _impossible(repair))
-    if repair.keep and not repair.unmended:
+    if repair.keep and (repair.planned or not repair.unmended):
         blocks = [*kept_blocks(repair), *_side_effects(repair), *other_choices(repair)]
         return Card("Re-tune, keeping matchups", [*blocks, *_footing(repair)])
     others = [

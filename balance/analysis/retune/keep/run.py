@@ -14,7 +14,7 @@ from math import log
 from typing import Generic
 
 from balance.analysis.drift.drift import DriftedFight, DriftGauge
-from balance.analysis.drift.fights import changed_paths
+from balance.analysis.drift.fights import changed_paths, has_slow_duels
 from balance.analysis.retune import SECONDS
 from balance.analysis.retune.demands import Demand, demands
 from balance.analysis.retune.keep.columns import column_name, movable_columns
@@ -71,7 +71,8 @@ def keep_matchups(
     keeping = _Keeping(
         gauge, book, as_game, limits, limits.spans if vary else None, factor, progress
     )
-    if found := keeping.repair(alternatives, seconds):
+    found = keeping.repair(alternatives, seconds)
+    if found and (not found.unmended or found.stopped or has_slow_duels(design)):
         return found
     # The search for a least change is more thorough about claims, and can tell which conflict.
     least = retune(
@@ -87,8 +88,13 @@ def keep_matchups(
         seconds=min(seconds, SECONDS),
         progress=progress,
     )
+    if found and least.unmended and not least.conflict:
+        return found
     status: Status = "impossible" if least.status == "impossible" else "best_found"
-    return replace(least, status=status, gauge=gauge, keep="matchups", label="recommended")
+    least = replace(least, status=status, gauge=gauge, keep="matchups", label="recommended")
+    if found and not least.unmended and found.drift.repaired < least.drift.repaired / 2:
+        return replace(least, blockers=keeping.given_up(found, least))
+    return least
 
 
 @dataclass(frozen=True)
@@ -104,7 +110,7 @@ class _Keeping(Generic[G]):
     progress: Progress
 
     def repair(self, alternatives: int, seconds: float) -> Repair[G] | None:
-        """None if no plan could be made to meet every claim and law."""
+        """It leaves `unmended` any claim or law that it could not meet with the rest."""
         design, original, locked = self.gauge.changed, self.gauge.original, self.limits.locked
         self.progress("Fighting the reference fights")
         fitting = FittedFights(self.gauge.reference, design, time.monotonic() + seconds)
@@ -121,16 +127,20 @@ class _Keeping(Generic[G]):
         stopped = "time limit" if fitting.out_of_time else ""
         self.progress("Checking the repair as an edited game")
         plans = self._shown(trade.plans, fitting)[: 1 + alternatives]
-        found = [self._verified(plan, fitting, needs, wanted) for plan in plans]
-        best, *others = [one for one in found if not one.unmended] or found[:1]
-        if best.unmended:
+        found = [self._verified(plan, fitting, trade.needs, wanted) for plan in plans]
+        fewest = min(len(one.unmended) for one in found)
+        best, *others = (one for one in found if len(one.unmended) == fewest)
+        if {one.id for one in best.unmended} - {one.demand.id for one in needs}:
             stopped = "a claim is too slow to search on"
         others.sort(key=lambda other: (len(other.moves), -other.drift.repaired))
         return replace(
             best,
             label="recommended",
             alternatives=tuple(_labelled(best, others)),
-            blockers=tuple(self._blocker(*one, best) for one in trade.blockers.items()),
+            blockers=tuple(
+                self._blocker(Need(one.demand.id, one.demand.says), one.reads, plan.values, best)
+                for one, plan in trade.blockers.items()
+            ),
             must_differ=_must_differ(best, others),
             stopped="interrupted" if planner.interrupted else stopped,
         )
@@ -206,18 +216,20 @@ class _Keeping(Generic[G]):
         within += f"{self.factor:g} of its own, or of where a column move puts it"
         return within + ("; units of one class keep their order" if self.limits.orders else "")
 
-    def _blocker(self, need: Requirement, plan: RepairPlan, best: Repair[G]) -> Blocker:
-        drift = self.gauge.drift(self.gauge.changed.trying(plan.values)).repaired
-        claim = self.book.claims.get(need.demand.id)
-        design = self.gauge.changed
-        limits = [path for path in need.reads if path in design.rule_paths]
+    def given_up(self, partial: Repair[G], whole: Repair[G]) -> tuple[Blocker, ...]:
+        """The one claim, if it is one, that stands between a whole repair and a closer one."""
+        if len(partial.unmended) > 1 or partial.unmended[0].id not in self.book.claims:
+            return ()
+        return (self._blocker(partial.unmended[0], (), partial.changes, whole),)
+
+    def _blocker(
+        self, need: Need, reads: Iterable[str], without: Values, best: Repair[G]
+    ) -> Blocker:
+        design, claim = self.gauge.changed, self.book.claims.get(need.id)
+        drift = self.gauge.drift(design.trying(without)).repaired
+        limits = [path for path in reads if path in design.rule_paths]
         assumed = claim.threshold == "assumed" if claim else design.basis(limits).assumed
-        return Blocker(
-            Need(need.demand.id, need.demand.says),
-            drift,
-            best.drift.repaired - drift,
-            "assumed" if assumed else "stated",
-        )
+        return Blocker(need, drift, best.drift.repaired - drift, "assumed" if assumed else "stated")
 
 
 def total_change(design: Design, values: Values, charge: float) -> float:

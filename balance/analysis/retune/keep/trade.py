@@ -40,10 +40,14 @@ _SUSPECTS = 3
 
 @dataclass(frozen=True)
 class TradeOff:
-    """`plans` begin with the recommended one. Each of `blockers` has the best plan without it."""
+    """`plans` begin with the recommended one. Each of `blockers` has the best plan without it.
+
+    The plans meet `needs`, which are all that were asked unless some had to be given up.
+    """
 
     plans: Sequence[RepairPlan]
     blockers: dict[Requirement, RepairPlan]
+    needs: Sequence[Requirement]
 
 
 class RepairPlanner:
@@ -87,6 +91,8 @@ class RepairPlanner:
             self._rescale(steps)
         best = self._least_breaking(steps.pop())
         mended = self._mended(best, self.needs, essential=True)
+        if not mended:
+            mended = self._mended_in_part(best)
         done += filter(None, [mended])
         with self._until_interrupted():
             refused = self._finish(mended, done)
@@ -97,7 +103,7 @@ class RepairPlanner:
                 blockers = self._blockers(best, min(done, key=self._cost), refused)
             if done and with_faithful:
                 done += self._faithful(best, min(done, key=self._cost))
-        return TradeOff(sorted(done, key=self._cost), blockers)
+        return TradeOff(sorted(done, key=self._cost), blockers, self.needs)
 
     def _rescale(self, steps: list[RepairPlan]) -> None:
         """Extend `steps` by ever better plans of column moves."""
@@ -160,6 +166,17 @@ class RepairPlanner:
             if found := self._with_room(self._menders[plan, stage], needs, essential=essential):
                 return found
         return None
+
+    def _mended_in_part(self, plan: RepairPlan) -> RepairPlan | None:
+        """Take on the broken needs one at a time, and from now on give up any that fails."""
+        broken = missed(self.needs, plan.values)
+        met = [one for one in self.needs if one not in broken]
+        mender = self._menders[plan, len(self._mending_paths) - 1]
+        for one in sorted(broken, key=lambda one: one.demand.kind == "relationship"):
+            if not self.fitting.out_of_time and mender.mended([*met, one], self._most_judged):
+                met.append(one)
+        self.needs = [one for one in self.needs if one in met]
+        return self._mended(plan, self.needs, essential=True)
 
     def _with_room(
         self, mender: Mender, needs: Sequence[Requirement], *, essential: bool
