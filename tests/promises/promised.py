@@ -8,6 +8,7 @@ import sys
 import tempfile
 from dataclasses import fields
 from pathlib import Path
+from types import MethodType
 
 import typer
 from typer.testing import CliRunner
@@ -86,6 +87,9 @@ def _members(name, kind, internal=()):
         if not member.startswith("_"):
             found = getattr(kind, member, None)
             method = inspect.isfunction(found)
+            if method:
+                # As a caller sees it: a question's first parameter is `game`, not `self`.
+                found = MethodType(found, kind)
             yield from (
                 _signature(f"{name}.{member}", found) if method else [f"python {name}.{member}"]
             )
