@@ -1,5 +1,6 @@
 """A study claims no more than its games show."""
 
+import re
 from collections import Counter
 from itertools import product
 from random import Random
@@ -72,7 +73,7 @@ def test_too_few_games_give_no_answer_in_the_card_or_the_report(game, topic):
     assert not study.results[0].survives
     card = whole_card(study)
     assert card.title == study.as_json()["question"]
-    assert card.findings[0].says.startswith(("No conclusion", "No effect found"))
+    assert re.search("No conclusion|No effect found", card.findings[0].says)
 
 
 def test_flat_works_are_not_compared_with_themselves(game):

@@ -25,9 +25,7 @@ def _(study: Study) -> Card:
 @findings.register
 def _(study: Study) -> Iterator[Finding]:
     for result in study.results:
-        says = (
-            f"{result.conclusion} {_overall(result)} The campaigns are a small model of the game."
-        )
+        says = f"{study.question} In a small model: {result.conclusion} {_overall(result)}"
         yield Finding(says, size=0.7 if result.survives else 0.3, mark=study.basis.mark)
 
 
