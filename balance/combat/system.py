@@ -35,7 +35,8 @@ class Sheet:
     `placeholders` keep a new unit within a game's laws; a blank `notable` field gets a warning.
     `rules` and `variants` are the text that a new game starts with. Its starter claims pit armies
     of equal price and up to `army` units against each other, or are duels if that is 1.
-    `asides` are fields of numbers that no fight reads.
+    `asides` are fields of numbers that no fight reads. `unused` gives the stats and rules of the
+    system that an imported game makes no use of.
     """
 
     blank: Mapping[str, Any]
@@ -49,6 +50,7 @@ class Sheet:
     variants: Mapping[str, str]
     army: int = 1
     asides: tuple[str, ...] = ()
+    unused: Callable[["Design"], frozenset[str]] = lambda design: frozenset()
 
 
 @dataclass(frozen=True)

@@ -97,6 +97,9 @@ class Design:
     def stats(self) -> Mapping[str, Stat]:
         """The numbers on a unit that a designer tunes: the system's, and then the game's own."""
         stats = dict(self.system.stats)
+        for group, fields in self.system.sheet.groups.items():
+            if len(used := [field for field in fields if field not in self.unused]) == 1:
+                stats[used[0]] = replace(stats[used[0]], label=group)
         for name, own in self.schema.own.items():
             if own.kind in NUMBERS:
                 column = [self.values[f"{unit}.{name}"] for unit in self.units]
@@ -105,6 +108,15 @@ class Design:
         # A price comes first, as it does among a system's own stats.
         cost = self.system.cost_stat
         return {cost: stats[cost], **stats} if cost in self.schema.own and cost in stats else stats
+
+    @cached_property
+    def unused(self) -> frozenset[str]:
+        """The system's stats and rules that are nothing to a game from a designer's own table."""
+        return self.system.sheet.unused(self) if self.schema.is_open else frozenset()
+
+    @property
+    def shown_stats(self) -> Mapping[str, Stat]:
+        return {name: stat for name, stat in self.stats.items() if name not in self.unused}
 
     @cached_property
     def _tables(self) -> Mapping[str, Iterable[str]]:

@@ -16,7 +16,7 @@ class Roster(Result):
 
     @property
     def paths(self) -> list[str]:
-        return [f"{unit}.{stat}" for unit in self.design.units for stat in self.design.stats]
+        return [f"{unit}.{stat}" for unit in self.design.units for stat in self.design.shown_stats]
 
     @property
     def counts(self) -> Counter[str]:
@@ -28,7 +28,8 @@ class Roster(Result):
         return self.design.unmodelled(self.design.units)
 
     def as_json(self) -> dict[str, Any]:
-        return Sources(self.design, tuple(self.paths)).as_json()
+        paths = (f"{unit}.{stat}" for unit in self.design.units for stat in self.design.stats)
+        return Sources(self.design, tuple(paths)).as_json()
 
 
 @dataclass(frozen=True, eq=False, repr=False)

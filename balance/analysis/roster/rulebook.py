@@ -39,5 +39,8 @@ class Rulebook(Result):
 def rulebook(design: Design) -> Rulebook:
     rules = (path for path in design.rule_paths if path.startswith(_SECTIONS))
     settings = tuple(p for p in rules if p != "combat.unmodelled" and design.values[p] != "")
+    # One that the designer has set stays in view, though no unit calls on it.
+    idle = {p for p in design.unused if design.source(p).provenance == "assumed"}
+    settings = tuple(path for path in settings if path not in idle)
     effects = tuple(stage for stage in design.system.effects(design) if stage.steps)
     return Rulebook(design, Sources(design, settings), effects)

@@ -174,7 +174,7 @@ class Draft:
             self.adopt(self.start.design, self.start.book, "reset")
 
     def stats_of(self, unit: str) -> list[str]:
-        return [f"{unit}.{stat}" for stat in self.start.design.stats]
+        return [f"{unit}.{stat}" for stat in self.start.design.shown_stats]
 
     def toggle_lock(self, target: str) -> None:
         """Lock a stat or a whole unit against re-tuning; if it is all locked, free it."""

@@ -46,7 +46,7 @@ def entries(draft: Draft, proposed: Mapping[str, float]) -> Parts:
         "tables": [table._asdict() for table in draft.tables],
         "lockable": [path for path in draft.stats if path.startswith("tables.")],
         "roster": {
-            "stats": [[name, stat.label] for name, stat in draft.start.design.stats.items()],
+            "stats": [[name, stat.label] for name, stat in draft.start.design.shown_stats.items()],
             "units": [[unit, design.name(unit)] for unit in draft.shown],
         },
         "pager": {"search": draft.search, "page": draft.page, "pages": draft.pages, "span": span},

@@ -100,7 +100,7 @@ class StatSlider(ValueSlider):
         self, design: Design, path: str | None, stats: Iterable[str] = (), title: str = "What if"
     ) -> None:
         unit, _, stat = (path or "").partition(".")
-        known = design.stats
+        known = design.shown_stats
         self._stats = [one for one in stats if one in known] or list(known)
         self._lead: str | None = None
         self.unit = unit_menu(design, unit)

@@ -37,7 +37,7 @@ class Race:
     terms = Terms(
         says=(
             "A fight is a race. Each round one side scores and the other loses hits, until a side "
-            "has none left or an aircraft breaks off. The attacker's chance to score, its share, "
+            "has none left or the attack breaks off. The attacker's chance to score, its share, "
             "comes from the two strengths once conditions have modified them."
         ),
         hits="hits",

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from balance.combat.system import Sheet
+from balance.design.design import Design
 from balance.systems.race.units import TERRAIN_CLASSES
 
 _ZERO = """move vision visionAir draft endurance manpowerCost costEscalationPerOwnedPerMille atkLand
@@ -72,6 +73,39 @@ def _placeholders(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {"role": role, "manpowerCost": max(1, cost // 4)}
 
 
+# The rules that only a unit with some flag calls on.
+_RULES_OF_FLAGS = {
+    "submerged": ("combat.submerged", "rulings.submerged"),
+    "siege": ("combat.siege", "rulings.siege"),
+    "highAltitude": ("combat.highAltitudeFlak", "rulings.highAltitude"),
+    "ambush": ("rulings.ambush",),
+}
+_RULES_OF_FIELDS = {"bombardShots": "rulings.suppression", "strikeRun": "rulings.runOrder"}
+
+
+def _unused(design: Design) -> frozenset[str]:
+    def column(field: str) -> list[Any]:
+        return [design.values[f"{unit}.{field}"] for unit in design.units]
+
+    def follows_land(field: str) -> bool:
+        """Whether one column filled both. An edit since then does not part them."""
+        pairs = ((f"{unit}.atkLand", f"{unit}.{field}") for unit in design.units)
+        return all(
+            design.values[land] == design.values[other]
+            or design.source(land).provenance == "edited" != design.source(other).provenance
+            for land, other in pairs
+        )
+
+    flags, domains = set[str]().union(*column("flags")), set(column("domain"))
+    unused = {path for flag, its in _RULES_OF_FLAGS.items() if flag not in flags for path in its}
+    unused |= {path for field, path in _RULES_OF_FIELDS.items() if not any(column(field))}
+    unused |= set() if any(column("flak")) else {"flak"}
+    for domain, field in (("sea", "atkSea"), ("air", "atkAir")):
+        if domain not in domains and (not any(column(field)) or follows_land(field)):
+            unused.add(field)
+    return frozenset(unused)
+
+
 _RULES = """\
 # Each round the attacker scores with a chance called its share; otherwise the defender does.
 [combat]
@@ -116,5 +150,6 @@ SHEET = Sheet(
     notable=("domain", "minIndustry"),
     rules=_RULES,
     variants=_VARIANTS,
+    unused=_unused,
     asides=tuple(_ASIDES.split()),
 )

@@ -65,14 +65,29 @@ def _columns(design: Design) -> dict[str, Callable[[str], Cell]]:
     costs = {unit: exact(design.get(f"{unit}.{system.cost_stat}") or 0) for unit in units}
     if any(system.price(design, unit) != cost for unit, cost in costs.items()):
         columns[">Price of one"] = partial(price_cell, design)
-    columns |= {f">{_heading(stat.label)}": field(name) for name, stat in design.stats.items()}
+    columns |= {f">{_heading(label)}": field(name) for name, label in labels(design).items()}
     columns |= {
         _heading(design.values[f"stats.{name}.says"]): field(name) for name in _words(design)
     }
     fixed = design.schema.fields.keys() - design.schema.own.keys()
-    if len(design.stats) <= _ROOM_FOR_FLAGS and {"domain", "flags"} <= fixed:
-        columns |= {"Domain": field("domain"), "Special rules": flags}
+    if len(labels(design)) <= _ROOM_FOR_FLAGS and {"domain", "flags"} <= fixed:
+        is_own = design.schema.is_open
+        if not is_own or any(design.values[f"{unit}.domain"] != "land" for unit in units):
+            columns["Domain"] = field("domain")
+        if not is_own or any(design.values[f"{unit}.flags"] for unit in units):
+            columns["Special rules"] = flags
     return columns
+
+
+def labels(design: Design) -> dict[str, str]:
+    """The stats to show. In a designer's own game, a group that is alike in every unit is one."""
+    shown = {name: stat.label for name, stat in design.shown_stats.items()}
+    for group, fields in design.system.sheet.groups.items() if design.schema.is_open else ():
+        used = [name for name in fields if name in shown]
+        if used and all(len({design.values[f"{u}.{f}"] for f in used}) == 1 for u in design.units):
+            shown = {name: label for name, label in shown.items() if name not in used[1:]}
+            shown[used[0]] = group
+    return shown
 
 
 def _heading(label: str) -> str:

@@ -1,8 +1,9 @@
 """One card for each unit: its role, its stats with their provenance, and its counters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from balance.analysis.matchups.counters import BY_THE_ODDS, Counter
+from balance.analysis.roster.cards.roster import labels
 from balance.analysis.roster.unit_cards import UnitCards
 from balance.combat.units import tier_of
 from balance.design.design import Design
@@ -17,14 +18,14 @@ _IN_THE_TITLE = ("id", "name", "role")
 
 @card.register
 def _(cards: UnitCards) -> Card:
-    design, shown = cards.design, cards.units
+    design, shown, stats = cards.design, cards.units, labels(cards.design)
     tiers = sorted({tier_of(design, unit) for unit in shown})
     blocks: list[Block | None] = []
     for tier in tiers:
         units = [unit for unit in shown if tier_of(design, unit) == tier]
-        deck = Deck([_card(cards, unit) for unit in units])
+        deck = Deck([_card(cards, unit, stats) for unit in units])
         title = listing(map(design.name, units))
-        if design.system.tier_stat in design.schema.fields:
+        if design.system.tier_stat in design.schema.fields and (tiers != [1] or not design.schema.is_open):
             title = f"Tier {tier}: {title}"
         blocks.append(Fold(title, [deck]) if len(shown) > _SHOWN_OPEN else deck)
     blocks.append(part_of(len(cards.web.units), design, "and looks for counters among those"))
@@ -44,10 +45,10 @@ def _worth_showing(design: Design, path: str) -> bool:
     return bool((value and value != default) or design.basis([path]).mark)
 
 
-def _card(cards: UnitCards, unit: str) -> Card:
+def _card(cards: UnitCards, unit: str, shown: Mapping[str, str]) -> Card:
     design, stats = cards.design, cards.design.stats
     role = f"{unit}.role"
-    main = [(stat.label, value_cell(design, f"{unit}.{name}")) for name, stat in stats.items()]
+    main = [(label, value_cell(design, f"{unit}.{name}")) for name, label in shown.items()]
     rest = [
         (field, value_cell(design, path))
         for field in design.schema.fields
