@@ -177,6 +177,9 @@ class Design:
             for name, words in self.system.sheet.spellings.items():
                 if name in self.schema.fields and rest.casefold() in words[:3]:
                     return f"{unit}.{name}"
+            group = self.system.sheet.groups.get(rest.casefold(), ())
+            if len(used := [name for name in group if name not in self.unused]) == 1:
+                return f"{unit}.{used[0]}"
             paths = [f"{unit}.{name}" for name in self.schema.fields]
             near = suggest(rest, self.schema.fields) if rest else f"Try {quote(paths[-1])}."
             if rest.isidentifier() and not near.startswith("Did"):

@@ -18,6 +18,8 @@ _DECLARING = ("stats.", "flags.")
 
 
 def edited(design: "Design", changes: Mapping[str, Any], source: Source) -> "Design":
+    if design.schema.is_open:
+        changes = {path: v for text, v in changes.items() for path in _ungrouped(design, text)}
     declared = {p: v for p, v in changes.items() if str(p).startswith(_DECLARING)}
     if declared and len(declared) < len(changes):
         rest = {path: value for path, value in changes.items() if path not in declared}
@@ -27,6 +29,14 @@ def edited(design: "Design", changes: Mapping[str, Any], source: Source) -> "Des
     if added:
         return _with_units(design, added, changes, source)
     return _with_values(design, changes, source)
+
+
+def _ungrouped(design: "Design", text: str) -> list[str]:
+    """A designer's one Attack column fills several fields, and so does an edit of it."""
+    unit, _, name = str(text).partition(".")
+    fields = design.system.sheet.groups.get(name.strip().casefold())
+    is_group = fields and text not in design and design.find_unit(unit)
+    return [f"{unit}.{field}" for field in fields or ()] if is_group else [text]
 
 
 def _with_values(

@@ -20,10 +20,10 @@ def _(result: Imported[Any]) -> Card:
     reading = result.reading
     briefly = (r._replace(about=(listing(r.about, 5),) * bool(r.about)) for r in reading.remarks)
     warnings = [*reading.warnings, *(str(remark) for remark in briefly if not remark.kind)]
-    plain = [header for header, fields, _ in reading.columns if _is_plain(header, fields)]
+    plain = [header for header, fields in reading.columns if _is_plain(header, fields)]
     columns = [
         [header or "(no header)", ", ".join(fields) or "left out"]
-        for header, fields, _ in reading.columns
+        for header, fields in reading.columns
         if not _is_plain(header, fields)
     ]
     more = len(warnings) - _MOST_WARNINGS
@@ -36,7 +36,9 @@ def _(result: Imported[Any]) -> Card:
         Text(f"And {plural(more, 'more warning')}.", "assumed") if more > 0 else None,
         *_omissions([remark for remark in reading.remarks if remark.kind]),
         *_effects(result),
-        Text(assumed, "assumed") if by_stat else Text("No combat stat or cost is assumed.", "note"),
+        Text(assumed, "assumed")
+        if by_stat
+        else Text("None of the units' own numbers is assumed.", "note"),
         *(Text(warning, "bad") for warning in rule_warnings(result.design)),
         *_rule(reading),
         Text(result.next_step, "good") if result.next_step else None,

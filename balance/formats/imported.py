@@ -16,11 +16,10 @@ G = TypeVar("G")
 
 
 class ColumnReading(NamedTuple):
-    """`fields` is ("",) for a column that was left out. `cells` are its first few."""
+    """`fields` is ("",) for a column that was left out."""
 
     header: str
     fields: tuple[str, ...]
-    cells: tuple[str, ...] = ()
 
 
 class StarterOffer(NamedTuple):
@@ -126,7 +125,7 @@ class Imported(Result, Generic[G]):
             "unmodelled": list(self.design.unmodelled(owners)),
             "columns": [
                 {"header": header, "fields": list(filter(None, fields))}
-                for header, fields, _ in self.reading.columns
+                for header, fields in self.reading.columns
             ],
             "system": self.design.schema.system_name,
             "rule": self.reading.rule or None,

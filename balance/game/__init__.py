@@ -148,7 +148,7 @@ class Game(StoredGame):
         from balance.apps.widgets.upload import UploadPanel
         from balance.formats.source import Upload
 
-        return UploadPanel(self.title, self.import_table, import_game, Upload)
+        return UploadPanel(self.title, self.design, self.import_table, import_game, Upload)
 
     def report(
         self, file: str | PathLike[str] = "report.html", *, brief: bool = False, force: bool = False

@@ -125,12 +125,11 @@ def readings(layouts: Iterable[Layout], reader: Reader) -> tuple[ColumnReading, 
         for column in layout.columns:
             field = "" if column.field == IGNORE else column.field
             if field or layout.body(column):
-                fields = reader.dialect.filled_by(field)
-                found[ColumnReading(column.header, fields, tuple(layout.body(column)[:4]))] = None
+                found[ColumnReading(column.header, reader.dialect.filled_by(field))] = None
             if not column.field and layout.body(column):
                 header = quote(column.header)
                 reader.warn(f"Left out the column {header}, which is no field of this game.")
-    return tuple({one[:2]: one for one in reversed(found)}.values())[::-1]
+    return tuple(found)
 
 
 def lacking(sheet: Sheet, fields: Iterable[str]) -> list[str]:

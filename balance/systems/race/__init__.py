@@ -43,7 +43,7 @@ class Race:
         hits="hits",
         turn="turn",
         working="The working, with strengths per mille",
-        no_win="an aircraft's run is too short to finish its target",
+        no_win="it must break off before it can finish its target",
     )
     cost_stat: str | None = "worksCost"
     hits_stat = "hits"

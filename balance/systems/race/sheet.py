@@ -92,7 +92,7 @@ def _unused(design: Design) -> frozenset[str]:
         pairs = ((f"{unit}.atkLand", f"{unit}.{field}") for unit in design.units)
         return all(
             design.values[land] == design.values[other]
-            or design.source(land).provenance == "edited" != design.source(other).provenance
+            or design.source(land).provenance == "edited"
             for land, other in pairs
         )
 

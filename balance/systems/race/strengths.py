@@ -57,7 +57,8 @@ def has(design: Design, unit: str, flag: str) -> bool:
 def base(design: Design, path: str) -> Strength:
     unit, _, stat = path.partition(".")
     points = design[path]
-    step = Step(f"{design.name(unit)}, {STATS[stat].label} {points}", points * PER_MILLE, (path,))
+    label = "attack" if design.schema.is_open and stat == "atkLand" else STATS[stat].label
+    step = Step(f"{design.name(unit)}, {label} {points}", points * PER_MILLE, (path,))
     return Strength(unit, points * PER_MILLE, (step,))
 
 

@@ -40,6 +40,33 @@ def test_a_new_game_is_previewed_then_written_once_and_linked(panel, workspace):
     assert all((workspace / link).is_file() for link in links)
 
 
+def test_menus_settle_a_refused_table_and_choose_its_rule(panel, workspace):
+    before = files(workspace)
+    panel.pasted.value = "Name,HP,Life,Punch,Hide\n<b>Spear,1,6,3,1\nHorse,1,6,4,0"
+    panel.preview_new.click()
+    assert "could mean hits" in said(panel)
+    assert "&lt;b&gt;Spear" in panel.table.box.children[0].children[-1].value
+    panel.table.menus["HP"].value = "ignore"
+    assert "No starter rule fits" in said(panel)
+    panel.table.menus["Punch"].value = "attack"
+    panel.table.menus["Hide"].value = "defence"
+    assert "starter rule attack-against-defence" in said(panel)
+    assert "damage-minus-armour (fits)" in dict(panel.rule.options)
+    panel.rule.value = "damage-minus-armour"
+    assert files(workspace) == before
+    panel.start.click()
+    # Each needs two blows of 3, and the Spear strikes first.
+    game = balance.load("mine")
+    assert (game["horse.hits"], game.fight("b_spear", "horse").win) == (6, 1)
+
+
+def test_a_menu_over_an_open_game_offers_its_stats(panel):
+    panel.pasted.value = "Unit,HP,Shield\nScout,9,4"
+    panel.preview.click()
+    panel.table.menus["Shield"].label = "defence"
+    assert panel.result.game["scout.def"] == 4
+
+
 def test_a_double_click_saves_a_variant(panel):
     panel.pasted.value = "Unit,HP\nScout,9"
     panel.preview.click()
@@ -75,7 +102,7 @@ def test_replacing_a_game_is_previewed_too(panel, workspace):
 @pytest.mark.parametrize(
     ("box", "typed", "words"),
     [
-        ("pasted", "Name,HP,Hits\nSpear,1,2", "in the Columns box"),
+        ("pasted", "Name,HP,Hits\nSpear,1,2", 'leave out "HP" in its menu'),
         ("columns", "Nothing=cost", "Columns"),
         ("columns", "HP", "Columns"),
         ("sheet", "Units", "Clear the Sheet box"),

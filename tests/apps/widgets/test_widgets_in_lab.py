@@ -41,10 +41,17 @@ def type_in_every_box(panel, *steps):
         sees(panel, words)
 
 
+def pick(page, menu, start):
+    """Open a menu, and choose the entry that starts so."""
+    menu.click()
+    page.keyboard.type(start)
+    page.keyboard.press("Enter")
+
+
 def upload(page, panel):
     preview = panel.get_by_role("button", name="Preview as a new game")
     retype(panel.locator("textarea"), UNITS.replace("HP", "Grit"), "Tab")
-    retype(panel.get_by_placeholder("Armour=def"), "Grit=hits")
+    retype(panel.get_by_placeholder("Armour=def"), "Cost=cost")
     for hint, words in (("every sheet", "Clear the Sheet box"), ("the first who", "has players")):
         retype(box := panel.get_by_placeholder(hint), "Blue")
         preview.click()
@@ -52,11 +59,18 @@ def upload(page, panel):
         box.press("ControlOrMeta+a")
         box.press("Delete")
     preview.click()
-    sees(panel, "Horse")
+    sees(panel, "assumed to have hits 1")
+    grit = panel.locator(".bal-columns > *").filter(has_text="Grit")
+    pick(page, grit.locator("select"), "hits")
+    sees(panel, "Fights are a hit race")
+    expect(grit).to_contain_text("→ hits")
+    pick(page, panel.locator("select", has_text="the nearest"), "damage-minus")
+    sees(panel, "starter rule damage-minus-armour")
     retype(panel.get_by_placeholder("my-numbers"), "my second")
     panel.get_by_role("button", name="Start the game").dblclick()
     sees(panel, 'Started the game "my second"')
     expect(panel.locator(".bal-result")).to_have_css("opacity", "1", timeout=60_000)
+    assert balance.load("my second").fight("horse", "spear").win == 1
 
 
 def test_every_box_takes_keys_and_a_stale_result_fades(workspace, browser, tmp_path_factory):

@@ -25,7 +25,9 @@ def _(cards: UnitCards) -> Card:
         units = [unit for unit in shown if tier_of(design, unit) == tier]
         deck = Deck([_card(cards, unit, stats) for unit in units])
         title = listing(map(design.name, units))
-        if design.system.tier_stat in design.schema.fields and (tiers != [1] or not design.schema.is_open):
+        if design.system.tier_stat in design.schema.fields and (
+            tiers != [1] or not design.schema.is_open
+        ):
             title = f"Tier {tier}: {title}"
         blocks.append(Fold(title, [deck]) if len(shown) > _SHOWN_OPEN else deck)
     blocks.append(part_of(len(cards.web.units), design, "and looks for counters among those"))
