@@ -19,7 +19,7 @@ from benchmarks.inputs import (
     stack_dice,
     strike_chances,
 )
-from benchmarks.rosters import write_roster
+from benchmarks.rosters import write_recruits, write_roster
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
 sys.path += [str(TESTS / "systems/stack"), str(TESTS / "systems/d20")]
@@ -205,3 +205,16 @@ def exchange(clock, run):
         odds = game.fight("a", "b", turns=1)
         assert odds.endings
     return _hits_left(odds)
+
+
+def recruits(clock, run, turns):
+    """Checked against 20 of its fights, each solved on its own."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        write_recruits(Path("recruits.csv"), 42)
+        game = balance.import_game("recruits.csv", "recruits", rule="strikes").game
+    with clock():
+        win = game.matchups(turns=turns).win
+    rng = random.Random(run)
+    for attacker, defender in (rng.choices(game.units, k=2) for _ in range(20)):
+        alone = game.fight(attacker, defender, turns=turns).win
+        assert abs(win[attacker][defender] - alone) < 1e-12, (attacker, defender)

@@ -98,6 +98,12 @@ TABLE = Table(
         "Written, one exchange of four strikes a side": partial(
             icepool, "exchange", runs=41, times=1
         ),
+        "Written, matchups of 42 units under `strikes`, one attack": partial(
+            alone, "recruits", 1, runs=3, seconds=1
+        ),
+        "Written, matchups of 42 units under `strikes`, to the death": partial(
+            alone, "recruits", None, runs=3, seconds=1
+        ),
         "d20, strength 10 and rate of fire 3 a side": partial(alone, "volleys", runs=3, seconds=1),
     },
 )

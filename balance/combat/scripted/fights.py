@@ -20,6 +20,7 @@ from balance.combat.scripted.arena import (
     read_script,
     stat_names,
 )
+from balance.combat.scripted.counters import has_counter
 from balance.combat.scripted.players import Player, player
 from balance.combat.system import Estimate
 from balance.design.design import Design
@@ -209,18 +210,26 @@ class ScriptedFight:
                 return state_by_state(min(most, _SMALL))
         from balance.combat.scripted.arrays.rows import Unsuited
 
+        if not self.cap and has_counter(self.arena.design):
+            with suppress(TooLarge, Unsuited):
+                return self.in_arrays(most, runs_out=True)
         try:
             return self.in_arrays(most)
         except Unsuited:
             return state_by_state(most)
 
-    def in_arrays(self, most: float) -> Solution[Position]:
+    def in_arrays(self, most: float, *, runs_out: bool = False) -> Solution[Position]:
         from balance.combat.scripted.arrays.fights import ArrayFights
 
         sides = self.arena.attackers, self.arena.defenders
         with self._spending(most) as budget:
             fights = ArrayFights(self.arena, [sides], budget)
-            cells, weights = fights.endings([self.start[1]], self.cap)
+            if runs_out:
+                (cells, weights), going_on = fights.run_out([self.start[1]])
+                if going_on:
+                    budget.refuse()
+            else:
+                cells, weights = fights.endings([self.start[1]], self.cap)
         ends: dict[Position, float] = defaultdict(float)
         for (_, *state), weight in zip(cells.tolist(), weights.tolist(), strict=True):
             ends[OVER, tuple(state)] += weight

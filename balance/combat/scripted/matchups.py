@@ -8,6 +8,7 @@ from typing import Any
 
 from balance.combat.fight import Fight, Fighter, starting_hits
 from balance.combat.scripted.arena import OPENING, ROUND, ROUNDS, read_script
+from balance.combat.scripted.counters import has_counter
 from balance.combat.scripted.fights import WORK, ScriptedFight
 from balance.combat.system import Clashes
 from balance.design.design import Design
@@ -17,7 +18,7 @@ from balance.engine.budget import Budget
 
 # Arrays take this many duels at a time, and are not worth setting up for fewer than the least.
 _MOST_AT_ONCE, _LEAST_AT_ONCE = 2_500, 30
-_QUEUES_AT_ONCE = 500
+_MOST_COUNTED = _QUEUES_AT_ONCE = 500
 
 
 def round_robin(design: Design, units: Sequence[str], terms: Fight) -> list[list[float | None]]:
@@ -28,24 +29,24 @@ def round_robin(design: Design, units: Sequence[str], terms: Fight) -> list[list
 
 def duel_wins(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight) -> list[float]:
     """The win chance of each pair of an attacker and a defender, both on full hits."""
+    from balance.combat.scripted.arrays.rows import Unsuited
+
+    runs_out = has_counter(design) and not (terms.turns or design.get(ROUNDS))
     wins: list[float] = []
-    for first in range(0, len(pairs), _MOST_AT_ONCE):
-        wins += _some_wins(design, pairs[first : first + _MOST_AT_ONCE], terms)
-    return wins
-
-
-def _some_wins(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight) -> list[float]:
-    if len(pairs) >= _LEAST_AT_ONCE:
-        from balance.combat.scripted.arrays.rows import Unsuited
-
+    size = _MOST_COUNTED if runs_out else _MOST_AT_ONCE
+    while some := pairs[len(wins) : len(wins) + size]:
+        found: list[float | None] = [None] * len(some)
         try:
-            return _at_once(design, pairs, terms)
+            if len(some) >= _LEAST_AT_ONCE:
+                found = _at_once(design, some, terms, runs_out=runs_out)
         except TooLarge:
-            parts = (pairs[len(pairs) * n // 8 : len(pairs) * (n + 1) // 8] for n in range(8))
-            return [win for part in parts for win in _some_wins(design, part, terms)]
+            size = len(some) // 4 + 1  # The rest are likely to be as large.
+            continue
         except (Unsuited, BadInput):
             pass  # One at a time, a fault names its own two units.
-    return [_win(design, _duel(terms, *pair)) for pair in pairs]
+        for pair, win in zip(some, found, strict=True):
+            wins.append(_win(design, _duel(terms, *pair)) if win is None else win)
+    return wins
 
 
 def _win(design: Design, duel: Fight) -> float:
@@ -54,20 +55,31 @@ def _win(design: Design, duel: Fight) -> float:
         return float(played.outcome(played.in_floats(WORK.floats)).results["win"])
     except TooLarge:
         cause = f"{duel.title(design)} can only be sampled, which is too slow for so many duels"
-        raise TooLarge(f"{cause}. Name a few units with --units, or cap the rounds.") from None
+        advice = "Name a few units with --units, or cap the rounds."
+        if has_counter(design):
+            cause = f"{duel.title(design)} has too many states, as a state variable keeps growing"
+            advice = "Hold it down with min, or cap the rounds."
+        raise TooLarge(f"{cause}. {advice}") from None
 
 
 def _duel(terms: Fight, attacker: str, defender: str) -> Fight:
     return replace(terms, attackers=(Fighter(attacker),), defenders=(Fighter(defender),))
 
 
-def _at_once(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight) -> list[float]:
+def _at_once(
+    design: Design, pairs: Sequence[tuple[str, str]], terms: Fight, *, runs_out: bool
+) -> list[float | None]:
+    """None for a duel that was to run out, and has not."""
     from balance.combat.scripted.arrays.fights import ArrayFights
 
     played, sides, starts = _lined_up(design, pairs, terms)
-    fights = ArrayFights(played.arena, sides, Budget(4 * WORK.floats))
-    wins: list[float] = fights.wins(fights.endings(starts, played.cap)).tolist()
-    return wins
+    fights = ArrayFights(played.arena, sides, Budget(2 * WORK.floats))
+    if runs_out:
+        endings, going_on = fights.run_out(starts)
+    else:
+        endings, going_on = fights.endings(starts, played.cap), set()
+    wins = fights.wins(endings).tolist()
+    return [None if number in going_on else win for number, win in enumerate(wins)]
 
 
 def _lined_up(
@@ -86,6 +98,8 @@ def clashes(design: Design, units: Sequence[str], when: tuple[str, ...]) -> Clas
     """Nothing, unless the rule sees only the two units in front and goes on to the end."""
     script = read_script(design, ROUND)
     if not script or read_script(design, OPENING) or design.get(ROUNDS):
+        return {}
+    if has_counter(design):
         return {}
     if script.names.keys() & {"attackers", "defenders"} or re.search(r"\bstop\b", script.text):
         return {}

@@ -86,11 +86,32 @@ def test_work_without_end_is_refused(script):
         solve(duel(script, combat=COUNTER))
 
 
-def test_a_counter_without_a_bound_is_sampled_if_the_fight_ends():
-    script = "attacker.n += 1\npick([attacker, defender], [2, 3]).hp -= chance(0.9)"
+@pytest.mark.parametrize(
+    ("counting", "method", "within"),
+    [("attacker.n += 1", "float", 1e-12), ("attacker.n = 1 + attacker.n", "sampled", 0.06)],
+)
+def test_a_counter_without_a_bound_has_odds_if_the_fight_ends(counting, method, within):
+    script = f"{counting}\npick([attacker, defender], [2, 3]).hp -= chance(0.9)"
     outcome = solve(duel(script, (1, 1), combat=COUNTER))
-    assert outcome.method == "sampled"
-    assert outcome.results["win"] == pytest.approx(0.6, abs=0.06)
+    assert outcome.method == method
+    assert outcome.results["win"] == pytest.approx(0.6, abs=within)
+
+
+def test_many_duels_under_a_counter_match_those_with_it_held_down(monkeypatch):
+    monkeypatch.setattr(fights, "WORK", Allowance(100_000, 100_000, 0))
+    script = "{}\nif chance(0.6): defender.hp -= min(3, attacker.n)\nattacker.hp -= chance(0.7)"
+    free, held = (
+        game(script.format(line), UNITS, combat=COUNTER)
+        for line in ("attacker.n += 1", "attacker.n = min(3, attacker.n + 1)")
+    )
+    wins = scripted.duel_wins(free, [("a", "b")] * 40, fight(free))
+    assert wins == pytest.approx([solve(held).results["win"]] * 40, abs=1e-12)
+
+
+def test_matchups_that_a_counter_keeps_from_ending_are_refused():
+    design = game("attacker.n += 1", UNITS, combat=COUNTER)
+    with pytest.raises(TooLarge, match="keeps growing"):
+        scripted.duel_wins(design, [("a", "b")] * 40, fight(design))
 
 
 NAMES = st.sampled_from(

@@ -16,6 +16,7 @@ from balance.engine.chain import absorb
 
 # Playing at most this many states at a time keeps the arrays small.
 _BATCH = 8_000
+_MOST_ROUNDS = 500
 _SIDES = {"attacker": 0, "attackers": 0, "defender": 1, "defenders": 1}
 
 
@@ -34,17 +35,32 @@ class ArrayFights:
         }
 
     def endings(self, starts: Sequence[State], cap: int) -> Rows:
+        ends, rows = self._through(starts, cap)
+        ends.append(self.to_the_end(rows) if len(rows.weights) and not cap else rows)
+        return self.merged(joined(ends))
+
+    def run_out(self, starts: Sequence[State]) -> tuple[Rows, set[int]]:
+        """Plays round after round until no path is likely enough to follow, as endless states need.
+
+        Gives the endings, and the fights that are still going on, whose endings are of no use.
+        """
+        for script in self._scripts.values():
+            script.gives_up = False
+        ends, rows = self._through(starts, _MOST_ROUNDS)
+        return self.merged(joined(ends)), set(rows.cells[:, ORIGIN].tolist())
+
+    def _through(self, starts: Sequence[State], last: int) -> tuple[list[Rows], Rows]:
+        """The rows that are over by the end of a round, and those that are not."""
         if max(max(map(abs, start)) for start in starts) >= MAX_STATE:
             raise Unsuited
         cells = np.array([(number, *start) for number, start in enumerate(starts)], np.int32)
         rows, ends = Rows(cells, np.ones(len(starts))), []
-        for turn in range(0 if OPENING in self._scripts else 1, cap + 1):
+        for turn in range(0 if OPENING in self._scripts else 1, last + 1):
             if len(rows.weights):
                 rows, over = self.played(ROUND if turn else OPENING, rows, turn)
                 ends.append(rows.chosen(np.flatnonzero(over)))
                 rows = self.merged(rows.chosen(np.flatnonzero(~over)))
-        ends.append(self.to_the_end(rows) if len(rows.weights) and not cap else rows)
-        return self.merged(joined(ends))
+        return ends, rows
 
     def wins(self, endings: Rows) -> Array:
         """Each fight's chance that the attackers win."""

@@ -83,6 +83,7 @@ class ArrayScript:
         self._faulty: Instruction | None = None
         self._instructions = self._rows = 0
         self._trimmed: list[Array] = []
+        self.gives_up = True
         self.names = [name for name, n in program.given.items() if n in program.code[0].needed]
 
     def play(self, starts: Rows, given: dict[str, tuple[list[Any], Array]]) -> tuple[Rows, Array]:
@@ -143,7 +144,8 @@ class ArrayScript:
     def _charge(self, rows: int) -> None:
         self._budget.charge(_OVERHEAD + rows / _ROWS_PER_WORK)
         self._instructions, self._rows = self._instructions + 1, self._rows + rows
-        if self._instructions > _TRIAL and self._rows < _LEAST_ROWS * self._instructions:
+        is_narrow = self._instructions > _TRIAL and self._rows < _LEAST_ROWS * self._instructions
+        if is_narrow and self.gives_up:
             raise Unsuited
 
     def _code(self, value: Any) -> int:
