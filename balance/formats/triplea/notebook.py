@@ -12,7 +12,7 @@ Variants = Mapping[str, Mapping[str, Any]]
 
 FILE = "12-map-maker.ipynb"
 _THEATRES = {"land": ("On land", 12), "sea": ("At sea", 6)}
-_MOST_TERRAINS, _MOST_VARIANTS = 4, 10
+_MOST_TERRAINS, _MOST_VARIANTS, _MOST_ON_SALE = 4, 10, 40
 _SPECIAL = {"infrastructure", "defenceless", "immobile", "suicideOnAttack", "suicideOnDefense"}
 
 _OPENING = """\
@@ -27,8 +27,8 @@ _MISPRICED = """\
 Two players spend the same budget on any mix, and each attacks the other once. A unit's *worth* is \
 the price at which it is as good a buy as the armies that good players build."""
 _OWN = """\
-From here on, armies are bought from the units on sale to the player that the map was imported \
-for. Change `on_sale` to ask for another player."""
+From here on, armies are bought from `on_sale`: up to 40 units of the player that the map was \
+imported for. Change that list to ask for another player."""
 _BUYS = """\
 ## {title}: what should each unit cost?
 
@@ -124,9 +124,10 @@ def _theatre(design: Design, domain: str, own: Collection[str]) -> _Theatre:
         and design.system.price(design, unit)
         and is_fielded(design, unit)
     ]
-    sold = [unit for unit in there if unit in own]
-    theatre = _Theatre(design, domain, sold, is_shared=sold == there)
-    return theatre if theatre.plain(domain) else _Theatre(design, domain, there, is_shared=True)
+    sold = [unit for unit in there if unit in own][:_MOST_ON_SALE]
+    if not _Theatre(design, domain, sold, is_shared=False).plain(domain):
+        sold = there[:_MOST_ON_SALE]
+    return _Theatre(design, domain, sold, is_shared=sold == there)
 
 
 def _questions(theatre: _Theatre, variants: Variants) -> Iterator[dict[str, Any]]:
@@ -134,7 +135,11 @@ def _questions(theatre: _Theatre, variants: Variants) -> Iterator[dict[str, Any]
     design, domain, price = theatre.design, theatre.domain, theatre.price
     if not (plain := theatre.plain(domain)):
         return
-    base = min(plain, key=lambda one: ("firstStrike" in design[f"{one}.flags"], price(one)))
+
+    def is_specialist(unit: str) -> bool:
+        return "firstStrike" in design[f"{unit}.flags"] or bool(design[f"{unit}.aaDefense"])
+
+    base = min(plain, key=lambda one: (is_specialist(one), price(one)))
     threat = max(plain, key=lambda one: design[f"{one}.attack"] / price(one))
     title, count = _THEATRES[domain]
     budget = max(1, round(count * price(base) * 2 / 3))

@@ -4,9 +4,8 @@ A kind is a type of unit on one side, and is known by its index in that side's `
 """
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
-
-from balance.design.numbers import Number
 
 Kinds = frozenset[int]
 
@@ -142,7 +141,7 @@ class StackBattle:
     quirks: bool = False
     dive_before_fire: bool = False
     retreat_at: int = 0
-    prices: tuple[tuple[Number, ...], ...] = ()
+    prices: tuple[tuple[Fraction, ...], ...] = ()
 
     @property
     def armies(self) -> tuple[Army, Army]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from balance.combat.fight import Fight, starting_hits
@@ -64,7 +65,7 @@ def build_battle(design: Design, fight: Fight, lineup: Lineup) -> StackBattle:
     if fight.retreat != "best":
         return battle
     prices = (
-        tuple(price(design, groups[kind].unit) for kind in army.order)
+        tuple(Fraction(price(design, groups[kind].unit)) for kind in army.order)
         for groups, army in zip(lineup.sides, battle.armies, strict=True)
     )
     return replace(battle, prices=tuple(prices))

@@ -6,7 +6,7 @@ that have made least progress, and what moves among them is solved for first.
 """
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -174,7 +174,7 @@ class Flow:
         quiet = ((moves.stays > 0) & ~moves.has_blows).nonzero()[0]
         within[quiet, following[quiet]] = moves.stays[quiet]
         within.flat[:: size + 1] -= 1
-        visits = np.linalg.solve(within.T, -batch.mass)
+        visits = cast(Floats, np.linalg.solve(within.T, -batch.mass))
         if effects:
             self._exchange(visits * moves.has_blows, moves.then, *effects)
         self._empty(batch)
@@ -196,7 +196,7 @@ class Flow:
             at = missing[np.unique(wanted[missing], return_index=True)[1]]
             more = batch.part(at)._replace(stages=moves.then[at], mass=np.zeros(len(at)))
             moves = moves.joined(self._moves(more))
-            batch = _Batch(*map(np.concatenate, zip(batch, more, strict=True)))
+            batch = _Batch._make(map(np.concatenate, zip(batch, more, strict=True)))
             pairs = np.concatenate([pairs, pairs[at]])
 
     def _effects(self, batch: _Batch, moves: Moves, weights: Floats) -> tuple[_Left, _Left] | None:

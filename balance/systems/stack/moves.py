@@ -117,7 +117,7 @@ class MoveTables:
     def _plan(self, state: State) -> tuple[int, int, int]:
         _, attacker, defender = state
         plan, sides = self.rounds.plan(*state), ((0, attacker, defender), (1, defender, attacker))
-        then, sources = SINGLY, [0, 0]
+        then, sources = SINGLY, list[Pattern | int]((0, 0))
         if plan is None:
             then = SINGLY if self.rounds.battle.attacker.reserve else OVER
         elif found := self._sources_of(plan, sides):

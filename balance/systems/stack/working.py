@@ -162,6 +162,8 @@ def _losses(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -
 
 def _rules(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -> Iterator[Step]:
     length = f"for at most {plural(battle.rounds, 'round')}" if battle.rounds else "to the end"
+    if fight.retreat and not battle.rounds:
+        length += " or a withdrawal"
     says = f"Fought {_WHERE[lineup.place]} {length}"
     says += "" if fight.retreat else ", with no retreat"
     yield Step(says, None, (f"combat.{lineup.place}Rounds",))

@@ -46,6 +46,18 @@ def test_the_fight_slider_follows_the_fight_and_its_edits_stay_listed(game):
     assert "None" in panel.stats.in_force.value
 
 
+def test_the_fight_widget_passes_on_what_the_players_choose():
+    panel = balance.load("another-world").controls.fight("2 armour, fighter", "4 infantry")
+    menus = [one for row in panel.children for one in getattr(row, "children", ())]
+    retreat = next(one for one in menus if ("at 1 left", 1) in getattr(one, "options", ()))
+    keep = next(one for one in menus if getattr(one, "description", "") == "keep a land unit")
+    retreat.value, keep.value, side(panel, 4)[2].value = "best", True, "2 infantry"
+    asked = {"retreat": "best", "keep_land": True, "second_wave": "2 infantry"}
+    odds = balance.load("another-world").fight("2 armour, fighter", "4 infantry", **asked)
+    assert panel.compute().fight == odds.fight
+    assert "should withdraw" in panel.output.value
+
+
 def test_a_stat_that_was_picked_stays_while_its_unit_fights(game):
     panel = game.controls.fight("armour", "infantry")
     panel.stats.stat.value = "hits"

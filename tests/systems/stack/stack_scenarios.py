@@ -90,3 +90,15 @@ def scenario(seed):
     fight["retreat"] = rng.choice([None, None, None, 1, 2])
     rules["combat"]["engineQuirks"] = rng.random() < 0.5
     return units, rules, fight
+
+
+def with_tactics(seed):
+    """The same, with submerging by choice, and half the time a second wave."""
+    (units, rules, fight), rng = scenario(seed), random.Random(-seed)
+    rules["combat"]["submergeBeforeFire"] = rng.random() < 0.4
+    fight["submerge"] = rng.choice(["attackers", "defenders", "both"])
+    for name in rng.sample(fight["attackers"] + fight["defenders"], 2):
+        units[name]["flags"] = sorted({*units[name].get("flags", ()), "evades"})
+    if rng.random() < 0.5:
+        fight["second_wave"] = rng.choices(fight["attackers"] + fight["defenders"], k=2)
+    return units, rules, fight

@@ -40,9 +40,13 @@ class Simulation:
         self.units, self.rules, self.rng = units, rules, rng
         self.combat = defaultdict(int, {"sides": 6} | rules.get("combat", {}))
         self.die, self.when, self.ships = self.combat["sides"], fight["when"], fight["support"]
-        names = fight["attackers"], fight["defenders"]
+        names = fight["attackers"] + fight.get("second_wave", []), fight["defenders"]
         self.at_sea = any(units[kind].get("domain") == "sea" for side in names for kind in side)
         self.sides = [[Piece(k, units[k], side.index(k)) for k in side] for side in names]
+        self.first_wave = self.sides[0][: len(fight["attackers"])]
+        self.divers = {"attackers": [0], "defenders": [1], "both": [0, 1], None: []}[
+            fight.get("submerge")
+        ]
         caps = self.combat["seaRounds" if self.at_sea else "landRounds"], fight["turns"]
         self.cap = min(filter(None, caps), default=0)
         self.quirks, self.retreat = self.combat["engineQuirks"], fight["retreat"] or 0
@@ -295,7 +299,7 @@ class Simulation:
 
         ships = [Piece(kind, self.units[kind], 0) for kind in self.ships]
         if self.combat["bombardCap"]:
-            landed = sum(piece.domain == "land" for piece in self.sides[0])
+            landed = sum(piece.domain == "land" for piece in self.first_wave)
             ships = sorted(ships, key=lambda ship: -hand(ship)[0])[:landed]
         if ships:
             kinds = {one.kind for one in self.sides[1] if self.may_hit(ships[0], one, 0, False)}
@@ -322,6 +326,15 @@ class Simulation:
         return [
             p for p in evaders if "hiddenFromAir" in p.flags or p.fields.get("cannotBeTargetedBy")
         ]
+
+    def diving(self):
+        """Those who leave by choice."""
+        for side in self.divers:
+            enemies = self.sides[1 - side]
+            prey = self.combat["transportsLast"] and not side
+            prey = prey and standing(enemies) == having("defenceless", standing(enemies))
+            if not having("destroyer", present(enemies)) and not prey:
+                yield from having("evades", standing(self.sides[side]))
 
     def armed(self, piece, side):
         if self.quirks:
@@ -386,8 +399,9 @@ class Simulation:
                 self.use_up(side, spends, self.flak(side, kinds, guns))
         if number == 1 and (self.quirks or self.fighting()):
             self.bombard()
-        if self.fighting() and not self.quirks:
-            for piece in self.leavers(0) + self.leavers(1):
+        if self.fighting() or self.quirks:
+            leaving = [] if self.quirks else self.leavers(0) + self.leavers(1)
+            for piece in leaving + list(self.diving() if self.combat["submergeBeforeFire"] else ()):
                 piece.away = True
         self.clear_helpless()
         for piece in self.leavers_in_engine() if self.quirks else ():
@@ -414,17 +428,30 @@ class Simulation:
             piece.doomed = False
         self.clear_helpless()
 
-    def run(self, patience=60):
-        """The result, and the units of each type that each side loses."""
+    def fight_wave(self, wave, patience=60):
+        for piece in self.sides[0] + self.sides[1]:
+            piece.away = piece in self.sides[0] and piece not in wave
         number, quiet, before = 1, 0, None
         while self.fighting() and not 0 < self.cap < number and quiet < patience:
             drawn = self.stalemate() if self.quirks else self.stand_off(0) or self.stand_off(1)
             if number > 1 and (drawn or len(troops(standing(self.sides[0]))) <= self.retreat):
                 break
+            if number > 1 and not self.combat["submergeBeforeFire"]:
+                for piece in list(self.diving()):
+                    piece.away = True
+                if not self.fighting():
+                    break
             self.play_round(number)
             now = [piece.hits for side in self.sides for piece in side]
             number, quiet, before = number + 1, (quiet + 1) * (now == before), now
-        attacking, defending = (troops(standing(side)) for side in self.sides)
+        return [troops(standing(side)) for side in self.sides]
+
+    def run(self):
+        """The result, and the units of each type that each side loses."""
+        attacking, defending = self.fight_wave(self.first_wave)
+        if (reserve := self.sides[0][len(self.first_wave) :]) and (defending or not attacking):
+            self.ships = []
+            attacking, defending = self.fight_wave(reserve)
         anyone = any(piece.hits for side in self.sides for piece in troops(side))
         if attacking:
             result = "undecided" if defending else "win"

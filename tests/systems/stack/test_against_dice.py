@@ -15,15 +15,15 @@ from balance.systems.stack.lineup import line_up
 from balance.systems.stack.sampling import sampled
 from balance.systems.stack.solve import exactly, in_floats, outcome_of
 from systems.stack.stack_game import made_up
-from systems.stack.stack_scenarios import scenario
+from systems.stack.stack_scenarios import scenario, with_tactics
 from systems.stack.stack_simulator import Simulation
 
 SEEDS = range(int(os.environ.get("BALANCE_STACK_SEEDS", "45")))
 TRIALS = int(os.environ.get("BALANCE_STACK_TRIALS", "200"))
 
 
-def fought(seed):
-    units, rules, fight = scenario(seed)
+def fought(seed, make=scenario):
+    units, rules, fight = make(seed)
     game = made_up(units, **rules)
     odds = game.fight(**fight, losses="given")
     return odds, build_battle(game.design, odds.fight, line_up(game.design, odds.fight))
@@ -35,10 +35,11 @@ def near(seen, chance, trials):
     return abs(seen / trials - chance) <= slack + 1e-12
 
 
+@pytest.mark.parametrize("make", [scenario, with_tactics])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_real_dice_give_the_same_results_and_losses(seed):
-    (odds, _), rng, seen = fought(seed), random.Random(seed), Counter()
-    units, rules, fight = scenario(seed)
+def test_real_dice_give_the_same_results_and_losses(seed, make):
+    (odds, _), rng, seen = fought(seed, make), random.Random(seed), Counter()
+    units, rules, fight = make(seed)
     for _ in range(TRIALS):
         result, losses = Simulation(units, rules, fight, rng).run()
         seen[result] += 1
@@ -47,7 +48,7 @@ def test_real_dice_give_the_same_results_and_losses(seed):
     for result in RESULTS:
         assert near(seen[result], float(odds.outcome.results[result]), TRIALS), result
     for side in SIDES:
-        start, names = odds.outcome.start.hits(side), fight[f"{side}s"]
+        start, names = odds.outcome.start.hits(side), [one.unit for one in odds.fight.side(side)]
         for unit in set(names):
             places = [place for place, name in enumerate(names) if name == unit]
 
