@@ -30,7 +30,7 @@ def _parts(blocks: Iterable[Block | None]) -> Iterator[str]:
             case Text(text):
                 yield _STARTS_A_LIST.sub(r"\1\\\2", _text(text))
             case Tiles(tiles):
-                yield "\n".join(f"- {_text(label)}: {_cell(cell, ', ')}" for label, cell in tiles)
+                yield "\n".join(f"- {_text(label)}: {_cell(cell, ' ')}" for label, cell in tiles)
             case Table():
                 yield "\n".join(_table(block))
             case Code(lines):

@@ -25,8 +25,8 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
-def having(language):
-    pages = [page for page in PAGES if any(">>>" not in one for one in blocks(page, language))]
+def having(language, among=PAGES):
+    pages = [page for page in among if any(">>>" not in one for one in blocks(page, language))]
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.stem)
 
 
@@ -42,7 +42,21 @@ def readers_files(workspace):
     (workspace / "front.txt").write_text(blocks(PROJECT / "docs/games/supply.md", "text")[0])
 
 
-@having("sh")
+def test_the_readmes_first_example_prints_what_it_shows(workspace, cli):
+    readme = PAGES[0]
+    rule, change = blocks(readme, "toml")
+    (workspace / "units.csv").write_text(blocks(readme, "csv")[0])
+    (workspace / "rule.toml").write_text(rule)
+    (workspace / "rules/mine/variants").mkdir(parents=True)
+    (workspace / "rules/mine/variants/soak.toml").write_text(change)
+    results = [cli(*shlex.split(line)[1:]) for line in blocks(readme, "sh")[0].splitlines()]
+    assert [result.exit_code for result in results] == [0, 0, 0]
+    printed = " ".join(results[1].stdout.split())
+    assert [line for line in blocks(readme, "text")[0].splitlines() if line not in printed] == []
+    assert "Guard,11,26,8,48" in (workspace / "new.csv").read_text()
+
+
+@having("sh", PAGES[1:])
 def test_the_commands_run(page, cli, readers_files):
     lines = (line for block in blocks(page, "sh") for line in block.splitlines())
     for line in (line for line in lines if line.startswith("balance ")):

@@ -4,10 +4,10 @@ import json
 import shutil
 
 import pytest
+from promises.promised import HERE, offered, promised
 
 import balance
 from balance.files.notebooks import features, lacking
-from promises.promised import HERE, offered, promised
 
 SAVED = json.loads((HERE / "saved.json").read_text(encoding="utf-8"))
 

@@ -118,5 +118,5 @@ def _corrections(review: Review) -> Table:
 def _variant(review: Review) -> Fold:
     game = review.game
     command = Selection(game.name, ("reviewed",), roster=game.roster_file).command("report")
-    how = f"Save this as rules/{game.name}/variants/reviewed.toml, and run `{command}`."
+    how = f"Save this as rules/{game.name}/variants/reviewed.toml, and run: {command}"
     return Fold("To reproduce it", [Text(how), Code(review.variant_text.splitlines())])

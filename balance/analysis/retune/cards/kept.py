@@ -30,7 +30,7 @@ def kept_blocks(repair: Repair[Any]) -> Iterator[Block]:
 def other_choices(repair: Repair[Any]) -> Iterator[Block]:
     if repair.alternatives:
         yield _trade(repair)
-        how = "Add --take N to take one, or use `repair.alternatives[N - 1]` in Python."
+        how = "--take N shows and takes one, as `repair.alternatives[N - 1]` does in Python."
         edits = [*_alternatives(repair), Text(how, "note")]
         yield Fold("The alternatives' edits", edits, elsewhere=how)
     if len(repair.edits) > len(repair.moves):
