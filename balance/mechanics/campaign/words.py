@@ -67,7 +67,8 @@ def _played(key: _CacheKey) -> "Campaign":
 
 
 def _campaign(design: Design, table: TournamentTable) -> "Campaign":
-    result = _played(_CacheKey(design, table))
+    # Played on a record of its own, so that the first claim rests on the same values as the others.
+    result = _played(_CacheKey(design.recording(alone=True), table))
     for path in result.basis.reads:
         design.get(path)
     return result

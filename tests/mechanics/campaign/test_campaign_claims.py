@@ -39,6 +39,7 @@ def test_a_claim_is_decided_only_by_its_whole_interval(workspace, value, test, w
     assert (verdict.verdict, verdict.method) == (word, "sampled")
     assert ("Too close" in verdict.note) == (word == "unchecked")
     assert "campaign.spacing" in verdict.assumes
+    assert "campaign.players.rush.says" not in verdict.assumes
 
 
 @pytest.mark.parametrize(
