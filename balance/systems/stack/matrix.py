@@ -44,6 +44,10 @@ class _Left(NamedTuple):
     forces: Indexes
     chances: Floats
 
+    @property
+    def totals(self) -> Floats:
+        return self.chances @ np.ones(len(self.forces))
+
     def of(self, forces: Indexes) -> Floats:
         if not self.forces.size:
             return np.zeros((len(self.chances), len(forces)))
@@ -217,7 +221,8 @@ class Flow:
         at = (moves.has_blows & (batch.mass > 0)).nonzero()[0]
         parts = [at]
         if len(at) > 2 * _A_PART:
-            parts = np.array_split(at[batch.attackers[at].argsort()], len(at) // _A_PART)
+            order = np.lexsort((batch.attackers[at], moves.then[at]))
+            parts = np.array_split(at[order], len(at) // _A_PART)
         for part in parts:
             some, its = batch.part(part), moves.part(part)
             if effects := self._effects(some, its, some.mass):
@@ -238,7 +243,7 @@ class Flow:
 
     def _exchange(self, mass: Floats, then: Indexes, left: _Left, struck: _Left) -> None:
         if self._least > FINE:
-            kept = left.chances.sum(axis=1) * struck.chances.sum(axis=1)
+            kept = left.totals * struck.totals
             self.dropped += max(FINE, float(mass @ (1 - kept)))
         stages = set(then[mass > 0].tolist())
         for stage in stages:
@@ -248,8 +253,9 @@ class Flow:
             else:
                 its = (then == stage).nonzero()[0]
                 ours, theirs = ours[its] * mass[its, None], theirs[its]
-                used, met = ours.any(axis=0), theirs.any(axis=0)
-                ours, theirs, down, across = ours[:, used], theirs[:, met], down[used], across[met]
+                used, met = _filled_columns(ours), _filled_columns(theirs)
+                ours, theirs = ours.take(used, axis=1), theirs.take(met, axis=1)
+                down, across = down[used], across[met]
             if not down.size or not across.size:
                 continue
             size = self._mass[stage].size
@@ -257,6 +263,11 @@ class Flow:
             # The charge for a larger table keeps memory within bounds.
             work = len(down) * len(across) * (1 + len(ours) / 200) / 200
             self.rounds.charge(20 + work + (self._mass[stage].size - size) / 60)
+
+
+def _filled_columns(chances: Floats) -> Indexes:
+    """A product with ones is far quicker than a sum or `any`."""
+    return (np.ones(len(chances)) @ chances).nonzero()[0]
 
 
 def _visits(mass: Floats, stays: Floats, following: Indexes) -> Floats:

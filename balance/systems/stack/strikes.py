@@ -127,16 +127,19 @@ class HitTables:
         altered = self.side.altered(self.side.forces[index], how).index
         self._after[self._aims[how], index, :2] = index, altered
 
-    def _reached(self, aims: Indexes, forces: Indexes, width: int) -> NDArray[np.int32]:
+    def _starts(self, aims: Indexes, forces: Indexes) -> Indexes:
+        """Where each aim's row for its force begins in `_after`, taken as flat."""
         self._after = grown(self._after, len(self._aims), len(self.side.forces), 0, fill=-1)
-        if (new := (self._after[aims, forces, 0] < 0).nonzero()[0]).size:
+        starts = (aims * self._after.shape[1] + forces) * self._length
+        if (new := (self._after.take(starts) < 0).nonzero()[0]).size:
             named = list(self._aims)
             for aim, index in set(zip(aims[new].tolist(), forces[new].tolist(), strict=True)):
                 if isinstance(how := named[aim], Alteration):
                     self._alter(how, index)
                 elif self._after[aim, index, 0] < 0:
                     self._walk(how, index)
-        return self._after[aims, forces, :width]
+            starts = (aims * self._after.shape[1] + forces) * self._length
+        return starts
 
     def left(
         self, blows: Indexes, forces: Indexes, rows: Indexes, least: Floats
@@ -148,26 +151,32 @@ class HitTables:
         count = len(blows)
         forces, chances, done = forces[rows], np.ones(len(rows)), []
         for turn in range(self._volleys.shape[1]):
-            aims, rolls = self._volleys[:, turn].take(blows[rows], axis=0).T
-            if not (going := aims >= 0).all():
-                done.append((rows[~going], forces[~going], chances[~going]))
-                rows, forces, chances = rows[going], forces[going], chances[going]
-                aims, rolls = aims[going], rolls[going]
-            if not rows.size:
+            aims, rolls = self._volleys[:, turn].take(blows, axis=0).T
+            is_going = (aims >= 0)[rows]
+            if not (going := is_going.nonzero()[0]).size:
                 break
+            if len(going) < len(rows):
+                over = (~is_going).nonzero()[0]
+                done.append((rows[over], forces[over], chances[over]))
+                rows, forces, chances = rows[going], forces[going], chances[going]
+            rolls = rolls[rows]
             width = int(self._widths[rolls].max())
             self._charge(30 + len(rows) * width / 100)
-            spread = self._lines.take(rolls, axis=0)[:, :width] * chances[:, None]
-            kept = spread > least[rows, None]
-            forces, chances = self._reached(aims, forces, width)[kept], spread[kept]
-            rows = rows.repeat(kept.sum(axis=1))
+            spread = self._lines[:, :width].take(rolls, axis=0)
+            kept = (spread > (least[rows] / chances)[:, None]).ravel().nonzero()[0]
+            whose = kept // width
+            starts = self._starts(aims[rows], forces) - width * np.arange(len(rows))
+            forces = self._after.take(starts[whose] + kept).astype(np.intp)
+            rows, chances = rows[whose], spread.take(kept) * chances[whose]
         if done:
             rows, forces, chances = map(
                 np.concatenate, zip(*done, (rows, forces, chances), strict=True)
             )
-        met = np.bincount(forces) > 0
-        columns = met.nonzero()[0]
-        cells = rows * len(columns) + (met.cumsum() - 1)[forces]
+        places = np.zeros(len(self.side.forces), np.intp)
+        places[forces] = 1
+        columns = places.nonzero()[0]
+        places[columns] = np.arange(len(columns))
+        cells = rows * len(columns) + places[forces]
         self._charge(20 + count * len(columns) / 300)
         table = np.bincount(cells, chances, count * len(columns))
         return columns, cast(Floats, table).reshape(count, len(columns))
