@@ -12,12 +12,15 @@ def _(roster: Roster) -> Iterator[Finding]:
     counts, units = roster.counts, plural(len(roster.design.units), "unit")
     assumed, total = counts["assumed"], counts.total()
     if assumed:
-        says = f"{assumed:,} of the {total:,} combat stats and costs are assumed, not the "
+        many = "All" if assumed == total else f"{assumed:,} of the"
+        says = f"{many} {total:,} combat stats and costs are assumed, not the "
         says += "designer's. Confirm them before you act on a figure marked †."
         yield Finding(says, "doubt", assumed / total)
     else:
         edited = f", and {counts['edited']:,} edited" if counts["edited"] else ""
         yield Finding(f"Of the {total:,} stats of the {units}, none is assumed{edited}.", size=0.1)
     if left_out := roster.unmodelled:
-        says = f"The real game has {plural(len(left_out), 'effect')} on these units that no figure "
-        yield Finding(f"{says}here includes. The first: {left_out[0]}", "doubt", 0.4)
+        effects = f"{plural(len(left_out), 'effect')} of the real game"
+        effects += ", such as this" if left_out[1:] else ""
+        says = f"The figures leave out {effects}. {left_out[0].rstrip('.')}."
+        yield Finding(says, "doubt", 0.4)

@@ -37,7 +37,8 @@ def _(result: PointWorth) -> Iterator[Finding]:
     if walls:
         says = f"A usual budget of {amount(result.budget)} points buys a unit that most opponents "
         says += f"can never beat{where(result.when)}: it takes {joined(walls, 'or')}."
-        yield Finding(says, "imbalance", size, mark)
+        # Under a condition, it mostly repeats what the plain fight shows.
+        yield Finding(says, "fact" if result.when else "imbalance", size, mark)
     if not bargains and not walls:
         says = f"None of {plural(len(result.stats), 'stat')} breaks the game{where(result.when)}."
         yield Finding(says, mark=mark)
