@@ -40,7 +40,7 @@ _STYLE: dict[Any, Any] = {
 }
 # In inches. A phone shows this at about nine tenths of its size.
 _NARROW = 4.2
-_LETTERS_ACROSS, _LETTERS_IN_A_LABEL = 60, 36
+_LETTERS_ACROSS, _LETTERS_IN_A_LABEL = 60, 42
 _FONTS = "font-family: system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 
 

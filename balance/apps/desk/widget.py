@@ -9,6 +9,7 @@ from IPython.core.getipython import get_ipython
 from balance.apps.desk.cards import static_card
 from balance.apps.desk.controller import DeskController
 from balance.apps.desk.notices import Order
+from balance.apps.widgets.reopened import show_widget
 from balance.render.markup import card_html, stylesheet
 from balance.store.game import AnyGame
 
@@ -58,6 +59,9 @@ class DeskWidget(anywidget.AnyWidget, Generic[AnyGame]):
             self._shown = next(made[self._place] for made in runs if self._place < len(made))
             self._shown.listeners[self.model_id] = self.send
         self._shown.take(order)
+
+    def _ipython_display_(self) -> None:
+        show_widget(*self._repr_mimebundle_())
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         bundle, metadata = super()._repr_mimebundle_(**options) or ({}, {})

@@ -15,6 +15,7 @@ from balance.design.numbers import plural
 from balance.render.blocks import Finding
 
 _MOST_ROWS_OPEN = 12
+_MOST_HEAT_ROWS_OPEN = 30
 _MOST_CARDS_OPEN = 2
 # Prose as short as a caption takes no more room than its fold would.
 _CAPTION = 90
@@ -102,6 +103,10 @@ def _fold_long_parts(body: BeautifulSoup) -> None:
                 fold.attrs.pop("open", None)
             elif table.parent:
                 _fold(body, [table.parent], f"The table, of {rows} rows")
+        for card in output.select(".bal:has(> .scroll > .heat)"):
+            strips = card.select(":scope > .scroll:has(> .heat)")
+            if sum(len(one.select("tbody > tr")) for one in strips) > _MOST_HEAT_ROWS_OPEN:
+                _fold(body, strips, "The whole table")
         for deck in output.select(".deck"):
             cards = len(deck.find_all(recursive=False))
             if cards > _MOST_CARDS_OPEN and not deck.find_parent("details"):

@@ -12,6 +12,8 @@ _KINDS = get_args(FindingKind)
 _LEADING = 5
 # So that one kind of trouble cannot hide another.
 _MOST_OF_A_KIND = 3
+# A lesser fact is worth a place only in its own chapter.
+_TELLING = 0.5
 _IN_AN_ANSWER, _OF_ONE_RESULT = 4, 3
 
 
@@ -48,7 +50,7 @@ def ranked(found: Iterable[Located]) -> list[Located]:
 
 
 def leading(found: Iterable[Located]) -> list[Located]:
-    """The five worst troubles and the chief doubt. Facts, one a chapter, make up a short list."""
+    """The five worst troubles and the chief doubt. More doubts, then facts, fill a short list."""
     every = ranked(found)
 
     def of(kind: FindingKind) -> list[Located]:
@@ -57,8 +59,9 @@ def leading(found: Iterable[Located]) -> list[Located]:
     troubles = [*of("fault")[:_MOST_OF_A_KIND], *of("imbalance")[:_MOST_OF_A_KIND]]
     spare = [one for one in (*of("fault"), *of("imbalance")) if one not in troubles]
     chosen = [*troubles, *spare][:_LEADING] + of("doubt")[:1]
-    facts = {one.chapter: one for one in reversed(of("fact"))}
-    return ranked([*chosen, *ranked(facts.values())[: max(0, _LEADING - len(chosen))]])
+    facts = {one.chapter: one for one in reversed(of("fact")) if one.finding.size >= _TELLING}
+    fillers = [*of("doubt")[1:2], *ranked(facts.values())]
+    return ranked([*chosen, *fillers[: max(0, _LEADING - len(chosen))]])
 
 
 def answer(found: Sequence[Located]) -> list[Located]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from balance.apps.widgets.reopened import show_widget
 from balance.apps.widgets.sliders import ValueSlider
 from balance.apps.widgets.status import StatusLine
 from balance.apps.widgets.wording import IN_A_NOTEBOOK, Wording, reworded
@@ -37,6 +38,9 @@ class Frame(widgets.VBox):  # type: ignore[misc]
 
     def _refuse(self, reason: str) -> None:
         self.output.value = card_html(reworded(Card("", [Text(reason, "bad")]), self.wording))
+
+    def _ipython_display_(self) -> None:
+        show_widget(self._repr_mimebundle_())
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         bundle = super()._repr_mimebundle_(**options)

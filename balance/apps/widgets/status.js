@@ -8,6 +8,7 @@ const TYPING = "Press Enter, or click outside the box, to bring this up to date.
 const SILENT =
   "The kernel has not answered, so this may be out of date. " +
   "If it was restarted, run the notebook again.";
+const GONE = "This notebook has lost its kernel. To use the controls, run the notebook again.";
 
 function render({ model, el }) {
   const listening = new AbortController();
@@ -16,6 +17,7 @@ function render({ model, el }) {
   let answered = 0;
   let silent = false;
   let typing = false;
+  let gone = false;
   let timer;
 
   function show() {
@@ -26,6 +28,7 @@ function render({ model, el }) {
     else if (working) text = "Working…";
     else if (waiting) text = silent ? SILENT : "Working…";
     if (working && waiting && silent) text = "Still working. If the kernel was restarted, run the notebook again.";
+    if (gone) text = GONE;
     el.textContent = text;
     panel?.classList.toggle("bal-stale", Boolean(text));
   }
@@ -45,9 +48,16 @@ function render({ model, el }) {
 
   const view = Math.random();
   model.on("change:working", show);
+  // ipywidgets fires this when the kernel restarts or its connection drops. A reply revives it.
+  model.on("comm_live_update", () => {
+    panel = el.closest(".bal-panel");
+    gone = true;
+    ping();
+  });
   model.on("msg:custom", (answer) => {
     if (answer.view !== view) return;
     answered = answer.count;
+    gone = false;
     if (answered === sent) {
       clearTimeout(timer);
       silent = false;

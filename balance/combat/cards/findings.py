@@ -34,6 +34,7 @@ def _(target: Target) -> Iterator[Finding]:
     if lever.needed is None:
         says += f"No value of {lever.says} reaches {wanted}."
     else:
-        says += f"To reach {wanted}, {lever.says} must be at least {number(lever.needed)}; "
+        aim = "stay at" if target.today >= target.target else "reach"
+        says += f"To {aim} {wanted}, {lever.says} must be at least {number(lever.needed)}; "
         says += f"it is {number(lever.today)}."
     yield Finding(says, size=0.3, mark=target.basis.mark)

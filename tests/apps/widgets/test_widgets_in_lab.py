@@ -117,12 +117,19 @@ def test_every_box_takes_keys_and_a_stale_result_fades(workspace, browser, tmp_p
         count.press("Enter")
         expect(result).to_have_css("opacity", "1", timeout=60_000)
 
+        page.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => {})")
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-        retype(count, "4")
         expect(raid).to_contain_text("run the notebook again", timeout=30_000)
         expect(result).to_have_css("opacity", "0.25")
 
+        address = page.url
         own.get_by_role("link", name="00-start").click()
         page.wait_for_function(
             "jupyterapp.shell.currentWidget.context.path == 'notebooks/my second/00-start.ipynb'"
         )
+
+        # Reopened, the saved notebook has no widgets to show, and says how to get them back.
+        page.goto(address)
+        lost = page.get_by_text("model not found").first
+        advice = lost.evaluate("(node) => getComputedStyle(node, '::before').content")
+        assert "Run All Cells" in advice

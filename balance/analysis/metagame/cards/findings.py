@@ -92,5 +92,6 @@ def _never_built(result: Equilibria, contests: Sequence[Contest]) -> Iterator[Fi
     if idle := [result.design.name(unit) for unit in contenders if unit not in built]:
         verb = "is" if len(idle) == 1 else "are"
         says = f"{len(idle)} of {plural(len(contenders), 'fighting unit')} {verb} in no army that "
-        says += f"good players build, if only fighting counts: {listing(idle, 4)}."
+        says += "good players build on these budgets, if only fighting counts: "
+        says += f"{listing(idle, 4)}."
         yield Finding(says, "imbalance", 0.6 * len(idle) / len(contenders), result.basis.mark)

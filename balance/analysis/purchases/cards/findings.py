@@ -15,7 +15,9 @@ from balance.render.common import joined, listing, where
 def _(result: FightingPrices) -> Iterator[Finding]:
     buys, name, mark = result.buys, result.buys.design.name, result.basis.mark
     army = side_name(buys.design, buys.army)
-    for offers, word, weight in ((too_cheap(buys), "cheap", 1), (too_dear(buys), "dear", 0.4)):
+    # One that cannot even attack is bought for something else.
+    dear = [one for one in too_dear(buys) if any(not seat.defending for seat in one.gains)]
+    for offers, word, weight in ((too_cheap(buys), "cheap", 1), (dear, "dear", 0.4)):
         if not offers:
             continue
         gaps = {one.id: sorted((one.mean_worth, float(one.price))) for one in offers}

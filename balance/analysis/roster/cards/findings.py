@@ -1,10 +1,12 @@
-"""How much of the roster is the designer's own."""
+"""How much of the roster and of the combat rule is the designer's own."""
 
 from collections.abc import Iterator
 
 from balance.analysis.roster.roster import Roster
+from balance.analysis.roster.rulebook import Rulebook
 from balance.design.numbers import plural
 from balance.render.blocks import Finding, findings
+from balance.render.common import listing
 
 
 @findings.register
@@ -24,3 +26,13 @@ def _(roster: Roster) -> Iterator[Finding]:
         effects += ", such as this" if left_out[1:] else ""
         says = f"The figures leave out {effects}. {left_out[0].rstrip('.')}."
         yield Finding(says, "doubt", 0.4)
+
+
+@findings.register
+def _(book: Rulebook) -> Iterator[Finding]:
+    paths = book.settings.paths
+    if assumed := book.design.basis(paths).assumed:
+        says = f"{len(assumed)} of the combat rule's {plural(len(paths), 'setting')} "
+        says += f"{'is' if len(assumed) == 1 else 'are'} assumed, not the designer's: "
+        # Every figure reads the rule, but most of its settings seldom decide a fight.
+        yield Finding(f"{says}{listing(assumed, 3)}.", "doubt", 0.4 * len(assumed) / len(paths))

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from balance.analysis.sensitivity.doubts import Doubts
+from balance.claims.starters import is_starter
 from balance.design.numbers import plural
 from balance.render.blocks import Finding, findings
 
 
 @findings.register
 def _(doubts: Doubts) -> Iterator[Finding]:
-    shaky, leaning = [one for one in doubts.claims if not one.firm], len(doubts.claims)
+    own = [one for one in doubts.claims if not is_starter(one.verdict.id, one.verdict.claim)]
+    shaky, leaning = [one for one in own if not one.firm], len(own)
     verdicts = f"the {plural(leaning, 'verdict')} resting on assumed values"
     if shaky:
         blamed = Counter(doubt.path for one in shaky for doubt in one.doubts if doubt.flips)

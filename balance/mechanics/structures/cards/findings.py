@@ -32,14 +32,11 @@ def _(result: MerchantIncome) -> Iterator[Finding]:
 
 @findings.register
 def _(result: Raids) -> Iterator[Finding]:
-    if not result.raids:
-        return
-    easiest = max(result.raids, key=lambda one: one.destroyed)
     bombers = side_name(result.design, tuple(map(Fighter, result.bombers)))
-    likely = sum(one.destroyed * 2 > 1 for one in result.raids)
-    says = (
-        f"One raid by {bombers} is likely to destroy {likely} of "
-        f"{plural(len(result.raids), 'target')}. The easiest is {easiest.target.name}, at "
-        f"{percent(easiest.destroyed, 1)}, for {fixed(easiest.price_lost, 1)} lost in bombers."
-    )
+    likely = [one for one in result.raids if one.destroyed * 2 > 1]
+    says = f"One raid by {bombers} is likely to destroy {len(likely)} of "
+    says += f"{plural(len(result.raids), 'target')}."
+    for one in sorted(likely, key=lambda one: one.destroyed)[:1]:
+        says += f" The hardest of them is {one.target.name}, at {percent(one.destroyed, 1)}, for "
+        says += f"{fixed(one.price_lost, 1)} lost in bombers."
     yield Finding(says, size=0.55, mark=result.basis.mark)
