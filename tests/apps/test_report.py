@@ -10,11 +10,17 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from typer.testing import CliRunner
 
+from balance.apps.report import build
+from balance.cli import app
 from balance.game.features import FEATURES
 from balance.store.workspace import Workspace, bundled
+from report_pages import faults_of_layout, printed_pages
 
 NOTEBOOKS = Workspace(None, FEATURES).notebooks()
+# Nothing was changed, so there is nothing to re-tune.
+CHAPTERS = [path for path in NOTEBOOKS if path.stem != "10-retune"]
 OWN_NOTEBOOKS = [
     *bundled().glob("notebooks/*/1[2-9]-*.ipynb"),
     *bundled().glob("notebooks/grid-wargame/02-*.ipynb"),
@@ -34,9 +40,19 @@ def page_of(file):
 @pytest.fixture(scope="module")
 def shipped(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
-    done = report(folder, "report", "-o", "out/report.html")
-    assert done.returncode == 0, done.stderr
-    assert f"[{len(NOTEBOOKS)}/{len(NOTEBOOKS)}]" in done.stderr
+
+    def both_pages(*parts, brief):
+        """The notebooks take too long to run again for the brief."""
+        (folder / "brief.html").write_text(whole_page(*parts, brief=True), encoding="utf-8")
+        return whole_page(*parts, brief=brief)
+
+    whole_page = build.page
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        patch.setattr(build, "page", both_pages)
+        done = CliRunner().invoke(app, ["report", "-o", "out/report.html"], catch_exceptions=False)
+    assert done.exit_code == 0, done.stderr
+    assert f"[{len(CHAPTERS)}/{len(CHAPTERS)}]" in done.stderr
     return folder / "out/report.html"
 
 
@@ -61,10 +77,34 @@ def test_the_report_has_the_figures_and_no_code(shipped):
     assert "not the designer's" in page.header.get_text()
     for leak in ("game.", "import balance", "Left out", "VBox", "$", "Run All", "\\frac"):
         assert leak not in re.sub(r"game\.(\s|$)", "", text)
-    assert len(page.select("section")) == len(NOTEBOOKS)
-    assert all(page.find(id=link["href"][1:]) for link in page.select("nav a"))
+    assert len(page.select("section")) == len(CHAPTERS)
+    assert all(page.find(id=link["href"][1:]) for link in page.select("a[href^='#']"))
     assert page.select(".maths svg")
     assert all(image["src"].startswith("data:image/svg") for image in page.select("img"))
+
+
+@pytest.mark.slow
+def test_the_report_and_each_chapter_open_with_their_findings(shipped):
+    page = page_of(shipped)
+    first = {
+        item.get_text(): page.select_one(item.a["href"]).get_text()
+        for item in page.select("header .findings li")
+    }
+    assert len(first) in (5, 6)
+    assert "Missile is decisive against a Transport" in next(iter(first))
+    assert "Missile is decisive against a Transport" in next(iter(first.values()))
+    assert any("Infantry takes every land build" in says for says in first)
+    assert not page.header.select("p.good")
+    assert [one.h2.text for one in page.select("section") if not one.select("h2 + .answer")] == []
+
+
+@pytest.mark.slow
+def test_the_report_and_its_brief_fit_a_phone_and_paper(shipped, browser):
+    brief = shipped.parents[1] / "brief.html"
+    assert faults_of_layout(browser, shipped) == []
+    assert faults_of_layout(browser, brief) == []
+    assert printed_pages(browser, brief) in (2, 3)
+    assert "Infantry takes every land build" in page_of(brief).header.get_text()
 
 
 @pytest.mark.slow
@@ -80,7 +120,7 @@ def test_the_report_makes_no_request(shipped, browser):
 
 
 @pytest.mark.slow
-def test_failures_and_refusals_are_content(tmp_path):
+def test_failures_and_refusals_are_content(tmp_path, browser):
     edits = ["--set", f"scout.name={NAME}", "--set", "infantry.atkLand=0"]
     done = report(tmp_path, "report", "--variant", "squared", *edits, "--json")
     assert done.returncode == 0, done.stderr
@@ -91,6 +131,8 @@ def test_failures_and_refusals_are_content(tmp_path):
     assert "To re-tune" in page.header.get_text()
     assert "Left out: Infantry cannot attack Infantry" in page.main.get_text()
     assert "92.54%" in page.main.get_text(), "the variant did not reach the notebooks"
+    assert "What has to be re-tuned?" in page.nav.get_text()
+    assert faults_of_layout(browser, tmp_path / "report.html") == []
 
 
 @pytest.mark.slow
@@ -109,7 +151,7 @@ def test_a_users_notebook_is_exported_and_its_command_reproduces_it(tmp_path):
     page = page_of(tmp_path / "a.html")
     section = page.select_one("section")
     assert "50.00%" in section.get_text()
-    assert len(section.select("svg")) == len(section.select("img")) == 2
+    assert len(section.select("svg")) == len(section.select("img:not(.on-a-phone)")) == 2
     assert not any(word in str(section) for word in ("noisy", "example.invalid", "<script"))
     assert (tmp_path / "my notes.ipynb").read_bytes() == saved
     command, fingerprint = (pre.get_text() for pre in page.select("footer pre"))
@@ -143,15 +185,16 @@ UNITS = (
 
 
 @pytest.mark.slow
-def test_every_notebook_works_on_an_imported_game(tmp_path):
+def test_every_notebook_works_on_an_imported_game(tmp_path, browser):
     (tmp_path / "units.csv").write_text(UNITS)
     assert report(tmp_path, "import", "units.csv", "--as", "mine").returncode == 0
     done = report(tmp_path, "report", "--game", "mine")
     assert done.returncode == 0, done.stderr
     text = page_of(tmp_path / "report.html").body.get_text()
-    for words in ("Horse against Spear", "no Industry ladder", "no ceilings", "Re-tune"):
+    for words in ("Horse against Spear", "no Industry ladder", "no claims of its own"):
         assert words in text
-    assert not any(word in text for word in ("Infantry", "US-1"))
+    assert not any(word in text for word in ("Infantry", "US-1", "re-tuned?"))
+    assert faults_of_layout(browser, tmp_path / "report.html") == []
 
 
 @pytest.mark.slow

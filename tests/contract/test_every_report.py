@@ -7,9 +7,17 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
+from report_pages import faults_of_layout
+
 pytestmark = pytest.mark.slow
 
 MAP = Path(__file__).parents[1] / "manual/my_map.xml"
+FIRST_SCREEN = {
+    "another-world": "too cheap",
+    "grid-wargame": "Some stats break the game",
+    "my-rule": "no claims of its own",
+    "my-map": "Hvy.Tank is too dear",
+}
 
 
 def balance(folder, *words):
@@ -22,13 +30,13 @@ def balance(folder, *words):
 @pytest.mark.parametrize(
     ("game", "phrases"),
     [
-        ("another-world", ["General", "Bunker", "Swing in price", "Minimal:"]),
-        ("grid-wargame", ["rate of fire", "best found", "Minimal:"]),
+        ("another-world", ["General", "Bunker", "Swing in price", "too cheap in every fight"]),
+        ("grid-wargame", ["rate of fire", "best found"]),
         ("my-rule", ["def blow(striker, target):", "70%", "Which army of one type wins"]),
         ("my-map", ["Hvy.Tank: it becomes another unit when damaged", "What is worth building"]),
     ],
 )
-def test_a_report_answers_every_question_in_the_games_own_words(tmp_path, game, phrases):
+def test_a_report_answers_every_question_in_the_games_own_words(tmp_path, browser, game, phrases):
     if game == "my-map":
         balance(tmp_path, "import", MAP, "--as", game)
     if game == "my-rule":
@@ -38,3 +46,6 @@ def test_a_report_answers_every_question_in_the_games_own_words(tmp_path, game, 
     text = page.header.get_text() + page.main.get_text()
     assert [phrase for phrase in phrases if phrase not in text] == []
     assert [word for word in ("Left out: ", "US-1", "Field Gun", "None") if word in text] == []
+    assert FIRST_SCREEN[game] in page.select_one(".findings").get_text()
+    assert "re-tuned?" not in text
+    assert faults_of_layout(browser, tmp_path / "report.html") == []

@@ -103,7 +103,7 @@ def _fold_long_parts(body: BeautifulSoup) -> None:
                 fold.attrs.pop("open", None)
             elif table.parent:
                 _fold(body, [table.parent], f"The table, of {rows} rows")
-        for card in output.select(".bal:has(> .scroll > .heat)"):
+        for card in output.select(".bal"):
             strips = card.select(":scope > .scroll:has(> .heat)")
             if sum(len(one.select("tbody > tr")) for one in strips) > _MOST_HEAT_ROWS_OPEN:
                 _fold(body, strips, "The whole table")
