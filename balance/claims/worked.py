@@ -53,6 +53,12 @@ class Worked(Result):
     examples: tuple[Example, ...]
 
     @property
+    def title(self) -> str:
+        """The claims' topic, if they share one."""
+        topic, *others = {one.claim.topic for one in self.check.claims} or {None}
+        return (None if others else topic) or self.check.about or "Every claim"
+
+    @property
     def passed(self) -> bool:
         return self.check.passed
 

@@ -25,11 +25,13 @@ def _cells(row: Tag) -> list[Tag]:
 
 
 def _least_width(cell: Tag) -> int:
-    lines = list(cell.stripped_strings)
-    longest_word = max((len(word) for line in lines for word in line.split()), default=0)
-    if cell.name == "th":
-        return longest_word
-    return max(longest_word, min(max(map(len, lines), default=0), _LEAST_PROSE))
+    """A heading or a figure may wrap at any space, and small print anywhere."""
+    small = cell.small.get_text() if cell.small else ""
+    text = cell.get_text().removesuffix(small)
+    longest_word = max(map(len, text.split()), default=0)
+    if cell.name == "th" or "n" in cell.get_attribute_list("class"):
+        return max(longest_word, min(len(small), _LEAST_PROSE // 2))
+    return max(longest_word, min(max(len(text), len(small)), _LEAST_PROSE))
 
 
 def _stack_if_wide(table: Tag) -> None:

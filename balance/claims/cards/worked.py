@@ -24,7 +24,7 @@ def _(result: Worked) -> Card:
     design = result.check.design
     examples = (block for one in result.examples for block in _example(design, one))
     return Card(
-        f"Step by step: {result.check.about or 'every claim'}",
+        f"Step by step: {result.title}",
         [headline(result.check), *examples, Text(_KEY, "note"), rests_on(result.basis)],
     )
 
@@ -35,7 +35,7 @@ def _(result: Worked) -> Iterator[Finding]:
     wrong = [one for one in figures if one.verdict in ("fails", "erratum")]
     if not figures:
         return
-    says = f"{result.check.about or 'In all'}: {len(figures) - len(wrong)} of "
+    says = f"{result.title}: {len(figures) - len(wrong)} of "
     says += f"{plural(len(figures), 'printed figure')} add up."
     for one in wrong[:1]:
         says += (

@@ -91,6 +91,8 @@ def test_every_box_takes_keys_and_a_stale_result_fades(workspace, browser, tmp_p
             ("3", "against 3 × Infantry"),
             ("2 marine", "2 × Marine"),
             ("1", "supported by"),
+            ("battleship", "Battleship"),
+            ("1", ", then "),
             ("dragon", 'no unit "dragon"'),
         )
         type_in_every_box(
