@@ -254,7 +254,8 @@ def _columns(
             if not (is_ruled or is_aside):
                 both = sorted((first[field], header), key=[h.text for h in headers].index)
                 cause = f"both {quote(both[0])} and {quote(both[1])} could mean {field}"
-                faults.append(ask(place, cause, "Rename one, or add", {header: IGNORE}))
+                likelier = header if key(header) == "hp" else first[field]
+                faults.append(ask(place, cause, "Say which:", {likelier: field}))
             field = "" if is_ruled or is_aside else IGNORE
         elif field:
             first |= dict.fromkeys(field.split(AND), header)

@@ -51,7 +51,9 @@ def with_lines(layout: Layout, dialect: Dialect) -> Layout:
             faults.append(Fault(place, cause, "Quote any cell that holds a comma."))
         elif name:
             lines.append(Line(index, name, tier, section))
-        elif dialect.is_new and not any(dialect.meanings(c.header) for c, _ in filled):
+        elif dialect.is_new and not any(
+            dialect.meanings(column.header) and cells.has_number(text) for column, text in filled
+        ):
             notes.append(f"{place}: left out a row with no name.")
         else:
             faults.append(Fault(place, "it has values but no name", "Name the unit."))

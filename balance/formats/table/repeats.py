@@ -23,7 +23,8 @@ def told_apart(layouts: Sequence[Layout]) -> list[Layout]:
     namesakes: dict[tuple[str, frozenset[str]], list[Entry]] = {}
     for layout in (layout for layout in layouts if "id" not in layout.fields):
         # Tables with other stats for the same units are merged, so only like tables can clash.
-        fields = frozenset(layout.fields)
+        headers = (key(column.header) for column in layout.columns)
+        fields = frozenset(["hits"] if "hits" in layout.fields else headers)
         for line in layout.lines or ():
             namesakes.setdefault((as_id(line.name), fields), []).append((layout, line))
     names: dict[tuple[int, int], str] = {}

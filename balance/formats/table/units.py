@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from balance.combat.system import Sheet
 from balance.design.design import as_id
 from balance.design.errors import Fault, Faults, bad_input, quote, unknown
+from balance.design.own_stats import NUMBERS
 from balance.design.schema import dotted
 from balance.design.validation import Schema
 from balance.formats.imported import ColumnReading
@@ -127,8 +128,10 @@ def readings(layouts: Iterable[Layout], reader: Reader) -> tuple[ColumnReading, 
             if field or layout.body(column):
                 found[ColumnReading(column.header, reader.dialect.filled_by(field))] = None
             if not column.field and layout.body(column):
-                header = quote(column.header)
-                reader.warn(f"Left out the column {header}, which is no field of this game.")
+                told = f"the column {quote(column.header)}, which is no field of this game"
+                if not key(column.header):
+                    told = f"the cells under {layout.grid.of_cell(layout.top, column.index)}: no header"
+                reader.warn(f"Left out {told}.")
     return tuple(found)
 
 
@@ -145,7 +148,7 @@ def unit_rows(
     merged: dict[str, Row] = {}
     for layout in layouts:
         for row in reader.rows(layout):
-            _merge(merged.setdefault(_key(row, known), row), row, reader.faults)
+            _merge(merged.setdefault(_key(row, known), row), row, reader)
     if len(merged) > MAX_UNITS:
         raise bad_input(layouts[0].grid.file, f"it has over {MAX_UNITS:,} units", "Split it.")
     if not merged and not reader.faults.found:
@@ -157,14 +160,21 @@ def _key(row: Row, known: Callable[[str], str | None]) -> str:
     return known(row.label) or known(row.name) or as_id(row.label)
 
 
-def _merge(first: Row, row: Row, faults: Faults) -> None:
+def _merge(first: Row, row: Row, reader: Reader) -> None:
+    """Two tables may both have a unit's notes, or agree on a stat. The first then gives it."""
     if row is first:
         return
-    stats = row.values.keys() - set(columns.NAMES)
-    if row.layout is first.layout or stats & first.values.keys():
+    stats = row.values.keys() - first.values.keys() - set(columns.NAMES)
+    own = reader.schema.own
+    clashes = [
+        stat
+        for stat in row.values.keys() & first.values.keys() - set(columns.NAMES)
+        if row.values[stat] != first.values[stat] and (stat not in own or own[stat].kind in NUMBERS)
+    ]
+    if row.layout is first.layout or clashes:
         place = row.place_of("name" if "name" in row.values else "id", None)
         cause = f"{quote(row.name)} is repeated from {first.place}"
-        faults.found.append(Fault(place, cause, "Keep one row, or rename one."))
+        reader.faults.found.append(Fault(place, cause, "Keep one row, or rename one."))
         return
     first.values |= {stat: row.values[stat] for stat in stats}
     first.assumed += row.assumed

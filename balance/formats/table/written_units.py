@@ -9,6 +9,7 @@ from balance.design.errors import BadInput, Fault, quote
 from balance.design.features import Features
 from balance.design.own_stats import NUMBERS
 from balance.design.schema import flatten, shown
+from balance.design.stats import is_number
 from balance.design.validation import schema_of
 from balance.formats.format import ImportOptions
 from balance.formats.table import fitting, own_columns, stat_words, units
@@ -124,7 +125,7 @@ def written_units(
     guessed = {HITS: hits} if hits and HITS not in table.cells else {}
     guessed |= {stat: entry["default"] for stat, entry in optional.items() if stat not in present}
     if told := ", ".join(
-        f"{s} {shown(value)}" for s, value in guessed.items() if value or value == 0
+        f"{s} {shown(value)}" for s, value in guessed.items() if value or is_number(value)
     ):
         reader.warn(f"For want of a column, every unit is assumed to have {told}.")
     return TableUnits(table.file, reader, layouts, rows, stats, roster)

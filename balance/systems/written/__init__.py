@@ -31,6 +31,7 @@ SHEET = Sheet(
         "hits": (
             "hp",
             "hit points",
+            "health points",
             "health",
             "max hp",
             "max health",

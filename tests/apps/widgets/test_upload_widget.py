@@ -102,7 +102,7 @@ def test_replacing_a_game_is_previewed_too(panel, workspace):
 @pytest.mark.parametrize(
     ("box", "typed", "words"),
     [
-        ("pasted", "Name,HP,Hits\nSpear,1,2", 'leave out "HP" in its menu'),
+        ("pasted", "Name,HP,Hits\nSpear,1,2", 'Say which in the menu of "HP"'),
         ("columns", "Nothing=cost", "Columns"),
         ("columns", "HP", "Columns"),
         ("sheet", "Units", "Clear the Sheet box"),

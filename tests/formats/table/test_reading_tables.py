@@ -48,6 +48,7 @@ FORMS = {
     "semicolons, comma thousands": CLEAN.replace(",", ";").replace("1200", "1,200"),
     "subtotals": CLEAN + "Subtotal,1,1,1,1\nGrand Total,1,1,1,1\n",
     "footnotes": MARKDOWN.replace("| 6 |", "| 6[^1] |").replace("| 30 |", "| 30<sup>2</sup> |"),
+    "a row of units": CLEAN.replace("\nSpear", "\n,$,-,-,-\nSpear"),
     "sep line": "sep=|\n" + CLEAN.replace(",", "|"),
     "title and gaps": "My units, draft 3\n\n,,,\n"
     + CLEAN.replace("\n", ",\n\n")

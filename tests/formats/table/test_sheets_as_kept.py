@@ -153,6 +153,10 @@ RACE = "Name,Cost,HP,Attack,Defence"
         ("Pike,1,2\nCart,3,4", {"pike.column_b": 1, "cart.column_c": 4}),
         ("Meine Truppen\nTruppe;Mut;Kraft\nPike;1,5;2", {"pike.mut": 1.5}),
         ("Army,Model,W,T\nRed,Pike,2,3\nRed,Cart,1,4", {"pike.hits": 2, "cart.army": "Red"}),
+        (
+            "# War\n|Name|HP|Notes|\n|-|-|-|\n|A|2|x y|\n# Map\n|Name|Move|Notes|\n|-|-|-|\n|A|3|z|",
+            {"a.hits": 2, "a.move": 3, "a.notes": "x y"},
+        ),
         ("name,hp,atk\nstring,int,int\nPike,2,3", {"pike.atk": 3}),
         ('{"Pike": {"hp": 2, // few\n"atk": 3,},}', {"pike.hits": 2, "pike.atk": 3}),
         ('{"v": 2,\n"troops": [{"name": "Pike", "hp": 2, "cost": {"ore": 3}}]}', {"pike.cost": 3}),
