@@ -51,7 +51,8 @@ def _rule(reading: Reading) -> list[Block]:
         return []
     lines = [line for one in reading.starters for line in (f"# It reads {one.reads}.", one.command)]
     heading = Text("Starter rules that fit these columns. Each starts another game:")
-    return [Text(reading.rule, "assumed"), *([heading, Code(lines)] if lines else [])]
+    rule = Text(reading.rule, "assumed")
+    return [rule, heading, Code(lines)] if lines else [rule]
 
 
 def _is_plain(header: str, fields: tuple[str, ...]) -> bool:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from balance.design.errors import bad_input
+from balance.design.errors import Lacking, bad_input
 from balance.game.features import FORMATS
 from balance.store.game import AnyGame, StoredGame
 from balance.store.selection import Selection
@@ -116,7 +117,9 @@ def _export_roster(game: StoredGame, path: Path, *, force: bool) -> None:
         raise bad_input(display(path), "no such format", f"End it with {', '.join(_SUFFIXES)}.")
     _vet_name(path, force=force)
     if suffix == ".xlsx":
-        pairs = matchups(design, units=spotlight(design, _MOST_MATCHUPS))
+        pairs = None
+        with suppress(Lacking):
+            pairs = matchups(design, units=spotlight(design, _MOST_MATCHUPS))
         data = writing.workbook(design, check(design, game.book), pairs)
     elif suffix == ".json":
         data = writing.unit_set(design).encode()

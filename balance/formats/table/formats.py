@@ -226,7 +226,9 @@ def _units_in(value: Any) -> tuple[tuple[str, ...], dict[Any, Mapping[str, Any]]
 
     if not isinstance(value, dict):
         return (), objects(value)
-    lists = {(name,): objects(inner) for name, inner in value.items()}
+    lists: dict[tuple[str, ...], dict[Any, Any]] = {
+        (name,): objects(inner) for name, inner in value.items()
+    }
     if "units" in value:
         return ("units",), lists["units",]
     top = max(lists, key=lambda name: len(lists[name]), default=())

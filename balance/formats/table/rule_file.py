@@ -31,9 +31,11 @@ _BLANK = """\
 [combat]
 round = ""
 """
-_PRICE = (
-    "\n# What a unit is worth. Weigh its resources here, as in 2 * ore.\n[price]\nformula = {}\n"
-)
+_PRICE = """
+[price]
+# What a unit is worth. Weigh its resources here, as in 2 * ore.
+formula = {}
+"""
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,7 @@ class RuleFile:
         if self.price or not resources:
             return self
         formula = " + ".join(resources)
-        text = self.text + _PRICE.format(toml_text.value(formula))
-        return replace(self, text=text, values={**self.values, PRICE: formula}, sums_price=True)
+        return replace(self, values={**self.values, PRICE: formula}, sums_price=True)
 
     @property
     def scripts(self) -> str:
@@ -154,4 +155,5 @@ class RuleFile:
             del declared[name], as_written[name]
         for name in (name for name in stats if stats[name] != as_written.get(name)):
             declared[name] = tomlkit.value(toml_text.value(stats[name]))
-        return tomlkit.dumps(document)
+        price = _PRICE.format(toml_text.value(self.price)) if self.sums_price else ""
+        return tomlkit.dumps(document) + price

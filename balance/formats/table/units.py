@@ -130,7 +130,8 @@ def readings(layouts: Iterable[Layout], reader: Reader) -> tuple[ColumnReading, 
             if not column.field and layout.body(column):
                 told = f"the column {quote(column.header)}, which is no field of this game"
                 if not key(column.header):
-                    told = f"the cells under {layout.grid.of_cell(layout.top, column.index)}: no header"
+                    place = layout.grid.of_cell(layout.top, column.index)
+                    told = f"the column under {place}, which has no header"
                 reader.warn(f"Left out {told}.")
     return tuple(found)
 

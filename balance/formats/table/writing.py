@@ -96,7 +96,7 @@ def markdown_text(text: str) -> str:
     return html.escape(marked, quote=False).replace("\0", "&#92;")
 
 
-def workbook(design: Design, check: Check, matchups: Matchups) -> bytes:
+def workbook(design: Design, check: Check, matchups: Matchups | None) -> bytes:
     from xlsxwriter import Workbook
 
     # Unlike openpyxl it needs no temporary files, so only the final write can fail.
@@ -125,7 +125,10 @@ def workbook(design: Design, check: Check, matchups: Matchups) -> bytes:
 
     add("Units", _unit_cells(design), [22, 24, *(max(9, len(c) + 3) for c in _columns(design)[2:])])
     add("Claims", _claim_cells(check), [34, 70, 22, 13, 11, 22, 12, 60])
-    add("Matchups", _matchup_cells(matchups), [26, *[13] * len(matchups.units)])
+    if matchups:
+        add("Matchups", _matchup_cells(matchups), [26, *[13] * len(matchups.units)])
+    else:
+        add("Matchups", [[("This game has no combat rule yet.", "")]], [40])
     add("Key", ([(kind, kind), (says, "")] for kind, says in _KEY.items()), [12, 90])
     book.close()
     return _with_version(data.getvalue())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from typing import Any
 
 from balance.design.errors import BadInput, Fault, quote
 from balance.design.features import Features
@@ -122,7 +123,7 @@ def written_units(
     reader.schema = reader.schema.declaring(flatten({"stats": stats}))
     rows = units.unit_rows(layouts, reader)
     roster = roster_of(rows, reader, table.file, {HITS: hits} if hits else {})
-    guessed = {HITS: hits} if hits and HITS not in table.cells else {}
+    guessed: dict[str, Any] = {HITS: hits} if hits and HITS not in table.cells else {}
     guessed |= {stat: entry["default"] for stat, entry in optional.items() if stat not in present}
     if told := ", ".join(
         f"{s} {shown(value)}" for s, value in guessed.items() if value or is_number(value)

@@ -154,7 +154,8 @@ RACE = "Name,Cost,HP,Attack,Defence"
         ("Meine Truppen\nTruppe;Mut;Kraft\nPike;1,5;2", {"pike.mut": 1.5}),
         ("Army,Model,W,T\nRed,Pike,2,3\nRed,Cart,1,4", {"pike.hits": 2, "cart.army": "Red"}),
         (
-            "# War\n|Name|HP|Notes|\n|-|-|-|\n|A|2|x y|\n# Map\n|Name|Move|Notes|\n|-|-|-|\n|A|3|z|",
+            "# War\n|Name|HP|Notes|\n|-|-|-|\n|A|2|x y|\n# Map\n|Name|Move|Notes|\n|-|-|-|"
+            "\n|A|3|z|",
             {"a.hits": 2, "a.move": 3, "a.notes": "x y"},
         ),
         ("name,hp,atk\nstring,int,int\nPike,2,3", {"pike.atk": 3}),
@@ -183,10 +184,28 @@ def test_a_guess_at_a_cell_is_marked():
 def test_a_table_that_no_rule_fits_says_which_stats_a_rule_needs(cli):
     assert "No starter rule fits" in repr(balance.import_game("Name,Grit\nA,1\nB,2\n", "mine"))
     assert cli("rules", "--game", "mine").exit_code == 0
+    assert cli("export", "units.xlsx", "--game", "mine").exit_code == 0
     for words in (("odds", "a", "b"), ("matchups",)):
         result = cli(*words, "--game", "mine")
         assert result.exit_code == 1
         assert "damage-minus-armour needs attack, armour" in result.stderr
+
+
+def test_without_a_price_only_the_questions_about_value_have_no_answer(cli):
+    game = imported("no-cost.csv").game
+    stronger = game.edit({"lancer.attack": 9})
+    assert "Matchups moved" in repr(game.diff(stronger))
+    assert stronger.retune(alternatives=0).game.check().passed
+    assert cli("matchups", "--game", "mine").exit_code == 0
+    for words in (("metagame",), ("counters",), ("buys", "2 warden")):
+        result = cli(*words, "--game", "mine")
+        assert (result.exit_code, "units have no cost" in result.stderr) == (1, True)
+
+
+def test_columns_that_are_all_named_as_the_cost_are_summed():
+    costs = {"Lumen": "cost", "Therm": "cost"}
+    game = balance.import_game("Name,HP,Lumen,Therm\nA,1,5,2\n", "mine", columns=costs).game
+    assert game.design.system.price(game.design, "a") == 7
 
 
 @pytest.mark.parametrize(
