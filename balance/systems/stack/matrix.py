@@ -207,7 +207,7 @@ class Flow:
         """A state without blows has a row of zeros."""
         if not (at := (moves.has_blows & (weights > 0)).nonzero()[0]).size:
             return None
-        least = np.zeros(len(weights))
+        least = np.full(len(weights), np.finfo(float).tiny)
         if self._least > FINE:
             least[at] = self._least * _A_WAY / weights[at]
         ours, theirs = self._tables.hits
