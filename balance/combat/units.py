@@ -28,6 +28,16 @@ def need_costs(design: Design) -> None:
         )
 
 
+def goes_with_carriers(design: Design, unit: str) -> bool:
+    """A carrier, or an aircraft in a game that has one. No fight counts their bond."""
+
+    def is_carrier(one: str) -> bool:
+        return "carrier" in (design.system_field(one, "flags") or ())
+
+    flies = design.system_field(unit, "domain") == AIR
+    return is_carrier(unit) or (flies and any(map(is_carrier, design.units)))
+
+
 def is_fielded(design: Design, unit: str) -> bool:
     """False for a unit that no player can buy or be given, such as another's damaged form."""
     return "unfielded" not in (design.system_field(unit, "flags") or ())

@@ -157,7 +157,9 @@ def _losses(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -
         rule = "TripleA's default, from the opening line-up" if fight.losses_engine else rule
         yield Step(f"Order: {rule}. A hit skips units that it may not strike")
     if any(hits > 1 for army in armies for hits in army.hits):
-        yield Step("Every spare hit point goes before any unit dies, and damage costs no strength")
+        changes = any(kind.forms for army in armies for kind in army.kinds)
+        free = "" if changes else ", and damage costs no strength"
+        yield Step(f"Every spare hit point goes before any unit dies{free}")
 
 
 def _rules(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) -> Iterator[Step]:
@@ -194,8 +196,8 @@ def _rules(design: Design, fight: Fight, lineup: Lineup, battle: StackBattle) ->
         for unit, kind in dict(zip(lineup.units(side), army.kinds, strict=True)).items():
             for form in kind.forms:
                 new = design.name(lineup.sides[side][form.kind].unit)
-                left = plural(form.at_hits, "hit")
-                says = f"With {left} left, {design.name(unit)} becomes {new}, on {form.hits}"
+                left, then = plural(form.at_hits, "hit"), plural(form.hits, "hit")
+                says = f"With {left} left, {design.name(unit)} becomes {new}, with {then}"
                 yield Step(says, None, (f"{unit}.changesInto",))
         for what, names in notes.items():
             if names:

@@ -7,6 +7,7 @@ import pytest
 from triplea_map import attachment, imported, production, read, support, tag, terrain, trigger
 
 import balance
+from balance.render.blocks import whole_card
 
 ARMY = {
     "man": "attack=1 defense=2 artillerySupportable=true",
@@ -153,3 +154,18 @@ def test_the_notebook_buys_armies_from_the_players_own_units(tmp_path, monkeypat
     exec(f"{code[0]}\n{code[-3]}", names)
     (bought,) = eval(code[-2], names).purchases
     assert {one.unit for one in bought.army} == {"man"}
+
+
+def test_no_finding_calls_aircraft_or_carriers_mispriced_apart(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    units = {
+        "sloop": "isSea=true attack=2 defense=2",
+        "frigate": "isSea=true attack=4 defense=4",
+        "flattop": "isSea=true attack=1 defense=1 carrierCapacity=2",
+        "plane": "isAir=true attack=5 defense=5",
+    }
+    game = imported(units).game
+    results = game.buys("3 sloop").prices(), game.metagame(mixed=True, size=1)
+    prices, (leader, *_) = (whole_card(one).findings for one in results)
+    assert [one.says.split()[0] for one in prices] == ["frigate"]
+    assert (leader.kind, "need no carrier" in leader.says) == ("fact", True)

@@ -7,6 +7,7 @@ from balance.analysis.metagame.cards.mixed import NEAR
 from balance.analysis.metagame.cards.parts import price_text, rate
 from balance.analysis.metagame.equilibria import Contest, Equilibria, Pick
 from balance.analysis.metagame.theatres import EVERYWHERE
+from balance.combat.units import goes_with_carriers
 from balance.design.numbers import amount, plural
 from balance.render.blocks import Finding, findings
 from balance.render.common import joined, listing, where
@@ -54,6 +55,9 @@ def _leader(result: Equilibria, contests: Sequence[Contest]) -> Finding:
     parts = [takes + _at(levels[first]), *(one + _at(levels[one]) for one in rest[:2])]
     how = "when players may buy any mix" if result.mixed else "among armies of one type"
     says = f"{result.design.name(unit)} takes {', and '.join(parts)}, {how}{_terms(result)}."
+    if contests[0].theatre == "sea" and goes_with_carriers(result.design, unit):
+        says += " Aircraft need no carrier here, so real play may differ."
+        return Finding(says, "fact", 0.5, result.basis.mark)
     # A unit that helps others loses alone, so armies of one type prove no imbalance.
     if result.mixed and share(unit) >= _CROWDS_OUT:
         return Finding(says, "imbalance", share(unit), result.basis.mark)
@@ -88,10 +92,13 @@ def _too_cheap(result: Equilibria, contests: Sequence[Contest]) -> Iterator[Find
 def _never_built(result: Equilibria, contests: Sequence[Contest]) -> Iterator[Finding]:
     picks = [pick for contest in contests for pick in contest.picks.values()]
     contenders = dict.fromkeys(pick.id for pick in picks)
-    built = {pick.id for pick in picks if pick.high}
+    # One that is worth nearly its price may well be built on another budget.
+    priced = (pick for contest in contests for pick in _priced(contest))
+    close = {pick.id for pick in priced if (pick.fair_price or 0) >= pick.price * (1 - NEAR)}
+    built = {pick.id for pick in picks if pick.high} | close
     if idle := [result.design.name(unit) for unit in contenders if unit not in built]:
         verb = "is" if len(idle) == 1 else "are"
-        says = f"{len(idle)} of {plural(len(contenders), 'fighting unit')} {verb} in no army that "
-        says += "good players build on these budgets, if only fighting counts: "
+        says = f"{len(idle)} of {plural(len(contenders), 'fighting unit')} {verb} too dear for any "
+        says += "army that good players build on these budgets, if only fighting counts: "
         says += f"{listing(idle, 4)}."
         yield Finding(says, "imbalance", 0.6 * len(idle) / len(contenders), result.basis.mark)

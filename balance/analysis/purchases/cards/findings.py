@@ -6,6 +6,7 @@ from balance.analysis.purchases.budget import BestBuy
 from balance.analysis.purchases.buys import BestByLevel, FightingPrices, Outclassed
 from balance.analysis.purchases.cards.buys import idle_levels, too_cheap, too_dear
 from balance.combat.fight import side_name
+from balance.combat.units import goes_with_carriers
 from balance.design.numbers import amount, fixed, percent, plural
 from balance.render.blocks import Finding, findings
 from balance.render.common import joined, listing, where
@@ -17,7 +18,9 @@ def _(result: FightingPrices) -> Iterator[Finding]:
     army = side_name(buys.design, buys.army)
     # One that cannot even attack is bought for something else.
     dear = [one for one in too_dear(buys) if any(not seat.defending for seat in one.gains)]
-    for offers, word, weight in ((too_cheap(buys), "cheap", 1), (dear, "dear", 0.4)):
+    for found, word, weight in ((too_cheap(buys), "cheap", 1), (dear, "dear", 0.4)):
+        # Such a unit's price pays for more than it does beside this one army.
+        offers = [one for one in found if not goes_with_carriers(buys.design, one.id)]
         if not offers:
             continue
         gaps = {one.id: sorted((one.mean_worth, float(one.price))) for one in offers}
