@@ -136,10 +136,9 @@ def test_matchups_and_the_desk_agree_with_fights(shipped):
     draft.enter(path, str(shipped[path] + 3))
     draft.answers.settle()
     duel = draft.answers.known()[attacker, defender, ()].value
-    assert (duel.was, duel.now.win) == (
-        win,
-        shipped.edit({path: shipped[path] + 3}).fight(attacker, defender).win,
-    )
+    stronger = shipped.edit({path: shipped[path] + 3}).fight(attacker, defender).win
+    # Under a script, the desk works its duels out together in floats.
+    assert (duel.was, duel.now.win) == pytest.approx((win, stronger), abs=1e-12)
     assert draft.rules
     assert not any(answer.fault for answer in draft.answers.known().values())
 

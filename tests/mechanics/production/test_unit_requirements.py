@@ -54,7 +54,7 @@ def test_a_unit_beyond_the_ladder(workspace):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        ({"scout.minIntegration": 101}, "US-750"),
+        ({"scout.minIntegration": 101}, "no city can build it"),
         ({"economy.constructions": "road"}, "engineer.buildables"),
         ({"traits.shipworks.classes": "carier"}, 'Did you mean "carrier"'),
         ({"presets.outpost.cap": 5}, "above the ladder"),

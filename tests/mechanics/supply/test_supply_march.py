@@ -89,5 +89,5 @@ def test_a_march_that_cannot_be_made(text, options, error, words):
 
 @pytest.mark.parametrize("distance", [0, -1, 2.5, "14", True, 10**9])
 def test_a_distance_is_a_whole_number_of_tiles(distance):
-    with pytest.raises(balance.BadInput, match=r"distance: .* is not a whole number"):
+    with pytest.raises(balance.BadInput, match=r"distance: .* Use a whole number from 1 to"):
         pinned().reach(distance=distance)
