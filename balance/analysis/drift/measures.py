@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from math import inf, nan
 from statistics import fmean
 from typing import Literal, cast
@@ -25,6 +26,8 @@ _LOSERS: Mapping[Measure, Side] = {
 # rest of each duel's work about this many times faster.
 _A_BATCH, _SETTING_UP, _ARRAYS_FASTER = 2_000_000, 300_000, 8
 _WORTH_A_BATCH, _WORTH_A_SLOW_BATCH = 12, 30
+# A few duels that take this long one by one are quicker repeated, to fill a batch.
+_WORTH_FILLING_UP = 250_000_000
 
 
 @dataclass(frozen=True)
@@ -86,9 +89,16 @@ class Measurer:
         ]
 
     def batched(
-        self, design: Design, fights: Sequence[ReferenceFight], most_work: float = inf
+        self,
+        design: Design,
+        fights: Sequence[ReferenceFight],
+        most_work: float = inf,
+        slower: float = 1,
     ) -> dict[int, float | None]:
-        """By place in `fights`, the win chance of each duel that is quicker in a batch."""
+        """By place in `fights`, the win chance of each duel that is quicker in a batch.
+
+        A batch does not count its work, so `slower` says if its duels are known to be longer.
+        """
         found: dict[int, float | None] = {}
         if not self.has_batches:
             return found
@@ -100,16 +110,17 @@ class Measurer:
                 batches.setdefault(one.fight.when, {})[place] = pair
         least = _WORTH_A_BATCH if self.typical < _A_BATCH else _WORTH_A_SLOW_BATCH
         for when, pairs in batches.items():
-            if len(pairs) < least:
+            if len(pairs) < least and len(pairs) * self.typical < _WORTH_FILLING_UP:
                 continue
-            work = _A_BATCH + len(pairs) * self.batched_work * self.growth(design)
+            filled = list(islice(cycle(pairs.values()), max(least, len(pairs))))
+            work = _A_BATCH + len(filled) * self.batched_work * max(slower, self.growth(design))
             if work > most_work:
                 return dict.fromkeys(pairs, nan)
             self.trials.work += work
             # One duel at fault spoils its batch, and then each is left to be fought on its own.
             with suppress(TooLarge, BadInput):
-                wins = system.duel_wins(design, list(pairs.values()), Fight((), (), when))
-                found |= zip(pairs, wins, strict=True)
+                wins = system.duel_wins(design, filled, Fight((), (), when))
+                found |= zip(pairs, wins[: len(pairs)], strict=True)
         return found
 
     def growth(self, design: Design) -> float:

@@ -7,3 +7,5 @@ FACTOR = 2
 CHARGE = 0.05
 SECONDS = 60
 ALTERNATIVES = 2
+# Keeping matchups ends by counting its work. This is for a rule whose count is far too low.
+KEEPING_SECONDS = 300

@@ -4,7 +4,14 @@ from typing import Annotated, Literal
 
 import typer
 
-from balance.analysis.retune import ALTERNATIVES, CHARGE, FACTOR, SECONDS, questions
+from balance.analysis.retune import (
+    ALTERNATIVES,
+    CHARGE,
+    FACTOR,
+    KEEPING_SECONDS,
+    SECONDS,
+    questions,
+)
 from balance.command import Run, command, print_json
 from balance.design.errors import bad_input, whole
 from balance.store.text import display
@@ -52,7 +59,8 @@ def retune(
         float | None,
         typer.Option(
             metavar="SECONDS",
-            help=f"Then settle for the best so far. Without --keep, {SECONDS} by default.",
+            help=f"Then settle for the best so far. By default {SECONDS}; with --keep, "
+            f"{KEEPING_SECONDS}.",
         ),
     ] = None,
 ) -> None:

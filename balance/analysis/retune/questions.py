@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from math import inf
 from typing import TYPE_CHECKING, Literal
 
-from balance.analysis.retune import ALTERNATIVES, CHARGE, FACTOR, SECONDS
+from balance.analysis.retune import ALTERNATIVES, CHARGE, FACTOR, KEEPING_SECONDS, SECONDS
 from balance.design.errors import BadInput, bad_input, quote, unknown
 from balance.store.game import AnyGame, StoredGame, with_design
 from balance.store.text import display
@@ -36,7 +35,7 @@ def retune(
     `vary` and `lock` take paths, units or globs; by default every combat stat and cost may
     move. `progress` is given a line of text each round, and in a notebook defaults to showing
     it. At `time_limit` seconds, or on an interrupt, it returns the best repair so far. By default
-    a least change has 60, and keeping matchups ends by counting its work.
+    a least change has 60, and keeping matchups, which ends by counting its work, has 300.
     Drift is measured `against` a variant or a game; by default, this one without variants or edits.
     """
     from balance.analysis.drift.drift import DriftGauge
@@ -54,7 +53,7 @@ def retune(
             raise unknown("goal", str(keep), ["matchups"], "keep")
         if not changed_paths(gauge.original, game.design):
             raise _nothing_to_repair(game, against)
-        search, seconds = partial(keep_matchups, gauge), inf
+        search, seconds = partial(keep_matchups, gauge), KEEPING_SECONDS
     with status_line(progress) as show:
         repair = search(
             game.book,

@@ -5,6 +5,7 @@ from math import sqrt
 import pytest
 
 import balance
+from balance.analysis.retune.keep.plans import single_effort
 
 SHEET = """\
 Name,Cost,Hits,Attack,Defence
@@ -221,3 +222,51 @@ def test_a_claim_that_nothing_restores_is_named_beside_the_rest_of_the_repair(wr
     assert "cannot be saved" in " ".join(repr(repair).split())
     with pytest.raises(balance.NoAnswer, match="giant"):
         repair.game.save("kept")
+
+
+def test_resistances_that_a_type_names_move_together(workspace):
+    rows = ["Name,Hits,Attack,Type,Blade,Fire,Shock"]
+    rows += ["Axe,14,8,blade,0,2,4", "Torch,12,9,fire,4,0,2", "Coil,13,7,shock,2,4,0"]
+    (workspace / "units.csv").write_text("\n".join(rows), encoding="utf-8")
+    blow = "if chance(60%): {b}.hp -= max(1, {a}.attack - {b}[{a}.type])\\n"
+    script = blow.format(a="attacker", b="defender") + blow.format(a="defender", b="attacker")
+    (workspace / "rule.toml").write_text(f'[combat]\nround = "{script}"', encoding="utf-8")
+    game = balance.import_game("units.csv", "mine", rule="rule.toml").game
+    doubled = game.edit(
+        {"combat.round": game["combat.round"].replace("attack - ", "attack - 2 * ")}
+    )
+    repair = doubled.retune(keep="matchups", alternatives=0)
+    assert sentences(repair)[0].startswith("Halve every unit's blade, fire and shock")
+    assert exact_drift(game, repair.game) < 1e-6
+
+
+def test_a_stack_game_on_larger_dice_gets_larger_strengths(workspace):
+    rows = "Name,Cost,Attack,Defence\nFoot,3,1,2\nGun,4,2,2\nTank,6,3,3"
+    (workspace / "units.csv").write_text(rows, encoding="utf-8")
+    game = balance.import_game("units.csv", "stacks", system="stack").game
+    repair = game.edit({"combat.sides": 12}).retune(keep="matchups", alternatives=0)
+    assert sentences(repair) == ["Double every unit's attack and defense."]
+    assert "armies of equal price" in repair.drift.says
+    assert repair.game.fight("2 tank", "4 foot").win == game.fight("2 tank", "4 foot").win
+
+
+def test_drift_can_be_measured_against_a_variant(sheet):
+    game = sheet()
+    game.edit({"combat.damage": "2"}).save("bloody")
+    bloodier = game.edit({"combat.damage": "4"})
+    repair = bloodier.retune(keep="matchups", against="bloody", alternatives=0)
+    assert sentences(repair)[0] == "Double every unit's hits."
+    assert exact_drift(game.variant("bloody"), repair.game) < 1e-6
+
+
+def test_a_time_limit_still_ends_with_the_claims_mended(sheet):
+    game = sheet('[claim.tough]\nvalue = "levy.hits"\nat_least = 4')
+    repair = game.edit({"combat.share": SQUARED}).retune(keep="matchups", time_limit=1e-6)
+    assert (repair.stopped, repair.changes) == ("time limit", {"levy.hits": 4})
+
+
+def test_a_stated_value_is_dearer_to_move_than_an_assumed_one():
+    design = balance.load("every-last-city").design
+    stated, assumed = "conditions.city.defence", "conditions.fort.defence"
+    assert design.values[stated] == design.values[assumed]
+    assert single_effort(design, {}, stated, 1400) > single_effort(design, {}, assumed, 1400)

@@ -181,6 +181,7 @@ def _groups(
         if "." in (path := system.attack_path(design, *_leaders(fight), fight.when))
     }
     yield tuple(column for column in stats if column.name in attacks)
+    yield from _families(design, stats)
     whole = [column for column in stats if column.step >= 1]
     if len(whole) <= _MOST_TOGETHER:
         yield tuple(column for column in whole if not column.is_hits)
@@ -190,6 +191,20 @@ def _groups(
         yield from combinations(whole, 2)
     for neutral in sorted({column.neutral or 0 for column in columns} - {0}):
         yield tuple(column for column in columns if column.neutral == neutral)
+
+
+def _families(design: Design, stats: Sequence[StatColumn]) -> Iterator[Group]:
+    """Columns that another column names, as a weapon's type names a resistance, or named alike."""
+    texts = ((path, value) for path, value in design.values.items() if isinstance(value, str))
+    words = {
+        (path.partition(".")[2], text) for path, text in texts if path not in design.rule_paths
+    }
+    for field in sorted({field for field, _ in words}):
+        yield tuple(column for column in stats if (field, column.name[2:]) in words)
+    alike: dict[tuple[str, bool], list[StatColumn]] = {}
+    for column in stats:
+        alike.setdefault((column.name.partition("_")[0], column.step < 1), []).append(column)
+    yield from map(tuple, alike.values())
 
 
 def _leaders(fight: Any) -> tuple[str, str]:

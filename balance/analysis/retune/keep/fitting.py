@@ -8,7 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from balance.analysis.drift.fights import SEED, Reference, affordable, changed_paths, draw, pairings
+from balance.analysis.drift.fights import (
+    SEED,
+    Reference,
+    affordable,
+    changed_paths,
+    draw,
+    has_slow_duels,
+    pairings,
+)
 from balance.analysis.drift.measures import HITS_LOST, Measurer, ReferenceFight
 from balance.analysis.retune.moves import Value
 from balance.combat.fight import Fight
@@ -83,6 +91,8 @@ class FittedFights:
             measurer.one(reading, replace(bout.fight, turns=1) if in_batch else bout.fight, ["win"])
             bout.note_reads(reading)
             bout.known[bout.key(design)] = [now[self.rows[row]] for row in bout.rows]
+        is_slow = self.bouts and has_slow_duels(design) and not self.is_small
+        self._usual_work = max(self._pilot_work(design), measurer.typical) if is_slow else 0
         self.weights = self._weights(changed_paths(reference.design, design))
 
     def _weights(self, changed: Sequence[str]) -> Array:
@@ -147,7 +157,8 @@ class FittedFights:
                 found[row] = figure
         allowance = max(_TOO_SLOW * self.full_work / every, SECOND / 2)
         last, firsts = self.work + allowance, [self.rows[bout.rows[0]] for bout in unknown]
-        batched = self.measurer.batched(design, firsts, allowance)
+        slower = self._slowdown(design) if len(unknown) > len(self.bouts) / every / 2 else 1
+        batched = self.measurer.batched(design, firsts, allowance, slower)
         if np.isnan(sum(filter(None, batched.values()))):
             return self.before * np.nan
         for place, bout in enumerate(unknown):
@@ -158,6 +169,15 @@ class FittedFights:
             for row, figure in zip(bout.rows, figures, strict=True):
                 found[row] = figure
         return np.array(found)
+
+    def _slowdown(self, design: Design) -> float:
+        """Weaker blows make a scripted duel longer without limit, and one duel shows how much."""
+        return self._pilot_work(design) / self._usual_work if self._usual_work else 1
+
+    def _pilot_work(self, design: Design) -> float:
+        before = self.work
+        self.measurer.one(design, self.bouts[0].fight, ["win"])
+        return self.work - before
 
     def _fight(self, bout: _Bout, design: Design) -> list[float]:
         reading, measures = design.recording(), [self.rows[row].measure for row in bout.rows]

@@ -18,8 +18,8 @@ from balance.design.design import Design
 STATED, COLUMN_SIZE, SINGLE_SIZE, TIES, SWAP = 0.5, 10.0, 2.0, 12.0, 0.15
 # And for columns that share a move but are no natural set, each of them, and each that is no stat.
 ODD_SET, EACH_COLUMN, EACH_DETAIL = 0.6, 0.15, 0.5
-# And for the log of a whole factor on one column, in place of its size.
-WHOLE_FACTOR = 2.0
+# And for the log of a whole factor on one column, in place of its size. Dividing is cheaper.
+WHOLE_FACTOR, SHRINKING = 2.0, 0.9
 
 FEW_SENTENCES, _EACH_TOO_MANY = 12, 6
 
@@ -82,6 +82,13 @@ class ColumnMove:
         with_hits = len(self.columns) > 1 and any(column.is_hits for column in self.columns)
         return not with_hits or self.curve.power == 1
 
+    @property
+    def _keeps_ratios(self) -> bool:
+        """Multiplied or divided by a whole number with no rounding, a table reads as it did."""
+        factor = self.curve.factor
+        is_whole = self.curve == Curve(factor) and round(max(factor, 1 / factor), 9) % 1 == 0
+        return is_whole and bool(np.allclose(self.numbers, factor * self._before))
+
     @cached_property
     def effort(self) -> float:
         size = COLUMN_SIZE * np.mean(np.log(self.numbers / self._before) ** 2)
@@ -89,9 +96,10 @@ class ColumnMove:
         if self.odd:
             details = [column for column in self.columns if column.kind == "detail"]
             words += ODD_SET + EACH_COLUMN * len(self.columns) + EACH_DETAIL * len(details)
-        if self.curve == Curve(round(self.curve.factor)):
-            # A whole factor keeps every ratio, so the table reads as it did.
-            size = size / 3 if len(self.columns) > 1 else WHOLE_FACTOR * log(self.curve.factor)
+        if self._keeps_ratios:
+            alone = WHOLE_FACTOR * abs(log(self.curve.factor))
+            size = size / 3 if len(self.columns) > 1 else alone
+            size *= SHRINKING if self.curve.factor < 1 else 1
         return float(words + size + TIES * self.ties**2)
 
 

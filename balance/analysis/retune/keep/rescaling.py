@@ -153,8 +153,8 @@ class Rescaler:
         best = sorted(ranked, key=lambda group: ranked[group][0][0])
         walks = self._walks(plan, best) if len(plan.moves) < _MOVES_WALKED else []
         yield from walks
-        alone = [group for group in free if len(group) == 1]
-        yield from self._if_affordable(plan, None, alone)
+        yield from self._if_affordable(plan, None, [group for group in free if len(group) == 1])
+        yield from self._if_affordable(plan, None, [group for group in free if len(group) > 1])
         seeds = [one.moves[-1] for group in best[:_GROUPS_GATHERED] for _, one in ranked[group][:3]]
         seeds += (one.moves[-1] for one in walks)
         gathered = sorted((self._gathered(plan, scores, None, m) for m in seeds), key=itemgetter(0))
@@ -170,14 +170,16 @@ class Rescaler:
 
     def _walks(self, plan: RepairPlan, likeliest: Sequence[Group]) -> list[RepairPlan]:
         def misfit(other: RepairPlan) -> float:
-            return self.fitting.misfit(other.values, self._every)
+            return np.inf if self.fitting.spent else self.fitting.misfit(other.values, self._every)
 
         plain = [group for group in likeliest if group in self.groups and not group[0].neutral]
         found: list[RepairPlan] = []
         for group in plain[:_GROUPS_WALKED]:
-            if not self.fitting.spent:
-                found += walked(plan, group, misfit)
-        return sorted(found, key=misfit)[:_GROUPS_FOUGHT]
+            found += walked(plan, group, misfit)
+            if not self.fitting.is_small and any(misfit(other) < self.price for other in found):
+                break  # No other walk can do much better.
+        found.sort(key=lambda other: self.fitting.misfit(other.values, self._every))
+        return found[:_GROUPS_FOUGHT]
 
     def _if_affordable(
         self, plan: RepairPlan, old: ColumnMove | None, among: Sequence[Group]

@@ -15,7 +15,7 @@ from balance.analysis.retune.keep.columns import Group, StatColumn
 from balance.analysis.retune.keep.fitting import Array, FittedFights, Values
 
 # Far enough to see past a rule's own rounding.
-_PROBE = 1.2
+_PROBE, _PROBE_OF_A_SHARE = 1.2, 0.1
 _SURE = 1e-5
 _BENDS = (0, 0.5, 1)
 
@@ -110,6 +110,8 @@ def _probes(column: StatColumn, start: Array, *, both_ways: bool) -> Iterator[Ar
     distance = np.maximum(column.step, np.abs(start) * (_PROBE - 1))
     if column.step < 1 or column.neutral:
         distance = np.maximum(column.step, distance / 2)
+    if column.step < 1 and column.most <= 1:
+        distance = np.maximum(distance, np.minimum(_PROBE_OF_A_SHARE, np.abs(start) / 2))
     up, down = column.snapped(start + distance), column.snapped(start - distance / _PROBE)
     if both_ways:
         yield from (up, down)

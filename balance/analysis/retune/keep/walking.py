@@ -37,9 +37,12 @@ def _by_factor(group: Group) -> Iterator[Way]:
 
 
 def plain_moves(group: Group) -> list[ColumnMove]:
-    """Every step of every walk that gives other numbers, and keeps some units apart."""
+    """Each step of a column's walks that keeps units apart. Several are only doubled or halved."""
     moves: dict[bytes, ColumnMove] = {}
-    for move in (move for way in (*_by_factor(group), *_by_offset(group)) for move in way):
+    steps = [ColumnMove(group, Curve(factor)) for factor in (2, 1 / 2)]
+    if len(group) == 1:
+        steps = [move for way in (*_by_factor(group), *_by_offset(group)) for move in way]
+    for move in steps:
         if move.own_values and move.ties <= 1 / 2:
             moves.setdefault(move.numbers.tobytes(), move)
     return list(moves.values())
@@ -51,12 +54,14 @@ def walked(
     """The best offset and the best factor for a group, if either helps."""
     for ways in (_by_offset(group), _by_factor(group)):
         for way in ways:
-            best, level = plan, 0
+            best, least, level = plan, misfit(plan), 0
             for other in (plan.swapping(None, move) for move in way):
-                level += misfit(other) == misfit(best)
-                if misfit(other) > misfit(best) or level > _MOST_LEVEL:
+                now = misfit(other)
+                level += now == least
+                if now > least or level > _MOST_LEVEL:
                     break
-                best = min(best, other, key=misfit)
+                if now < least:
+                    best, least = other, now
             if best is not plan:
                 yield best
                 break
