@@ -1,6 +1,8 @@
 """Final states as the fight's own units, in the order that it names them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import compress
 from typing import Any, NamedTuple
 
 from balance.combat.outcome import Ending
@@ -31,59 +33,65 @@ def lost(army: Army, force: Force, at: int) -> bool:
     return not force.hits[at] or (held and not army.kinds[force.order[at]].holds)
 
 
-def _remains(army: Army, force: Force) -> _Remains:
-    hits, wrecked, kinds = [0] * army.size, [], army.kinds
-    for place, kind, left in zip(army.places, army.order, force.hits, strict=True):
-        if kinds[kind].holds:
-            hits[place] = left
-        elif not left:
-            wrecked.append(place)
-    for at, _ in force.changed:
-        place = army.places[at]
-        hits[place] = 0 if lost(army, force, at) else min(hits[place], army.hits[at])
-    holders = holding(army, force.look.standing)
-    on_ground = any(not army.kinds[kind].air for kind in holders)
-    return _Remains(tuple(hits), tuple(sorted(wrecked)), bool(holders), on_ground)
+class _Survivors:
+    """One army's units, from the order in which it loses them to the order of the fight."""
+
+    def __init__(self, army: Army) -> None:
+        self._army, self._known = army, dict[Force, _Remains]()
+        holds = [army.kinds[kind].holds for kind in army.order]
+        self._infrastructure = [at for at, one in enumerate(holds) if not one]
+        # A unit that cannot be a casualty reads the 0 that follows the last.
+        self._order = [len(holds)] * army.size
+        for at in compress(range(len(holds)), holds):
+            self._order[army.places[at]] = at
+
+    def hits(self, in_order_of_loss: tuple[int, ...]) -> list[int]:
+        return list(map((*in_order_of_loss, 0).__getitem__, self._order))
+
+    def remains(self, force: Force) -> _Remains:
+        if known := self._known.get(force):
+            return known
+        army, hits = self._army, self.hits(force.hits)
+        wrecked = [army.places[at] for at in self._infrastructure if not force.hits[at]]
+        for at, _ in force.changed:
+            place = army.places[at]
+            hits[place] = 0 if lost(army, force, at) else min(hits[place], army.hits[at])
+        holders = holding(army, force.look.standing)
+        on_ground = any(not army.kinds[kind].air for kind in holders)
+        remains = _Remains(tuple(hits), tuple(sorted(wrecked)), bool(holders), on_ground)
+        return self._known.setdefault(force, remains)
 
 
 def opening(battle: StackBattle) -> Ending:
-    def hits(army: Army) -> tuple[int, ...]:
-        units = zip(army.places, army.order, army.hits, strict=True)
-        known = {place: own for place, kind, own in units if army.kinds[kind].holds}
-        return tuple(known.get(place, 0) for place in range(army.size))
-
-    return Ending(hits(battle.attacker), hits(battle.defender))
+    attackers, defenders = (tuple(_Survivors(army).hits(army.hits)) for army in battle.armies)
+    return Ending(attackers, defenders)
 
 
 class Endings:
     def __init__(self, battle: StackBattle) -> None:
-        self._armies = battle.armies
-        self._known: dict[Force, _Remains] = {}
-        self._has_attackers = any(opening(battle).attackers)
-
-    def _of(self, side: int, force: Force) -> _Remains:
-        if force not in self._known:
-            self._known[force] = _remains(self._armies[side], force)
-        return self._known[force]
+        self._attackers, self._defenders = map(_Survivors, battle.armies)
+        self._has_attackers = any(self._attackers.hits(battle.attacker.hits))
 
     def of(self, state: State) -> Finish:
-        stage, attackers, defenders = state[0], self._of(0, state[1]), self._of(1, state[2])
-        parts = attackers.hits, defenders.hits, attackers.wrecked, defenders.wrecked
-        ending = Ending(*parts)
+        attackers, defenders = self._attackers.remains(state[1]), self._defenders.remains(state[2])
+        ending = Ending(attackers.hits, defenders.hits, attackers.wrecked, defenders.wrecked)
+        by_hits = ending.result
         if attackers.holds:
             result = "undecided" if defenders.holds else "win"
         else:
-            wiped_out = ending.result == "both_destroyed" and self._has_attackers
+            wiped_out = by_hits == "both_destroyed" and self._has_attackers
             result = "both_destroyed" if wiped_out else "loss"
-        return Finish(
-            ending if result == ending.result else Ending(*parts, ruling=result),
-            retreated=stage.step == RoundStep.RETREATED,
-            taken=result == "win" and attackers.holds_ground,
-        )
+        if result != by_hits:
+            ending = replace(ending, ruling=result)
+        retreated = state[0].step == RoundStep.RETREATED
+        return Finish(ending, retreated, result == "win" and attackers.holds_ground)
 
     def gathered(self, finals: Mapping[State, Any]) -> dict[Finish, Any]:
         weights: dict[Finish, Any] = {}
         for state, weight in finals.items():
-            finish = self.of(state)
-            weights[finish] = weights.get(finish, 0) + weight
+            finish, known = self.of(state), len(weights)
+            # Most are new, and an ending is slow to hash.
+            before = weights.setdefault(finish, weight)
+            if len(weights) == known:
+                weights[finish] = before + weight
         return weights

@@ -62,7 +62,9 @@ class Masses:
         return self._rows.known(attackers), self._columns.known(defenders)
 
     def at(self, attackers: Indexes, defenders: Indexes) -> Floats:
-        return self._table[self._cells(attackers, defenders)]
+        """A place of -1 wraps round to an empty cell, in a flat table too."""
+        rows, columns = self._cells(attackers, defenders)
+        return self._table.take(rows * self._table.shape[1] + columns, mode="wrap")
 
     def empty(self, attackers: Indexes, defenders: Indexes) -> None:
         self._table[self._cells(attackers, defenders)] = 0

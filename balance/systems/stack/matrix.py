@@ -52,7 +52,8 @@ class _Left(NamedTuple):
         if not self.forces.size:
             return np.zeros((len(self.chances), len(forces)))
         columns = self.forces.searchsorted(forces) % len(self.forces)
-        found: Floats = self.chances[:, columns] * (self.forces[columns] == forces)
+        found = self.chances.take(columns, axis=1)
+        found[:, self.forces[columns] != forces] = 0
         return found
 
 
@@ -137,9 +138,9 @@ class Flow:
         return top, np.arange(len(own)).repeat(counts), order[places]
 
     def _waiting(self, stages: list[int], attackers: Indexes, defenders: Indexes) -> _Batch:
-        mass = np.array([self._mass[stage].at(attackers, defenders) for stage in stages])
-        stage, pair = mass.nonzero()
-        return _Batch(np.array(stages)[stage], attackers[pair], defenders[pair], mass[stage, pair])
+        mass = np.concatenate([self._mass[stage].at(attackers, defenders) for stage in stages])
+        stage, pair = np.divmod(held := (mass > 0).nonzero()[0], len(attackers))
+        return _Batch(np.array(stages)[stage], attackers[pair], defenders[pair], mass[held])
 
     def _likely(self, batch: _Batch) -> _Batch:
         attackers, defenders = self.rounds.sides
@@ -171,10 +172,14 @@ class Flow:
         size = len(batch.mass)
         self.rounds.charge(size**2 / 100 + size**3 / 30_000)
         # Entry [i, j] is the chance that state i leads to state j.
-        within = np.zeros((size, size))
         if effects := self._effects(batch, moves, np.full(size, batch.mass.sum())):
-            within = effects[0].of(batch.attackers) * effects[1].of(batch.defenders)
-            within *= moves.then[:, None] == batch.stages
+            within = effects[0].of(batch.attackers)
+            within *= effects[1].of(batch.defenders)
+            for stage in set(batch.stages.tolist()):
+                elsewhere = (moves.has_blows & (moves.then != stage)).nonzero()[0]
+                within[elsewhere[:, None], batch.stages == stage] = 0
+        else:
+            within = np.zeros((size, size))
         quiet = ((moves.stays > 0) & ~moves.has_blows).nonzero()[0]
         within[quiet, following[quiet]] = moves.stays[quiet]
         within.flat[:: size + 1] -= 1
