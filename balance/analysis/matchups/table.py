@@ -21,7 +21,7 @@ from balance.result import Result
 MOST_SHOWN = 46
 MOST_UNITS = 1_000
 # Past this many units, a system that can do so works out the whole table at once, in floats.
-# One whose duels are slow sets a lower `most_exact_matchups`.
+# One whose duels are slow gives a lower `most_exact_matchups(design)`.
 MOST_EXACT = 60
 MOST_ONE_BY_ONE = 400
 
@@ -166,7 +166,8 @@ def matchups(
     cells = Cells(reading, chosen, template)
     chances: Sequence[Sequence[Chance | None]]
     methods: list[Method]
-    most_exact = getattr(system, "most_exact_matchups", MOST_EXACT)
+    its_limit = getattr(system, "most_exact_matchups", None)
+    most_exact = min(MOST_EXACT, its_limit(design)) if its_limit else MOST_EXACT
     if len(chosen) > most_exact and isinstance(system, RoundRobin):
         chances, methods = system.round_robin(reading, chosen, template), ["float"]
         if most_exact < MOST_EXACT:

@@ -1,6 +1,7 @@
 """The hit race: each round one side scores, until a side has no hits left."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from types import MappingProxyType
 
 from balance.combat.conditions import condition_effects, conditions
@@ -122,6 +123,10 @@ class Race:
         from balance.systems.race.round_robin import round_robin  # scipy is slow to import
 
         return round_robin(design, units, terms.when, terms.turns or 1)
+
+    def most_exact_matchups(self, design: Design) -> float:
+        """Under a counter no duel is exact, and each alone is slow."""
+        return 0 if formulas.has_counter(design) else inf
 
     def has_slow_duels(self, design: Design) -> bool:
         return formulas.is_live(design)

@@ -53,6 +53,14 @@ def is_live(design: Design) -> bool:
     return is_scripted(design) or varies(design)
 
 
+def has_counter(design: Design) -> bool:
+    if not has_script(design, ROUND):
+        return False
+    from balance.combat.scripted import counters
+
+    return counters.has_counter(design)
+
+
 def tables_read(design: Design) -> tuple[str, ...]:
     if not is_scripted(design):
         return ()

@@ -8,9 +8,11 @@ from typing import Any
 from gmpy2 import mpq
 
 from balance.combat.scripted.arena import Arena, Names
+from balance.combat.scripted.counters import has_counter, run_out
 from balance.combat.scripted.every_path import Exit
 from balance.combat.scripted.fights import AT_OPENING, OVER, Position
 from balance.combat.scripted.players import Player, player
+from balance.design.errors import TooLarge
 from balance.design.numbers import PER_MILLE
 from balance.design.script.values import Read, State, exact
 from balance.engine.budget import Budget
@@ -28,6 +30,8 @@ from balance.systems.race.sequence import LiveSolver
 STOPPED = OVER - 1
 # The work of playing a round from one state, and of working its formulas out there.
 _PLAYING, _FORMULAS = 4, 12
+# With more transitions than this, a duel's counter is taken to have no bound.
+_UNDER_A_COUNTER = 3_000
 
 # Draws whether the attacker wins a round that has no script.
 Scores = Callable[[Round], Draw[bool]]
@@ -41,6 +45,7 @@ class LiveDuel:
         self.duel, self.live = duel, duel.race.live
         design, (_, attack, defence) = self.live.design, self.live.meeting
         self.arena = Arena(design, [attack.unit], [defence.unit], self.live.when, read=read)
+        self._may_be_endless = not duel.limit and has_counter(design)
         self._first = AT_OPENING if has_script(design, OPENING) else 1
 
     def starting(self, hits: Hits) -> Position:
@@ -132,10 +137,22 @@ class LiveDuel:
         self, step: Transition[Position], hits: Hits, one: Any, budget: Budget
     ) -> dict[DuelEnd, Any]:
         ends: dict[DuelEnd, Any] = {}
-        for position, weight in absorb(self.starting(hits), step, one, budget).items():
+        for position, weight in self._settled(self.starting(hits), step, one, budget).items():
             end = self.end(position)
             ends[end] = ends[end] + weight if end in ends else weight
         return ends
+
+    def _settled(
+        self, start: Position, step: Transition[Position], one: Any, budget: Budget
+    ) -> dict[Position, Any]:
+        if not self._may_be_endless:
+            return absorb(start, step, one, budget)
+        try:
+            return absorb(start, step, one, Budget(_UNDER_A_COUNTER))
+        except TooLarge:
+            if not isinstance(one, float):
+                raise
+            return run_out(start, step, budget)
 
 
 def _script_names(fought: Round) -> Names:

@@ -6,8 +6,9 @@ import numpy as np
 
 from balance.combat.scripted.arena import Arena
 from balance.combat.scripted.arrays.fights import ArrayFights
-from balance.combat.scripted.arrays.rows import Array, Rows, joined, spread
+from balance.combat.scripted.arrays.rows import Array, Rows, Unsuited, joined, spread
 from balance.combat.scripted.arrays.scripts import ORIGIN, STATE
+from balance.combat.scripted.counters import MOST_ROUNDS, has_counter
 from balance.design.design import Design
 from balance.design.script.values import Army, exact
 from balance.engine.budget import Budget
@@ -109,6 +110,14 @@ class LiveDuels(ArrayFights):
             play(ROUND, pairs.limit > played, ~pairs.answered)
         duels = rows.cells[:, ORIGIN]
         ends.append(_where(rows, pairs.limit[duels] > 0))
+        if has_counter(self.design):
+            self.keep_to_arrays()
+            rows = _where(rows, pairs.limit[duels] == 0)
+            for _ in range(MOST_ROUNDS):
+                if not len(rows.weights):
+                    return joined(ends)
+                play(ROUND, pairs.limit == 0, ~pairs.answered)
+            raise Unsuited
         for is_shielded in (False, True):
             self.arena.shielded = is_shielded
             part = _where(rows, ((pairs.limit == 0) & (pairs.answered != is_shielded))[duels])

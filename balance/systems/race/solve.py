@@ -8,9 +8,10 @@ from balance.combat.outcome import Ending, Outcome
 from balance.design.numbers import quick
 from balance.engine.budget import Budget, long_exact_price
 from balance.engine.luck import Luck, in_floats, in_fractions
-from balance.engine.policy import best_method
+from balance.engine.policy import Solution, best_method
 from balance.systems.race.battle import RaceBattle, Round
 from balance.systems.race.duel import race
+from balance.systems.race.formulas import has_counter
 from balance.systems.race.raid import is_raid, raid_endings
 from balance.systems.race.sequence import LiveSolver, Steps, endings
 
@@ -36,6 +37,10 @@ def live_solver(battle: RaceBattle, luck: Luck, budget: Budget) -> LiveSolver | 
     return listing(luck, budget)
 
 
+def _may_run_out(battle: RaceBattle) -> bool:
+    return any(fought.live and has_counter(fought.live.design) for fought in battle.rounds())
+
+
 def _solve(battle: RaceBattle) -> Outcome:
     more = _LIVE_ALLOWANCE if battle.is_live else 1
     work = more * WORK / (1 + (len(battle.attackers) + len(battle.defenders)) / 100)
@@ -50,13 +55,14 @@ def _solve(battle: RaceBattle) -> Outcome:
             return raid_endings(Steps(battle, exact_share, exact, duels))
         return endings(battle, exact_share, quick(1), exact, duels)
 
-    def nearly() -> dict[Ending, Any]:
+    def nearly() -> Solution[Ending]:
         # Floats are no help if it was the number of transitions that used up the budget.
         if exact.transitions > 0.99 * work:
             exact.refuse()
         budget = Budget(work)
         duels = live_solver(battle, in_floats(budget), budget)
-        return endings(battle, lambda fought: float(fought.share), 1.0, budget, duels)
+        found = endings(battle, lambda fought: float(fought.share), 1.0, budget, duels)
+        return Solution(found, "float", trimmed=_may_run_out(battle))
 
     def by_sampling() -> Counter[Ending]:
         from balance.systems.race.sampling import sampled  # numpy is slow to import

@@ -91,7 +91,6 @@ class Written:
     tier_stat = "tier"
     free_repair = False
     unwritten = MappingProxyType(dict.fromkeys(reads.SCRIPTS, ""))
-    most_exact_matchups = 12
 
     def vet(self, design: Design) -> None:
         if COST in design.schema.own and design.schema.own[COST].kind not in NUMBERS:
@@ -162,6 +161,9 @@ class Written:
     ) -> list[list[float | None]]:
         _vet_fight(design, terms)
         return [list(row) for row in scripted.round_robin(design, units, terms)]
+
+    def most_exact_matchups(self, design: Design) -> int:
+        return 12
 
     def has_slow_duels(self, design: Design) -> bool:
         return True

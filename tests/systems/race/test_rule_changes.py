@@ -73,6 +73,18 @@ def test_a_wounded_striker_fights_weaker_against_works_and_a_fresh_one_does_not(
     assert hits(wounded, **guns) < hits(game, **guns)
 
 
+def test_a_counter_without_a_bound_has_the_odds_of_one_that_is_held_down(game):
+    script = "{}\nif attacker.rage > 2 and chance(10%): defender.hp -= 1\n" + BOTH_FIRE
+    free, held = (
+        game.edit({"combat.state.rage": 0, "combat.round": script.format(line)})
+        for line in ("attacker.rage += 1", "attacker.rage = min(3, attacker.rage + 1)")
+    )
+    odds, win = free.fight("infantry", "scout"), held.fight("infantry", "scout").win
+    assert (odds.method, odds.win) == ("float", pytest.approx(win, abs=1e-12))
+    table = free.matchups(units="infantry, scout")
+    assert table.win["infantry"]["scout"] == pytest.approx(win, abs=1e-12)
+
+
 def test_a_change_can_add_a_stat_and_a_flag_for_its_script():
     rule = """
 bonus = 100 * attacker.veterancy + (bonuses.antiTank if "antiTank" in attacker.flags else 0)

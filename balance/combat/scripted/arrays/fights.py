@@ -8,6 +8,7 @@ import numpy as np
 from balance.combat.scripted.arena import OPENING, ROUND, Arena
 from balance.combat.scripted.arrays.rows import Array, Rows, Unsuited, distinct, joined, spread
 from balance.combat.scripted.arrays.scripts import ORIGIN, STATE, ArrayScript
+from balance.combat.scripted.counters import MOST_ROUNDS
 from balance.design.script.compiler import ARMIES
 from balance.design.script.limits import MAX_STATE
 from balance.design.script.values import Army, State
@@ -16,7 +17,6 @@ from balance.engine.chain import absorb
 
 # Playing at most this many states at a time keeps the arrays small.
 _BATCH = 8_000
-_MOST_ROUNDS = 500
 _SIDES = {"attacker": 0, "attackers": 0, "defender": 1, "defenders": 1}
 
 
@@ -44,10 +44,14 @@ class ArrayFights:
 
         Gives the endings, and the fights that are still going on, whose endings are of no use.
         """
+        self.keep_to_arrays()
+        ends, rows = self._through(starts, MOST_ROUNDS)
+        return self.merged(joined(ends)), set(rows.cells[:, ORIGIN].tolist())
+
+    def keep_to_arrays(self) -> None:
+        """However few the rows become, as they do while fights run out."""
         for script in self._scripts.values():
             script.gives_up = False
-        ends, rows = self._through(starts, _MOST_ROUNDS)
-        return self.merged(joined(ends)), set(rows.cells[:, ORIGIN].tolist())
 
     def _through(self, starts: Sequence[State], last: int) -> tuple[list[Rows], Rows]:
         """The rows that are over by the end of a round, and those that are not."""

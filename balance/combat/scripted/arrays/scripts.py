@@ -16,6 +16,7 @@ import numpy as np
 from balance.combat.scripted.arena import Arena
 from balance.combat.scripted.arrays.memo import Memo
 from balance.combat.scripted.arrays.rows import Array, Rows, Unsuited, distinct, joined, spread
+from balance.combat.scripted.counters import NEGLIGIBLE
 from balance.combat.scripted.players import draws_of
 from balance.design.errors import BadInput
 from balance.design.script.expressions import UNSET, Living, Registers
@@ -43,8 +44,6 @@ ORIGIN, STATE = 0, 1
 _MOST_CELLS = 30_000_000
 # The code of a whole number below this is one more than the number.
 _OWN_CODES = 1_000
-# A path less likely than this is left out at its next draw. Floats could not add it to 1.
-_NEGLIGIBLE = 1e-18
 # The work of one instruction on no rows, and how many rows add 1 to that.
 _OVERHEAD, _ROWS_PER_WORK = 30, 60
 # Arrays are given up if, after this many instructions, they average under this many rows.
@@ -261,7 +260,7 @@ class ArrayScript:
     def _thinned(self, step: Instruction, rows: Rows) -> Rows:
         if len(rows.weights) > 8:
             rows = rows.merged([*range(self._locals), *(self._columns[n] for n in step.needed)])
-        negligible = rows.weights < _NEGLIGIBLE
+        negligible = rows.weights < NEGLIGIBLE
         if not negligible.any():
             return rows
         self._trimmed.append(rows.cells[negligible, ORIGIN])
