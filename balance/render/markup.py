@@ -28,6 +28,7 @@ from balance.render.blocks import (
     as_cell,
 )
 
+CARD_START = "<style data-balance>"
 # The environment variable that is set in the kernels of a report.
 FOR_A_REPORT = "BALANCE_REPORT"
 # As many as fit the width of a report.
@@ -40,7 +41,7 @@ def stylesheet() -> str:
 
 
 def card_html(card: Card, *, styled: bool = True) -> str:
-    style = f"<style data-balance>{stylesheet()}</style>" if styled else ""
+    style = f"{CARD_START}{stylesheet()}</style>" if styled else ""
     # A report has only a notebook's outputs to read, so the findings travel in them.
     found = json.dumps([asdict(one) for one in card.findings]) if card.findings else ""
     carried = _attribute("data-findings", found)

@@ -12,13 +12,13 @@ from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer,
 from balance.apps.report.run import LAB_ONLY, Notebook
 from balance.design.errors import bad_input
 from balance.render.blocks import Card, Text
-from balance.render.markup import card_html
+from balance.render.markup import CARD_START, card_html
 from balance.render.typeset import svg
 
 _KEEP_OPEN = "keep-open"
 # The tags of a cell that tell how to set it, and the attributes that carry them.
 _MARKS = {_KEEP_OPEN: "data-open", "aside": "data-aside"}
-_LOADERS = "script, link, iframe, frame, object, embed, meta, base, style[data-balance]"
+_LOADERS = ("script", "link", "iframe", "frame", "object", "embed", "meta", "base")
 _REMOTE_CSS = re.compile(r"@import[^;]*;?|url\(\s*['\"]?(?![#'\"]|data:)[^)]*\)", re.IGNORECASE)
 _ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
@@ -58,11 +58,14 @@ def _prose(text: str, notebook: Notebook, attachments: Any = None) -> str:
 
 def notebook_html(notebook: Notebook) -> BeautifulSoup:
     page = BeautifulSoup("".join(_cells(notebook)), "html.parser")
-    for tag in page.select(_LOADERS):
-        tag.decompose()
-    for tag in page.select("img:not([src^='data:']), video, audio"):
-        tag.replace_with(f"[{tag.get('alt') or 'media'}: left out, as it would need the network]")
-    for tag in page.select("style"):
+    # On a page of this size, find_all is many times quicker than a CSS selector.
+    for tag in [*page.find_all(_LOADERS), *page.find_all("style", {"data-balance": True})]:
+        tag.extract()
+    for tag in page.find_all(("img", "video", "audio")):
+        if tag.name != "img" or not str(tag.get("src")).startswith("data:"):
+            name = tag.get("alt") or "media"
+            tag.replace_with(f"[{name}: left out, as it would need the network]")
+    for tag in page.find_all("style"):
         tag.string = _REMOTE_CSS.sub("", tag.get_text())
     for tag in page.find_all(True):
         for name in [name for name in tag.attrs if name.startswith("on") or name == "srcset"]:
@@ -97,7 +100,9 @@ def _output(output: Any, notebook: Notebook) -> str:
 
 def _richest(data: Mapping[str, Any], notebook: Notebook) -> str:
     if "text/html" in data:
-        return str(BeautifulSoup(data["text/html"], "html.parser"))  # closes any open tag
+        html = str(data["text/html"])
+        # Parsing closes any open tag, and a card has none.
+        return html if html.startswith(CARD_START) else str(BeautifulSoup(html, "html.parser"))
     for kind in ("image/svg+xml", "image/png", "image/jpeg", "image/gif"):
         if kind in data:
             text = kind == "image/svg+xml"

@@ -36,11 +36,10 @@ def _least_width(cell: Tag) -> int:
 
 def _stack_if_wide(table: Tag) -> None:
     """A table that is too wide is shown a row at a time, each value with its column's name."""
-    head = table.select_one("thead > tr")
-    if head is None:
+    if not (table.thead and table.thead.tr and table.tbody):
         return
-    names = _cells(head)
-    rows = [row for row in map(_cells, table.select("tbody > tr")) if len(row) == len(names)]
+    names = _cells(table.thead.tr)
+    rows = [row for row in map(_cells, table.tbody.find_all("tr")) if len(row) == len(names)]
     columns = zip(names, *rows, strict=True)
     width = sum(max(map(_least_width, column)) + _GAP for column in columns)
     if stacks := [name for name, room in _ROOM.items() if width > room]:
@@ -53,12 +52,12 @@ def _stack_if_wide(table: Tag) -> None:
 
 def _add_strips(table: Tag) -> None:
     """A phone shows a wide heat map as several narrow ones, each without its blank rows."""
-    columns = len(table.select("thead th")) - 1
+    head, *rows = map(_cells, table.find_all("tr"))
+    columns = len(head) - 1
     if columns <= _HEAT_COLUMNS:
         return
     strips = -(-columns // _HEAT_COLUMNS)
     width = -(-columns // strips)
-    head, *rows = map(_cells, table.find_all("tr"))
     for start in range(1, columns + 1, width):
         strip = Tag(name="table", attrs={"class": "heat on-a-phone"})
         shown = [row for row in rows if any(cell.string for cell in row[start : start + width])]
