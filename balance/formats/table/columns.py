@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from dataclasses import field as described
@@ -22,6 +23,8 @@ NAMES = ("name", "id")
 AND = "+"
 
 _HEADER_WITHIN = 60
+# With more rows than this, they are units and not stats.
+_MOST_STATS_DOWN = 1_000
 _GENERAL = {
     "name": ("unit", "units", "unit name", "unit type"),
     "id": ("unit id",),
@@ -171,7 +174,8 @@ def layout(grid: Grid, dialect: Dialect) -> Layout | None:
         stats = [c for c in one.columns if dialect.takes_any and key(c.header) in stat_words.KNOWN]
         return len(one.fields) + len(stats)
 
-    found = (_upright(one, dialect) for one in (grid, grid.transposed()) if one.rows)
+    ways = (grid, grid.transposed()) if len(grid.rows) <= _MOST_STATS_DOWN else (grid,)
+    found = (_upright(one, dialect) for one in ways if one.rows)
     return max(filter(None, found), key=understood, default=None)
 
 
@@ -283,8 +287,9 @@ def _body(grid: Grid, top: int, index: int) -> list[str]:
 
 def is_numeric(texts: Sequence[str]) -> bool:
     """Whether at least half of a column's cells are numbers."""
-    filled = [text for text in texts if text.casefold() not in cells.NONE]
-    return bool(texts) and 2 * sum(cells.number(t, ".") is not None for t in filled) >= len(filled)
+    filled = {text: n for text, n in Counter(texts).items() if text.casefold() not in cells.NONE}
+    numbers = sum(n for text, n in filled.items() if cells.number(text, ".") is not None)
+    return bool(texts) and 2 * numbers >= sum(filled.values())
 
 
 def _with_names(grid: Grid, top: int, columns: list[Column], faults: list[Fault]) -> list[Column]:

@@ -123,16 +123,22 @@ def readings(layouts: Iterable[Layout], reader: Reader) -> tuple[ColumnReading, 
     """How each header was read, with a warning for each that held something and was not."""
     found: dict[ColumnReading, None] = {}
     for layout in layouts:
+        # A cost in several resources is one column of the file.
+        fields: dict[tuple[int, str], tuple[str, ...]] = {}
         for column in layout.columns:
-            field = "" if column.field == IGNORE else column.field
+            field, cell = (
+                "" if column.field == IGNORE else column.field,
+                (column.index, column.header),
+            )
             if field or layout.body(column):
-                found[ColumnReading(column.header, reader.dialect.filled_by(field))] = None
+                fields[cell] = (*fields.get(cell, ()), *reader.dialect.filled_by(field))
             if not column.field and layout.body(column):
                 told = f"the column {quote(column.header)}, which is no field of this game"
                 if not key(column.header):
                     place = layout.grid.of_cell(layout.top, column.index)
                     told = f"the column under {place}, which has no header"
                 reader.warn(f"Left out {told}.")
+        found |= {ColumnReading(header, its): None for (_, header), its in fields.items()}
     return tuple(found)
 
 
