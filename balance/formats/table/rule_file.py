@@ -130,14 +130,14 @@ class RuleFile:
 
     def _sources(self, old: Path) -> dict[str, Any]:
         sections = dict.fromkeys(path.partition(".")[0] for path in self.values)
+        uncapped = {"value": 0, "derived": "a fight goes on to the end"}
         if not self.scripts.strip():
-            return {}
+            return {"combat.rounds": uncapped}
         if self.is_kept:
             entries = entries_in(read_text(old)) if old.exists() else {}
             return {p: entry for p, entry in entries.items() if p.partition(".")[0] in sections}
         if not self.is_starter:
             return {f"{section}.*": {"stated": self.file.name[-500:]} for section in sections}
-        uncapped = {"value": 0, "derived": "a fight goes on to the end"}
         starter = {f"{section}.*": {"assumed": self.title} for section in sections}
         return starter | ({} if self.values["combat.rounds"] else {"combat.rounds": uncapped})
 

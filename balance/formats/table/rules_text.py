@@ -36,6 +36,8 @@ def for_rule(name: str, rule: RuleFile, table: TableUnits) -> str:
     notice = f"The stats come from {Path(table.file).name}"
     if rule.scripts.strip():
         notice += f", and the combat rule from {rule.title}"
+    else:
+        notice += ". There are no fights until rules.toml has a combat rule"
     if rule.is_starter:
         notice += ". It is marked assumed until you vouch for it in sources.toml"
     heading = toml_text.document(_heading(name, WRITTEN))

@@ -17,6 +17,7 @@ NUMBER = r"\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d+(?:[.,]\d+)?"
 _WITH_UNIT = re.compile(rf"([$€£¥]?) ?(-?(?:{NUMBER})) ?([^\W\d_]{{1,12}}\.?|[\"″'$€£¥])?")
 # What follows the number is a second value or a remark, and not a slip of the finger.
 _LEADING = re.compile(rf"~?(-?(?:{NUMBER})%?)(?: ?[-–/(\[*?†+x×→].*| \D.*)?")
+_HIT_DICE = re.compile(r"(\d{0,4})[dD](\d{1,4}) ?(?:\+ ?|(?=-))?(-?\d{1,6})?")
 _UNKNOWN = re.compile(r"n/?a|nan|tb[acd]|todo|var\.?|varies|variable|special|x|\?+|\*+|∞", re.I)
 
 
@@ -102,7 +103,10 @@ def _guesses(layout: Layout, column: Column, *, is_dice: bool) -> dict[int, str]
         if cells.rough(text, layout.decimal) is None and not cells.is_doubtful(text):
             first = "" if text in meant else first_number(text)
             guess = text if first is None else first
-        if column.field == "hits" and not cells.is_doubtful(guess):
+        if column.field == "hits" and (dice := _HIT_DICE.fullmatch(text)):
+            count, sides, bonus = int(dice[1] or 1), int(dice[2]), int(dice[3] or 0)
+            guess = str(max(1, count * (sides + 1) // 2 + bonus))
+        elif column.field == "hits" and not cells.is_doubtful(guess):
             # A fight counts whole hits, and a unit needs one to be in it.
             hits = cells.rough(guess or "0", layout.decimal)
             guess = guess if hits is None or hits == max(1, ceil(hits)) else str(max(1, ceil(hits)))

@@ -14,7 +14,8 @@ from balance.design.stats import is_number
 from balance.design.validation import schema_of
 from balance.formats.format import ImportOptions
 from balance.formats.table import fitting, own_columns, stat_words, units
-from balance.formats.table.columns import IGNORE, Layout, ask
+from balance.formats.table.cells import has_number
+from balance.formats.table.columns import IGNORE, Column, Layout, ask
 from balance.formats.table.fitting import Fit
 from balance.formats.table.grid import Grid, key
 from balance.formats.table.new_units import TableUnits, roster_of
@@ -78,14 +79,15 @@ def own_table(
 def _named(layout: Layout, reader: Reader) -> Layout:
     chosen = reader.dialect.chosen
 
-    def is_only_like_cost(field: str, header: str) -> bool:
-        is_the_one = key(header) == COST and [*chosen.values()].count(COST) < 2
-        return field == COST and not is_the_one
+    def is_in_doubt(column: Column) -> bool:
+        """Gold may be the cost or one resource of several, and Health may be High or Low."""
+        if column.field == HITS and key(column.header) not in chosen:
+            texts = layout.body(column)
+            return not any(has_number(text) or text.startswith("#") for text in texts)
+        is_the_one = key(column.header) == COST and [*chosen.values()].count(COST) < 2
+        return column.field == COST and not is_the_one
 
-    # Gold may be the cost, or one resource of several.
-    columns = (
-        replace(c, field="") if is_only_like_cost(c.field, c.header) else c for c in layout.columns
-    )
+    columns = (replace(c, field="") if is_in_doubt(c) else c for c in layout.columns)
     layout = own_columns.with_hits(replace(layout, columns=tuple(columns)))
     taken = {*own_columns.TAKEN, *chosen.values()}
     return own_columns.with_own_names(layout, taken, lambda _: True)
@@ -115,7 +117,7 @@ def written_units(
         # A column that no fight reads takes whatever it now holds.
         stats |= {stat: entry for stat, entry in present.items() if stat not in read}
     layouts = [own_columns.with_storable_text(layout, stats) for layout in table.layouts]
-    if not rule or rule.is_starter or rule.is_kept:
+    if not rule or rule.is_starter or rule.is_kept or not rule.scripts.strip():
         kind = {stat: entry.get("kind", "whole") for stat, entry in stats.items()}
         numeric = {HITS, *(stat for stat in kind if kind[stat] in (*NUMBERS, "dice"))}
         dice = [stat for stat in kind if kind[stat] == "dice"]
@@ -136,7 +138,7 @@ def fitted_rule(table: OwnTable, fit: Fit) -> RuleFile:
     if not any(layout.faults for layout in table.layouts):
         vet_needs(fit.rule, fit.missing, table, fit.columns.values())
     if doubts := table.doubts(fit):
-        raise BadInput(*doubts)
+        raise BadInput(*(fault for layout in table.layouts for fault in layout.faults), *doubts)
     return fitting.fitted(fit, table.cells)
 
 

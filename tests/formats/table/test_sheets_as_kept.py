@@ -147,6 +147,8 @@ RACE = "Name,Cost,HP,Attack,Defence"
         (f"{RACE}\nA,1,9,1,1\nB,2,1,2,2\nMax,9,3,1,1", {"max.worksCost": 9}),
         (f"{RACE}\nElves\nA,1,1,1,1\nOrcs\nA,2,1,1,1", {"a_orcs.worksCost": 2}),
         ("Name,HP,Damage,Armour\nA,700/800,5,1\nB,2.5,n/a,1", {"a.hits": 700, "b.hits": 3}),
+        ("Name,HP,Move\nA,2d8+2,1\nB,0,1\nC,d6-1,1", {"a.hits": 11, "b.hits": 1, "c.hits": 2}),
+        ("Name,Health,Move\nA,High,1\nB,Low,1", {"a.health": "High", "a.hits": 1}),
         ("Name,Base HP,Gold,Wood\nA,5,1,2", {"a.hits": 5, "price.formula": "gold + wood"}),
         ("Name,HP,Cost\nA,5,High\nB,5,Low", {"a.stat_cost": "High"}),
         ("Name,Pike,Cart\nAttack,1,2\nDefence,3,4", {"cart.defence": 4}),
