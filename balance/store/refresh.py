@@ -111,7 +111,7 @@ class Refresh:
         if stats:
             self.warn(
                 f"The table has no column for {', '.join(stats)}, so units keep the values they "
-                f"had, and new units have 0. If it was renamed, say with --column which is {stats[0]}."
+                "had, and new units have 0. If one was renamed, say so with --column."
             )
         if not self.carried:
             self.warn("Kept the game's rules.")
