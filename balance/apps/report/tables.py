@@ -5,7 +5,7 @@ from copy import copy
 from bs4 import BeautifulSoup, Tag
 
 # In letters, with a gap after each column.
-_ROOM = {"stacks-on-a-phone": 48, "stacks-on-paper": 116}
+_ROOM = {"stacks-on-a-phone": 48, "stacks-on-paper": 108}
 _GAP = 1.5
 # A column of prose is hard to read if it is narrower than this.
 _LEAST_PROSE = 18
@@ -48,6 +48,8 @@ def _stack_if_wide(table: Tag) -> None:
             for name, cell in zip(names, row, strict=True):
                 if cell.get_text(strip=True):
                     cell["data-column"] = name.get_text()
+            if not any(map(str.isalpha, row[0].get_text())):
+                row[0]["data-bare-number"] = ""
 
 
 def _add_strips(table: Tag) -> None:
