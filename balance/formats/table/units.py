@@ -14,6 +14,7 @@ from balance.formats.imported import ColumnReading
 from balance.formats.table import columns, stat_words
 from balance.formats.table.columns import AND, IGNORE, Dialect, Layout
 from balance.formats.table.grid import Grid, key
+from balance.formats.table.layouts import layout_of
 from balance.formats.table.lines import with_lines
 from balance.formats.table.reading import UNREAD, Reader, Row
 from balance.formats.table.repeats import told_apart
@@ -57,7 +58,7 @@ def layouts_of(
 ) -> list[Layout]:
     """The tables that are about units, each with its units' rows."""
     sheet, dialect = reader.schema.system.sheet, reader.dialect
-    found = [(grid, columns.layout(grid, dialect)) for grid in grids]
+    found = [(grid, layout_of(grid, dialect)) for grid in grids]
     # A table in a code block is only an example, unless it is the one table of units.
     plain = [layout for grid, layout in found if layout and not grid.is_fenced]
     fenced = [layout for grid, layout in found if layout and grid.is_fenced]
