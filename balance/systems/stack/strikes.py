@@ -130,7 +130,7 @@ class HitTables:
     def _starts(self, aims: Indexes, forces: Indexes) -> Indexes:
         """Where each aim's row for its force begins in `_after`, taken as flat."""
         self._after = grown(self._after, len(self._aims), len(self.side.forces), 0, fill=-1)
-        starts = (aims * self._after.shape[1] + forces) * self._length
+        starts: Indexes = (aims * self._after.shape[1] + forces) * self._length
         if (new := (self._after.take(starts) < 0).nonzero()[0]).size:
             named = list(self._aims)
             for aim, index in set(zip(aims[new].tolist(), forces[new].tolist(), strict=True)):
