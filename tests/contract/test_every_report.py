@@ -33,7 +33,7 @@ def balance(folder, *words):
         ("another-world", ["General", "Bunker", "Swing in price", "too cheap in every fight"]),
         ("grid-wargame", ["rate of fire", "best found"]),
         ("my-rule", ["def blow(striker, target):", "70%", "Which army of one type wins"]),
-        ("my-map", ["Hvy.Tank: it becomes another unit when damaged", "What is worth building"]),
+        ("my-map", ["Hvy.Tank", "What variants do to a unit", "What is worth building"]),
     ],
 )
 def test_a_report_answers_every_question_in_the_games_own_words(tmp_path, browser, game, phrases):
