@@ -5,12 +5,12 @@ from functools import cache
 from operator import itemgetter
 
 import numpy as np
-from scipy.optimize import least_squares
 
 from balance.analysis.drift.fights import has_slow_duels
 from balance.analysis.retune.keep import curves
 from balance.analysis.retune.keep.columns import Group, StatColumn, groups
-from balance.analysis.retune.keep.curves import LOGARITHM, Curve
+from balance.analysis.retune.keep.curve_fitting import fitted_curves
+from balance.analysis.retune.keep.curves import Curve
 from balance.analysis.retune.keep.fitting import Array, FittedFights
 from balance.analysis.retune.keep.plans import ColumnMove, RepairPlan
 from balance.analysis.retune.keep.slopes import Slopes
@@ -275,30 +275,7 @@ class Rescaler:
         return [(cost, one) for cost, one in plans if one.moves not in self._fought]
 
     def _fitted(self, plan: RepairPlan, scores: Array, group: Group) -> list[ColumnMove]:
-        """Curves with both a factor and an offset, which are too many to list."""
-        if any(column.kind == "modifier" or column.array.min() < 0 for column in group):
-            return []
-        old, start = self.slopes.numbers(group, {}), self.slopes.numbers(group, plan.values)
-        middle, least = curves.typical(group), min(column.step for column in group)
-
-        def curve(power: float, logs: Array) -> Curve:
-            """The one whose height and steepness at the typical value are e ** `logs` times its."""
-            level, steepness = middle * np.exp(logs)
-            rise = 1 / np.log(2) if power == LOGARITHM else power * middle**power
-            factor = steepness / rise
-            return Curve(factor, power, level - Curve(factor, power)(middle))
-
-        def errors(logs: Array, power: float) -> Array:
-            numbers = np.maximum(least, curve(power, logs)(old))
-            small = np.sqrt(self.price) * logs
-            return np.append(self.slopes.errors(scores, group, start, numbers[None]), small)
-
-        found: list[Curve] = []
-        reach = np.log(curves.MOST_GROWTH)
-        for power in (LOGARITHM, 1 / 2, 1):
-            fit = least_squares(errors, [0, 0], bounds=(-reach, reach), args=(power,), max_nfev=8)
-            best = curve(power, fit.x)
-            found += curves.round_curves(group, power, best.factor, best.offset)
+        found = fitted_curves(self.slopes, scores, group, plan.values, self.price)
         return self._distinct(group, found)
 
     def _distinct(self, group: Group, found: Iterable[Curve]) -> list[ColumnMove]:

@@ -36,6 +36,7 @@ from balance.design.numbers import plural
 
 # A longer repair is shown only if it saves these points of drift, and this share of it.
 _NOTICED, _NOTICED_SHARE = 0.15, 0.1
+_A_COLUMN_SAVES = 0.5
 
 
 def set_by_the_designer(reference: Design, design: Design) -> list[str]:
@@ -163,6 +164,10 @@ class _Keeping(Generic[G]):
         shorter = [plan for plan in front if plan.sentences < best.sentences]
         if shorter and drift(shorter[-1]) < drift(best):
             best = shorter.pop()
+        # Nobody would reprint a whole column for a gain that no player could notice.
+        for plan in [one for one in shorter if len(one.moves) < len(best.moves)][-1:]:
+            if drift(plan) < drift(best) + _A_COLUMN_SAVES:
+                best, shorter = plan, shorter[: shorter.index(plan)]
         worth_showing = drift(best) - max(_NOTICED, _NOTICED_SHARE * drift(best))
         closer = [p for p in front if drift(p) < worth_showing and p.sentences >= best.sentences]
         return list(dict.fromkeys((best, *closer[-1:], *shorter, *closer)))
