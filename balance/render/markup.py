@@ -33,6 +33,8 @@ CARD_START = "<style data-balance>"
 FOR_A_REPORT = "BALANCE_REPORT"
 # As many as fit the width of a report.
 _MOST_COLUMNS = 23
+# A small chart is not blown up to the width of the page.
+_STRETCH = 1.15
 
 
 @cache
@@ -82,7 +84,7 @@ def _block(block: Block) -> str:
             inside = f"<summary>{escape(summary)}</summary>{_blocks(blocks)}"
             return f"<details{' open' if opened else ''}>{inside}</details>"
         case Figure():
-            return f'<div class="chart">{_images(block)}</div>'
+            return f'<div class="chart" style="max-width:{block.width * _STRETCH:.1f}in">{_images(block)}</div>'
         case Maths(lines, text):
             from balance.render.typeset import svg
 

@@ -12,7 +12,7 @@ from balance.analysis.diff.summary import Summary
 from balance.apps.report.chapter import Chapter
 from balance.apps.report.result import Located, ranked
 from balance.apps.report.tables import fit_tables
-from balance.render.blocks import SIGNS, Block, Card, Fold, Table, Text, whole_card
+from balance.render.blocks import SIGNS, Block, Card, Figure, Fold, Table, Text, whole_card
 from balance.render.markup import card_html, stylesheet
 
 _ROWS_IN_BRIEF = 10
@@ -75,7 +75,7 @@ def _html(blocks: Sequence[Block | None], *, brief: bool) -> str:
 
 
 def _shortened(blocks: Sequence[Block | None]) -> Iterator[Block | None]:
-    """A fold leaves only its title, which has its count, and a table only its first rows."""
+    """A fold leaves its title, which has its count; a table its first rows; a chart nothing."""
     for block in blocks:
         match block:
             case Fold(summary, open=False):
@@ -83,6 +83,8 @@ def _shortened(blocks: Sequence[Block | None]) -> Iterator[Block | None]:
             case Table(columns, rows) if len(rows) > _ROWS_IN_BRIEF:
                 more = f"And {len(rows) - _ROWS_IN_BRIEF} more, in the full report."
                 yield Table(columns, [*rows[:_ROWS_IN_BRIEF], more])
+            case Figure():
+                continue
             case _:
                 yield block
 

@@ -59,7 +59,9 @@ def leading(found: Iterable[Located]) -> list[Located]:
     troubles = [*of("fault")[:_MOST_OF_A_KIND], *of("imbalance")[:_MOST_OF_A_KIND]]
     spare = [one for one in (*of("fault"), *of("imbalance")) if one not in troubles]
     chosen = [*troubles, *spare][:_LEADING] + of("doubt")[:1]
-    facts = {one.chapter: one for one in reversed(of("fact")) if one.finding.size >= _TELLING}
+    telling = (one for one in reversed(of("fact")) if one.finding.size >= _TELLING)
+    heard = {one.chapter for one in troubles}
+    facts = {one.chapter: one for one in telling if one.chapter not in heard}
     fillers = [*of("doubt")[1:2], *ranked(facts.values())]
     return ranked([*chosen, *fillers[: max(0, _LEADING - len(chosen))]])
 

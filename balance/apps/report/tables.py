@@ -4,8 +4,8 @@ from copy import copy
 
 from bs4 import BeautifulSoup, Tag
 
-# In letters, with a gap after each column.
-_ROOM = {"stacks-on-a-phone": 48, "stacks-on-paper": 108}
+# In letters as wide as a digit, with a gap after each column.
+_ROOM = {"stacks-on-a-phone": 48, "stacks-on-paper": 94}
 _GAP = 1.5
 # A column of prose is hard to read if it is narrower than this.
 _LEAST_PROSE = 18

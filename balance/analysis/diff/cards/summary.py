@@ -48,7 +48,7 @@ def _standing(summary: Summary, edits: Sources, most: int) -> list[Block | None]
     tiles = [
         holding,
         ("Claims that fail", counts["fails"], "fails", f"{counts['unchecked']} cannot be checked"),
-        ("Errata", counts["erratum"], "erratum", "also untrue, as known mistakes in the documents"),
+        ("Errata", counts["erratum"], "erratum", "untrue, as known mistakes in the documents"),
         ("Laws broken", broken, "fails", plural(len(check.warnings), "warning")),
         ("Stats assumed", stats["assumed"], "", f"of {stats.total()} combat stats and costs"),
     ]

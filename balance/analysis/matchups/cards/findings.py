@@ -20,7 +20,7 @@ def _(result: Matchups) -> Iterator[Finding]:
     attacks = {a: [w for d in units if d != a and (w := win[a][d]) is not None] for a in units}
     wins = {unit: sum(chance * 2 > 1 for chance in attacks[unit]) for unit in units}
     best = max(units, key=lambda unit: wins[unit])
-    if not wins[best]:
+    if not wins[best] or len(units) < 3:
         return
     tied = listing((design.name(unit) for unit in units if wins[unit] == wins[best]), 3)
     says = f"The most duels{where(result.when)} go to {tied}: the favourite when attacking "

@@ -61,7 +61,7 @@ def _leader(result: Equilibria, contests: Sequence[Contest]) -> Finding:
     # A unit that helps others loses alone, so armies of one type prove no imbalance.
     if result.mixed and share(unit) >= _CROWDS_OUT:
         return Finding(says, "imbalance", share(unit), result.basis.mark)
-    return Finding(says, "fact", 0.9 if result.mixed else 0.6, result.basis.mark)
+    return Finding(says, "fact", 0.9 if result.mixed else 0.55, result.basis.mark)
 
 
 def _at(contests: Sequence[Contest]) -> str:

@@ -34,5 +34,4 @@ def _(book: Rulebook) -> Iterator[Finding]:
     if assumed := book.design.basis(paths).assumed:
         says = f"{len(assumed)} of the combat rule's {plural(len(paths), 'setting')} "
         says += f"{'is' if len(assumed) == 1 else 'are'} assumed, not the designer's: "
-        # Every figure reads the rule, but most of its settings seldom decide a fight.
-        yield Finding(f"{says}{listing(assumed, 3)}.", "doubt", 0.4 * len(assumed) / len(paths))
+        yield Finding(f"{says}{listing(assumed, 3)}.", "doubt", len(assumed) / len(paths))
