@@ -84,7 +84,8 @@ def _block(block: Block) -> str:
             inside = f"<summary>{escape(summary)}</summary>{_blocks(blocks)}"
             return f"<details{' open' if opened else ''}>{inside}</details>"
         case Figure():
-            return f'<div class="chart" style="max-width:{block.width * _STRETCH:.1f}in">{_images(block)}</div>'
+            widest = f"max-width:{block.width * _STRETCH:.1f}in"
+            return f'<div class="chart" style="{widest}">{_images(block)}</div>'
         case Maths(lines, text):
             from balance.render.typeset import svg
 

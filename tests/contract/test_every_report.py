@@ -1,5 +1,6 @@
 """The whole report, and so every notebook, on a game of each other system and on a map."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -45,7 +46,7 @@ def test_a_report_answers_every_question_in_the_games_own_words(tmp_path, browse
     page = BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser")
     text = page.header.get_text() + page.main.get_text()
     assert [phrase for phrase in phrases if phrase not in text] == []
-    assert [word for word in ("Left out: ", "US-1", "Field Gun", "None") if word in text] == []
+    assert re.findall(r"Left out: |US-1|Field Gun|None(?! of )", text) == []
     assert FIRST_SCREEN[game] in page.select_one(".findings").get_text()
     assert "re-tuned?" not in text
     assert faults_of_layout(browser, tmp_path / "report.html") == []
