@@ -109,3 +109,12 @@ def test_a_game_edited_in_python_reports_on_itself(workspace):
     assert "is printed as 5000, and comes to 6000" in page.select_one(".findings").get_text()
     assert "--brief --game every-last-city --set infantry.def=6" in page.footer.get_text()
     assert not page.select(".output")
+
+
+@pytest.mark.slow
+def test_a_chapter_with_no_answer_is_left_out_and_the_first_screen_says_why(workspace):
+    game = balance.import_game("Name,Cost,Grit,Luck\nFox,3,1,2\nBear,6,6,1\n", "odd").game
+    page = BeautifulSoup(game.report().file.read_text("utf-8"), "html.parser")
+    assert "What do these numbers rest on?" in page.nav.get_text()
+    assert "no combat rule yet" not in page.main.get_text()
+    assert "left out. This game has no combat rule yet" in page.header.get_text()

@@ -45,14 +45,21 @@ class Notebook:
     @property
     def refusal(self) -> str:
         """Once it has run: why its first question has no answer, if none of them has one."""
-        outputs = [one for cell in self.content.cells for one in cell.get("outputs", ())]
-        is_refused = outputs and all(one.get("ename") in NO_ANSWER for one in outputs)
-        return str(outputs[0].evalue) if is_refused else ""
+        outputs = (one for cell in self.content.cells for one in cell.get("outputs", ()))
+        reasons = [_refusal(one) for one in outputs if one.get("name") != "stderr"]
+        return reasons[0] if reasons and all(reasons) else ""
 
     @property
     def shares_kernel(self) -> bool:
         """Its metadata vouches that it changes nothing in Python but its own variables."""
         return self.content.get("metadata", {}).get("balance", {}).get("shares_kernel") is True
+
+
+def _refusal(output: Any) -> str:
+    """A question raises its refusal, and a widget shows its own."""
+    if output.get("ename") in NO_ANSWER:
+        return str(output.evalue)
+    return str(output.get("metadata", {}).get("balance", {}).get("refusal", ""))
 
 
 def read_notebook(text: str, place: str, folder: Path) -> Notebook:

@@ -19,6 +19,7 @@ class Frame(widgets.VBox):  # type: ignore[misc]
     """Rows of controls above a card that redraws in place. An export shows the card alone."""
 
     wording: Wording = IN_A_NOTEBOOK
+    refusal = ""
 
     def __init__(self, rows: Sequence[widgets.Widget]) -> None:
         self.status, self.output = StatusLine(), widgets.HTML().add_class("bal-result")
@@ -27,6 +28,7 @@ class Frame(widgets.VBox):  # type: ignore[misc]
 
     def draw(self, make: Callable[[], Card]) -> None:
         """Show a card, or the reason that there is none. The last card never stays."""
+        self.refusal = ""
         with self.status.busy():
             try:
                 self.output.value = card_html(reworded(make(), self.wording))
@@ -37,10 +39,11 @@ class Frame(widgets.VBox):  # type: ignore[misc]
                 raise
 
     def _refuse(self, reason: str) -> None:
+        self.refusal = reason
         self.output.value = card_html(reworded(Card("", [Text(reason, "bad")]), self.wording))
 
     def _ipython_display_(self) -> None:
-        show_widget(self._repr_mimebundle_())
+        show_widget(self._repr_mimebundle_(), {"balance": {"refusal": self.refusal}})
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         bundle = super()._repr_mimebundle_(**options)

@@ -114,6 +114,8 @@ def _(check: Check) -> Iterator[Finding]:
     elif check.claims:
         says = f"{check.about}, {tally(check)}" if check.about else tally(check)
         yield Finding(says, "fact" if check.passed else "fault", 0.6 if check.passed else 0)
+    else:
+        yield Finding("The game has 0 claims, so nothing says how it should play.", "doubt", 1)
 
 
 def broken_promise(verdict: Verdict) -> Finding:
