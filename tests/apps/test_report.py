@@ -164,7 +164,7 @@ def test_a_broken_notebook_names_its_cell_and_keeps_the_old_report(tmp_path):
         new_notebook(cells=[new_code_cell("1"), new_code_cell("1/0")]), tmp_path / "n.ipynb"
     )
     (tmp_path / "report.html").write_text("old")
-    done = report(tmp_path, "report", "n.ipynb")
+    done = report(tmp_path, "report", "n.ipynb", "--force")
     assert done.returncode == 2
     assert "n.ipynb, cell 2: ZeroDivisionError" in done.stderr
     assert "Traceback" not in done.stderr
