@@ -65,10 +65,23 @@ reprice {GRID}
 export units.csv
 import real.csv
 import {shlex.quote(str(HERE.parent / "manual/my_map.xml"))} --as my-map
+import --rule damage-minus-armour --as trial
+odds knight guard --game trial
+metagame --mixed --game trial --size 1
+export trial.csv --game trial
+export new.csv --onto trial.csv --game trial --set knight.attack=7 --set combat.rounds=9
+retune --keep matchups --game trial --set combat.rounds=3 --save kept
+diff --game trial --variant kept -o notes.md
+odds '3 infantry' '2 infantry' {WORLD} --retreat best
+upgrades '6 infantry' twenty-sided {WORLD}
+check assault-odds --steps
+campaign --players rush,tech --games 2 --workers 1 --variant flat-works
+campaign --players rush,tech --replay 1
 """
 # Under these keys, the next key is a name from the game, not a word of ours.
 NAMED = {"win", "payoffs", "survivors", "survivors_if_won", "symbols", "slopes", "provenance"}
 NAMED |= {"at", "results", "army", "enemy", "defenders", "mix", "stats", "gains", "chances"}
+NAMED |= {"metrics", "cities"}
 
 
 def _signature(name, function):
