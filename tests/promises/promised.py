@@ -81,7 +81,7 @@ campaign --players rush,tech --replay 1
 # Under these keys, the next key is a name from the game, not a word of ours.
 NAMED = {"win", "payoffs", "survivors", "survivors_if_won", "symbols", "slopes", "provenance"}
 NAMED |= {"at", "results", "army", "enemy", "defenders", "mix", "stats", "gains", "chances"}
-NAMED |= {"metrics", "cities"}
+NAMED |= {"metrics", "before", "differences", "cities", "values"}
 
 
 def _signature(name, function):
