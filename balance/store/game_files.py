@@ -20,7 +20,7 @@ from balance.store.unit_set import UnitSet, read_unit_set
 class Heading(Record):
     """The keys at the top of rules.toml.
 
-    `notice` heads every report, and `showcase` is the variant that the report re-tunes.
+    `notice` heads every report, and `showcase` is the re-tune notebook's trial variant.
     """
 
     title: Line

@@ -22,7 +22,7 @@ class OneType(NamedTuple):
     size: int
 
 
-class _Fought(NamedTuple):
+class _PricedTrial(NamedTuple):
     trial: Trial
     prices_read: Mapping[str, Number]
 
@@ -64,7 +64,9 @@ class EqualBudgets:
     when: tuple[str, ...]
     size: int
     trials: Trials
-    fought: dict[tuple[OneType, OneType, tuple[str, ...]], _Fought] = field(default_factory=dict)
+    fought: dict[tuple[OneType, OneType, tuple[str, ...]], _PricedTrial] = field(
+        default_factory=dict
+    )
     reads: dict[str, None] = field(default_factory=dict)
     methods: set[Method] = field(default_factory=set)
 
@@ -111,7 +113,9 @@ class EqualBudgets:
         # A fight serves at every price, unless the combat rule itself reads one.
         if known is None or any(costs[path] != was for path, was in known.prices_read.items()):
             trial = self._fight(self.design.trying(costs), attackers, defenders)
-            known = _Fought(trial, {path: costs[path] for path in costs if path in trial.reads})
+            known = _PricedTrial(
+                trial, {path: costs[path] for path in costs if path in trial.reads}
+            )
             self.fought[attackers, defenders, self.when] = known
         self.reads.update(dict.fromkeys(known.trial.reads))
         if not known.trial.refusal:

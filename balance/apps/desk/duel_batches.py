@@ -15,7 +15,7 @@ from balance.design.errors import BadInput, TooLarge
 _MOST_KEPT = 50_000
 
 
-class _Fought(NamedTuple):
+class _BatchedDuel(NamedTuple):
     """With no `win`, the duel is refused or at fault, and must be fought alone to say why."""
 
     win: float | None
@@ -30,7 +30,7 @@ class DuelBatches:
 
     def __init__(self, units: Sequence[str], when: tuple[str, ...]) -> None:
         self._units, self._terms, self._lock = units, Fight((), (), when), Lock()
-        self._known: dict[tuple[int, int], _Fought] = {}
+        self._known: dict[tuple[int, int], _BatchedDuel] = {}
         self._codes: dict[Hashable, int] = {}
         # The last few designs' values, each with a code for every unit under its rules.
         self._coded: list[tuple[Mapping[str, Any], dict[str, int] | None]] = []
@@ -86,4 +86,4 @@ class DuelBatches:
             owner = path.partition(".")[0]
             reads[owner if owner in codes else ""].append(path)
         for (a, d), win in zip(pairs, wins, strict=True):
-            self._known[codes[a], codes[d]] = _Fought(win, (*reads[""], *reads[a], *reads[d]))
+            self._known[codes[a], codes[d]] = _BatchedDuel(win, (*reads[""], *reads[a], *reads[d]))

@@ -39,7 +39,7 @@ class Pairing(NamedTuple):
     when: tuple[str, ...]
 
 
-class Duel(NamedTuple):
+class WatchedDuel(NamedTuple):
     """A matchup, and its chance when the desk was opened."""
 
     now: Matchup
@@ -101,15 +101,15 @@ def matchup(design: Design, pairing: Pairing, batches: DuelBatches) -> Matchup:
     return matchups.matchup(Trials(design), fight)
 
 
-def _duel(start: Design, pairing: Pairing, batches: DuelBatches, design: Design) -> Duel:
+def _duel(start: Design, pairing: Pairing, batches: DuelBatches, design: Design) -> WatchedDuel:
     now = matchup(design, pairing, batches)
     reads = now.basis.reads
     if same_rule(start, design) and all(start.values[p] == design.values[p] for p in reads):
-        return Duel(now, now.win)
+        return WatchedDuel(now, now.win)
     try:
-        return Duel(now, matchup(start, pairing, batches).win)
+        return WatchedDuel(now, matchup(start, pairing, batches).win)
     except (BadInput, TooLarge):
-        return Duel(now, None)
+        return WatchedDuel(now, None)
 
 
 def _standing(unit: str, design: Design) -> Standing:

@@ -9,7 +9,7 @@ from balance.analysis.matchups.cards.matchups import grouped
 from balance.apps.desk.answers import Answer
 from balance.apps.desk.draft import Draft
 from balance.apps.desk.entries import Parts
-from balance.apps.desk.questions import WARNINGS, Duel, Pairing, Standing, law_key, power_key
+from balance.apps.desk.questions import WARNINGS, Pairing, Standing, WatchedDuel, law_key, power_key
 from balance.claims.cards.check import margin
 from balance.claims.verdict import SHIPPED_SET, Verdict
 from balance.design.numbers import number, percent, plural
@@ -185,7 +185,7 @@ def _shade(answer: Answer | None) -> list[str]:
         return ["…", "", "pending", "being worked out"]
     if answer.fault:
         return ["?", "", "fault", answer.fault]
-    duel: Duel = answer.value
+    duel: WatchedDuel = answer.value
     cell, moved = duel.now, duel.has_moved
     was = f" (was {'not allowed' if duel.was is None else percent(duel.was)})" if moved else ""
     classes = ["moved"] if moved else []

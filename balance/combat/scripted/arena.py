@@ -16,11 +16,11 @@ from balance.design.script.operations import as_whole
 from balance.design.script.program import Instruction, Program
 from balance.design.script.values import (
     HP,
-    Army,
     Read,
+    ScriptSide,
+    ScriptTable,
+    ScriptUnit,
     State,
-    Table,
-    Unit,
     listed,
     loosely,
     not_a,
@@ -73,8 +73,8 @@ class Arena:
         self.offsets = {name: offset for offset, name in enumerate((HP, *self.variables))}
         self._stats = stat_names(tuple(design.schema.fields), design.system.hits_stat)
         self.units = [self.unit(unit, index) for index, unit in enumerate((*attackers, *defenders))]
-        self.attackers = Army(self.units[: len(attackers)])
-        self.defenders = Army(self.units[len(attackers) :])
+        self.attackers = ScriptSide(self.units[: len(attackers)])
+        self.defenders = ScriptSide(self.units[len(attackers) :])
         # The defenders' part of a state starts here.
         self.divide = len(attackers) * self.width
         self._fresh = tuple(design.values[f"{STATE}.{name}"] for name in self.variables)
@@ -84,8 +84,8 @@ class Arena:
             "when": tuple(when),
         }
 
-    def unit(self, unit: str, index: int) -> Unit:
-        return Unit(unit, self.design.name(unit), index * self.width, self._stats, self._read)
+    def unit(self, unit: str, index: int) -> ScriptUnit:
+        return ScriptUnit(unit, self.design.name(unit), index * self.width, self._stats, self._read)
 
     def program(self, path: str, form: Form = "plain") -> Program | None:
         script = read_script(self.design, path)
@@ -132,12 +132,12 @@ class Arena:
                 raise unknown("name", name, [*self._constants, *names])
             if path not in self._keys:
                 raise bad_input("", f"{path} is not a table", "Give it keys and values.")
-            self._constants[name] = Table([path], self._keys, self._read)
+            self._constants[name] = ScriptTable([path], self._keys, self._read)
         return self._constants[name]
 
     def change(self, state: list[Any], step: Instruction, unit: Any, amount: Any) -> None:
         """Carry out a CHANGE."""
-        if type(unit) is not Unit:
+        if type(unit) is not ScriptUnit:
             raise not_a("a unit", unit, f"Only a unit's {step.name} can be set.")
         if type(amount) is not int and (step.name == HP or type(amount) is not bool):
             amount = as_whole(amount)
@@ -174,7 +174,7 @@ class Arena:
             sides.append(listed(parts, len(parts), 6))
         return " against ".join(sides)
 
-    def _condition(self, unit: Unit, state: Sequence[Any]) -> str:
+    def _condition(self, unit: ScriptUnit, state: Sequence[Any]) -> str:
         hp, *values = state[unit.place : unit.place + self.width]
         changed = [
             name if fresh is False and value == 1 else f"{name} {shown(value)}"

@@ -13,7 +13,7 @@ from balance.design.errors import TooLarge
 from balance.design.numbers import plural
 from balance.design.script.expressions import Registers
 from balance.design.script.program import CHANGE, DRAW, Instruction
-from balance.design.script.values import HP, Unit, shown
+from balance.design.script.values import HP, ScriptUnit, shown
 from balance.engine.budget import Budget
 from balance.engine.luck import RealDice
 from balance.engine.sampling import SEED
@@ -54,7 +54,7 @@ class _Blows:
             self._words.append(says)
             self.finish_blow(step)
 
-    def _change(self, step: Instruction, state: list[Any], unit: Unit, amount: Any) -> str:
+    def _change(self, step: Instruction, state: list[Any], unit: ScriptUnit, amount: Any) -> str:
         after = state.copy()
         self._arena.change(after, step, unit, amount)
         place = unit.place + self._arena.offsets[step.name]

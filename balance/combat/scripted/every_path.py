@@ -38,7 +38,7 @@ Exit = tuple[State, bool]
 _UNASKED: Any = object()
 
 
-class Change:
+class PendingChange:
     """A CHANGE with its unit and amount, or else with the registers to work them out from."""
 
     __slots__ = ("registers", "step", "value")
@@ -56,13 +56,13 @@ class Fork:
         self, place: int, starts: dict[Locals, Any], asking: Registers | None, order: Any
     ) -> None:
         self.place, self.starts, self.asking, self.order = place, starts, asking, order
-        self.branches: dict[Any, list[tuple[Any, tuple[Change, ...], Fork]]] = {}
+        self.branches: dict[Any, list[tuple[Any, tuple[PendingChange, ...], Fork]]] = {}
 
 
 class Halt(NamedTuple):
     """How far a path got without the state."""
 
-    changes: tuple[Change, ...]
+    changes: tuple[PendingChange, ...]
     place: int
     locals: Locals
     asks: bool
@@ -79,7 +79,7 @@ class EveryPath:
         self._outside = [(name, n) for name, n in program.given.items() if n in needed]
         self._entries: dict[Locals, Fork] = {}
         self._forks: dict[tuple[Any, ...], Fork] = {}
-        self._changes: dict[tuple[Any, ...], Change] = {}
+        self._changes: dict[tuple[Any, ...], PendingChange] = {}
         self._ended, self._stopped = Fork(0, {}, None, ()), Fork(0, {}, None, ())
         self._made = 0
 
@@ -129,7 +129,7 @@ class EveryPath:
             self._entries[values] = Fork(0, starts, None, ())
         return self._entries[values]
 
-    def _changed(self, state: State, changes: tuple[Change, ...]) -> State:
+    def _changed(self, state: State, changes: tuple[PendingChange, ...]) -> State:
         values: Any = list(state)
         work = 0.0
         for change in changes:
@@ -151,7 +151,7 @@ class EveryPath:
 
     def _branches(
         self, fork: Fork, answer: Any, state: State
-    ) -> list[tuple[Any, tuple[Change, ...], Fork]]:
+    ) -> list[tuple[Any, tuple[PendingChange, ...], Fork]]:
         """Go on through draws until some path changes a unit, asks of the state, or ends."""
         halts: dict[Halt, Any] = {}
         draws: dict[tuple[int, ...], dict[Locals, list[Any]]] = {}
@@ -191,7 +191,7 @@ class EveryPath:
             (weight, halt.changes, self._fork(halt)) for halt, weight in halts.items()
         ]
 
-    def _joined(self, halts: dict[Halt, Any]) -> list[tuple[Any, tuple[Change, ...], Fork]]:
+    def _joined(self, halts: dict[Halt, Any]) -> list[tuple[Any, tuple[PendingChange, ...], Fork]]:
         """One fork for all the paths, if they have changed nothing and all ask the same."""
         first = next(iter(halts))
         if len(halts) == 1 or any(h.changes or not h.asks or h.place != first.place for h in halts):
@@ -222,13 +222,13 @@ class EveryPath:
 
     def _run(
         self, place: int, registers: Registers, value: Any, state: State
-    ) -> tuple[int, tuple[Change, ...], bool, Any]:
+    ) -> tuple[int, tuple[PendingChange, ...], bool, Any]:
         """Run to a draw, a question or the end. `value` is that of the first instruction, if known.
 
         Gives the place, the changes on the way, whether it is a question, and a draw's arguments.
         """
         code, work, asks, arguments = self._code, 3 + len(registers) / 50, False, None
-        changes: list[Change] = []
+        changes: list[PendingChange] = []
         try:
             while True:
                 step = code[place]
@@ -267,7 +267,7 @@ class EveryPath:
         self._budget.charge(work)
         return place, tuple(changes), asks, arguments
 
-    def _change(self, place: int, registers: Registers) -> Change:
+    def _change(self, place: int, registers: Registers) -> PendingChange:
         """Equal changes are one object, so that the paths that make them merge."""
         step = self._code[place]
         key = place, step.inputs(registers)
@@ -276,8 +276,8 @@ class EveryPath:
             try:
                 value = step.value(registers, NO_STATE)
                 same = place, None, value
-                change = self._changes.setdefault(same, Change(step, value, None))
+                change = self._changes.setdefault(same, PendingChange(step, value, None))
             except NeedsState:
-                change = Change(step, None, registers.copy())
+                change = PendingChange(step, None, registers.copy())
             self._changes[key] = change
         return change

@@ -45,7 +45,7 @@ _MOST_LINES, _MOST_FORMS, _MOST_STATES = 150, 3, 6
 
 
 @dataclass
-class _Seen:
+class _Observed:
     """What one instruction did over all paths. A weight is how often, in one play of the script."""
 
     forms: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
@@ -60,7 +60,7 @@ class _Lines:
         self._arena, self._wording, self._path, self._program = played.arena, wording, path, program
         self._names = partial(played.names, AT_OPENING if path == OPENING else 1)
         self._source = parse(played.arena.design.values[path]).source
-        self._seen: dict[Instruction, _Seen] = defaultdict(_Seen)
+        self._seen: dict[Instruction, _Observed] = defaultdict(_Observed)
         self.plays = 0
 
     def exits(self, starts: dict[State, float]) -> dict[Exit, float]:
@@ -174,7 +174,7 @@ class _Lines:
         return Step(line, public(only) if is_figure else None, tuple(seen.paths))
 
 
-def _summary(step: Instruction, seen: _Seen, typed: str) -> str:
+def _summary(step: Instruction, seen: _Observed, typed: str) -> str:
     forms = list(seen.forms)
     are_many = len(forms) > _MOST_FORMS
     if step.kind == DRAW:

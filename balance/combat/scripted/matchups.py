@@ -13,7 +13,7 @@ from balance.combat.scripted.fights import WORK, ScriptedFight
 from balance.combat.system import Clashes
 from balance.design.design import Design
 from balance.design.errors import BadInput, TooLarge
-from balance.design.script.values import Army, State
+from balance.design.script.values import ScriptSide, State
 from balance.engine.budget import Budget
 
 # Arrays take this many duels at a time, and are not worth setting up for fewer than the least.
@@ -84,11 +84,13 @@ def _at_once(
 
 def _lined_up(
     design: Design, pairs: Sequence[tuple[str, str]], terms: Fight
-) -> tuple[ScriptedFight, list[tuple[Army, Army]], list[State]]:
+) -> tuple[ScriptedFight, list[tuple[ScriptSide, ScriptSide]], list[State]]:
     played = ScriptedFight(design, _duel(terms, *pairs[0]))
     arena, units = played.arena, dict.fromkeys(unit for pair in pairs for unit in pair)
     hits = {unit: starting_hits(design, Fighter(unit)) for unit in units}
-    attackers, defenders = ({u: Army([arena.unit(u, side)]) for u in units} for side in (0, 1))
+    attackers, defenders = (
+        {u: ScriptSide([arena.unit(u, side)]) for u in units} for side in (0, 1)
+    )
     sides = [(attackers[attacker], defenders[defender]) for attacker, defender in pairs]
     starts = [arena.start((hits[attacker], hits[defender])) for attacker, defender in pairs]
     return played, sides, starts

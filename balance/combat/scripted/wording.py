@@ -12,7 +12,7 @@ from balance.design.numbers import number, percent, public
 from balance.design.script.expressions import Living, Local, Registers
 from balance.design.script.operations import NUMBERS
 from balance.design.script.program import CHANGE, DRAW, NOTE, TEST, Instruction, Program
-from balance.design.script.values import HP, Table, Unit, listed, shown
+from balance.design.script.values import HP, ScriptTable, ScriptUnit, listed, shown
 
 _LEAVES = (Local, Living, ast.Attribute, ast.Subscript, ast.ListComp, ast.Constant)
 _MOST_LISTED = 6
@@ -65,7 +65,7 @@ class Wording:
                         key = node.attr
                     else:
                         key = program.closures.of(node.slice)(registers, state)
-                    if isinstance(owner, Unit | Table) and key in owner.entries:
+                    if isinstance(owner, ScriptUnit | ScriptTable) and key in owner.entries:
                         owner.entries.look_up(key)
 
     def _filled(

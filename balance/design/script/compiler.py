@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from balance.design.errors import quote
 from balance.design.script import program
-from balance.design.script.emitter import Emitter, Frame
+from balance.design.script.emitter import Emitter, RegisterFrame
 from balance.design.script.expressions import Living, Local, NoValue
 from balance.design.script.program import Instruction, Program, PureCall
 from balance.design.script.source import line_fault
@@ -30,16 +30,16 @@ class Compiler(Emitter):
     def program(self) -> Program:
         tree = self._syntax.source.tree
         registers = {name: self.register() for name in dict.fromkeys(assigned(tree.body))}
-        self._block(tree.body, Frame(None, registers, tree.body))
+        self._block(tree.body, RegisterFrame(None, registers, tree.body))
         self.emit(program.END, tree.body[-1] if tree.body else None)
         irrational = any(map(_may_be_irrational, ast.walk(tree)))
         return Program(self.code, self.size, self._given, self._live, irrational, self._pure_calls)
 
-    def _block(self, body: list[ast.stmt], frame: Frame) -> None:
+    def _block(self, body: list[ast.stmt], frame: RegisterFrame) -> None:
         for node in body:
             self._statement(node, frame)
 
-    def _statement(self, node: ast.stmt, frame: Frame) -> None:
+    def _statement(self, node: ast.stmt, frame: RegisterFrame) -> None:
         match node:
             case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
                 held = [self._held(value, frame) for value in values]
@@ -79,7 +79,9 @@ class Compiler(Emitter):
             case ast.Expr(value):
                 self.hold(self._value(value, frame), node)
 
-    def _assign(self, node: ast.stmt, target: ast.expr, value: ast.expr, frame: Frame) -> None:
+    def _assign(
+        self, node: ast.stmt, target: ast.expr, value: ast.expr, frame: RegisterFrame
+    ) -> None:
         if isinstance(target, ast.Name):
             self.emit(program.SET, node, value, target=frame.registers[target.id], name=target.id)
         else:
@@ -87,7 +89,12 @@ class Compiler(Emitter):
             self._change(node, target, self._value(target.value, frame), value, sign=0)
 
     def _add_to_field(
-        self, node: ast.stmt, target: ast.Attribute, sign: Any, value: ast.expr, frame: Frame
+        self,
+        node: ast.stmt,
+        target: ast.Attribute,
+        sign: Any,
+        value: ast.expr,
+        frame: RegisterFrame,
     ) -> None:
         if self._acts(value):
             # As in Python, the field is read before the call that may change it.
@@ -110,7 +117,7 @@ class Compiler(Emitter):
         both = ast.Tuple([unit, value], ast.Load())
         self.emit(program.CHANGE, node, both, name=target.attr, sign=sign)
 
-    def _unless(self, test: ast.expr, frame: Frame) -> list[Instruction]:
+    def _unless(self, test: ast.expr, frame: RegisterFrame) -> list[Instruction]:
         """Go on if the test holds. Gives the jumps that are taken if it does not."""
         if isinstance(test, ast.BoolOp) and self._has_steps(test):
             if isinstance(test.op, ast.And):
@@ -134,15 +141,15 @@ class Compiler(Emitter):
             else:
                 yield ast.copy_location(ast.BoolOp(test.op, [first, *rest]), first)
 
-    def _held(self, node: ast.expr, frame: Frame) -> Local:
+    def _held(self, node: ast.expr, frame: RegisterFrame) -> Local:
         return self.hold(self._value(node, frame), node)
 
-    def _value(self, node: ast.expr, frame: Frame) -> ast.expr:
+    def _value(self, node: ast.expr, frame: RegisterFrame) -> ast.expr:
         """Emit the draws and calls in an expression, and give what is left to work out."""
         left = ast.copy_location(self._simplified(node, frame), node)
         return self.hold(left, node) if self._form == "split" and self._reads_state(node) else left
 
-    def _simplified(self, node: Any, frame: Frame) -> ast.expr:
+    def _simplified(self, node: Any, frame: RegisterFrame) -> ast.expr:
         match node:
             case ast.Name(name):
                 register = frame.find(name) or self._given.get(name)
@@ -175,7 +182,7 @@ class Compiler(Emitter):
                 setattr(rebuilt, name, new[part])
         return rebuilt
 
-    def _values(self, nodes: list[ast.expr], frame: Frame) -> list[ast.expr]:
+    def _values(self, nodes: list[ast.expr], frame: RegisterFrame) -> list[ast.expr]:
         """Left to right: a value is held if a later one may change the units that it reads."""
         last = max((index for index, node in enumerate(nodes) if self._acts(node)), default=0)
         return [
@@ -183,7 +190,7 @@ class Compiler(Emitter):
             for index, node in enumerate(nodes)
         ]
 
-    def _choice(self, test: ast.expr, *options: ast.expr, frame: Frame) -> Local:
+    def _choice(self, test: ast.expr, *options: ast.expr, frame: RegisterFrame) -> Local:
         result, (yes, no) = self.register(), options
         failures = self._unless(test, frame)
         self.hold(self._value(yes, frame), yes, result)
@@ -193,13 +200,15 @@ class Compiler(Emitter):
         self.land([done])
         return Local(result)
 
-    def _comprehension(self, node: ast.ListComp | ast.GeneratorExp, frame: Frame) -> ast.expr:
+    def _comprehension(
+        self, node: ast.ListComp | ast.GeneratorExp, frame: RegisterFrame
+    ) -> ast.expr:
         in_steps, loops = self._has_steps(node), list[Any]()
         result = self.hold(ast.List([], ast.Load()), node) if in_steps else Local()
         for loop in node.generators:
             assert isinstance(loop.target, ast.Name)
             items, target = self._value(loop.iter, frame), Local(self.register(), loop.target.id)
-            frame = Frame(frame, {target.name: target.register})
+            frame = RegisterFrame(frame, {target.name: target.register})
             if in_steps:
                 self.open_loop(items, target.register, node)
                 loops.append([jump for test in loop.ifs for jump in self._unless(test, frame)])
@@ -215,7 +224,7 @@ class Compiler(Emitter):
             self.close_loop(node)
         return Local(result.register)
 
-    def _inline(self, call: ast.Call, caller: Frame, result: int) -> int:
+    def _inline(self, call: ast.Call, caller: RegisterFrame, result: int) -> int:
         function = self._syntax.callees[call]
         values, own = self._values(call.args, caller), dict.fromkeys(assigned(function.body))
         if self._form == "noted":
@@ -228,7 +237,9 @@ class Compiler(Emitter):
         others = {name: self.register() for name in own if name not in given}
         if others:
             self.emit(program.CLEAR, call, clears=tuple(others.values()))
-        frame = Frame(caller.around(function), given | others, function.body, function.name, result)
+        frame = RegisterFrame(
+            caller.around(function), given | others, function.body, function.name, result
+        )
         outer, self.called_by = self.called_by, self.called_by or self._syntax.source.written(call)
         self._block(function.body, frame)
         self.called_by = outer

@@ -12,10 +12,10 @@ from balance.design.script.source import line_fault
 
 
 @dataclass
-class Frame:
+class RegisterFrame:
     """The registers of the script, of one call, or of a comprehension."""
 
-    outer: "Frame | None"
+    outer: "RegisterFrame | None"
     registers: dict[str, int]
     body: list[ast.stmt] = field(default_factory=list)
     function: str = ""
@@ -25,7 +25,7 @@ class Frame:
     def find(self, name: str) -> int | None:
         return self.registers.get(name) or (self.outer.find(name) if self.outer else None)
 
-    def around(self, function: ast.FunctionDef) -> "Frame":
+    def around(self, function: ast.FunctionDef) -> "RegisterFrame":
         return self if function in self.body or not self.outer else self.outer.around(function)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from balance.design.errors import bad_input, quote
 from balance.design.script import operations
 from balance.design.script.operations import SIGNS, as_list, as_number, new_list
-from balance.design.script.values import State, Table, Unit, loosely, not_a
+from balance.design.script.values import ScriptTable, ScriptUnit, State, loosely, not_a
 
 # The script's local values by register. Register 0 holds the budget that long lists are charged to.
 Registers = list[Any]
@@ -187,9 +187,9 @@ class Closures:
 
         def attribute(registers: Registers, state: State) -> Any:
             owner = owner_of(registers, state)
-            if type(owner) is Unit:
+            if type(owner) is ScriptUnit:
                 return owner.entries[name] if offset is None else state[owner.place + offset]
-            if type(owner) is Table:
+            if type(owner) is ScriptTable:
                 return owner.entries[name]
             advice = "Take one item, as in defenders[0]." if type(owner) is tuple else ""
             raise not_a("a unit", owner, advice or f"Only a unit or a table has .{name}.")
@@ -203,9 +203,9 @@ class Closures:
             owner, key = owner_of(registers, state), key_of(registers, state)
             if type(owner) is tuple:
                 return operations.item_at(owner, key)
-            if type(owner) is Table:
+            if type(owner) is ScriptTable:
                 return owner.entries[key]
-            if type(owner) is not Unit:
+            if type(owner) is not ScriptUnit:
                 raise not_a("a list, a table or a unit", owner, "Remove the [...] after it.")
             if type(key) is not str:
                 raise not_a("the name of a stat", key, 'Use a word, as in unit["attack"].')

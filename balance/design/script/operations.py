@@ -11,7 +11,7 @@ from balance.design.arithmetic import Arithmetic
 from balance.design.errors import BadInput, bad_input
 from balance.design.numbers import public
 from balance.design.script.limits import MAX_BITS, MAX_ITEMS
-from balance.design.script.values import Table, exact, loosely, not_a, shown
+from balance.design.script.values import ScriptTable, exact, loosely, not_a, shown
 
 NUMBERS = frozenset((int, bool, type(mpq(1))))
 # An irrational step is good to 60 digits, so anything this near a whole number is that number.
@@ -22,7 +22,7 @@ _HALF = mpq(1, 2)
 def as_number(value: Any) -> Any:
     if type(value) in NUMBERS:
         return value
-    if isinstance(value, Table):
+    if isinstance(value, ScriptTable):
         raise not_a("a number", value, "It is a table: add a key, as in name[key].")
     if isinstance(value, str) and any(map(str.isdigit, value)):
         raise not_a("a number", value, "If it is dice, write roll(...) round it.")
@@ -126,7 +126,7 @@ def _equal(left: Any, right: Any) -> bool:
 def _contains(item: Any, items: Any) -> bool:
     if type(items) is str:
         return bool(items) and _equal(item, items)
-    if type(items) is Table:
+    if type(items) is ScriptTable:
         return items.has(item)
     if type(item) in (str, tuple) and as_list(items):
         return any(_equal(item, other) for other in items)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from balance.design.script.compiler import Compiler, Form
 from balance.design.script.program import Program
-from balance.design.script.source import Source, too_deep
+from balance.design.script.source import ScriptText, too_deep
 from balance.design.script.syntax import Syntax
 from balance.design.script.values import HP
 
@@ -13,7 +13,7 @@ class Script:
     """`names` has what it needs from outside, each with the line of its first use."""
 
     def __init__(self, text: str) -> None:
-        self.text, self.source = text, Source(text)
+        self.text, self.source = text, ScriptText(text)
         self.syntax = Syntax(self.source)
         self.names: dict[str, int] = {}
         for node in self.syntax.outside:

@@ -43,7 +43,7 @@ def line_fault(line: int, cause: str, suggestion: str) -> BadInput:
     return BadInput(Fault(f"line {line}", cause, suggestion, {"line": line}))
 
 
-class Source:
+class ScriptText:
     """A script's `tree`, in which names and values are the designer's own again."""
 
     def __init__(self, text: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from balance.design.arithmetic import COMPARISONS, FUNCTIONS, OPERATORS
 from balance.design.errors import BadInput, Fault, quote, suggest
 from balance.design.script.limits import MAX_ITEMS
-from balance.design.script.source import Source, line_fault
+from balance.design.script.source import ScriptText, line_fault
 
 DRAWS = {
     "chance": ((1,), "chance(p)"),
@@ -77,7 +77,7 @@ class Syntax:
     `outside` has each use of a name that the script does not set, with the local names there.
     """
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ScriptText) -> None:
         self.source = source
         self.outside: dict[ast.Name, Scope] = {}
         self.callees: dict[ast.Call, ast.FunctionDef] = {}

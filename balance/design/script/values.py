@@ -67,7 +67,7 @@ class Entries(dict[Any, Any]):
         return value
 
 
-class Unit:
+class ScriptUnit:
     """One unit of a fight. Its hp is at `place` in a state, and its state variables follow."""
 
     __slots__ = ("_read", "_stats", "entries", "id", "label", "name", "place")
@@ -89,13 +89,13 @@ class Unit:
         return exact(self._read(f"{self.id}.{stat}"))
 
 
-class Army:
+class ScriptSide:
     """All the units of one side, living or dead."""
 
-    def __init__(self, units: Sequence[Unit]) -> None:
+    def __init__(self, units: Sequence[ScriptUnit]) -> None:
         self.units = units
 
-    def living(self, state: State) -> tuple[Unit, ...]:
+    def living(self, state: State) -> tuple[ScriptUnit, ...]:
         return tuple([unit for unit in self.units if state[unit.place]])
 
 
@@ -111,7 +111,7 @@ def table_keys(rule_paths: tuple[str, ...]) -> Keys:
     return keys
 
 
-class Table:
+class ScriptTable:
     """A table of the rules. `paths` has its own path, and then the defaults behind it."""
 
     def __init__(
@@ -129,7 +129,7 @@ class Table:
 
     def _key(self, path: str, key: Any) -> str | None:
         keys = self._keys.get(path, {})
-        words = (key.id, key.name) if isinstance(key, Unit) else _as_words(key)
+        words = (key.id, key.name) if isinstance(key, ScriptUnit) else _as_words(key)
         return next(filter(None, (keys.get(w) or keys.get(loosely(w)) for w in words)), None)
 
     def _entry(self, key: Any) -> Any:
@@ -141,7 +141,7 @@ class Table:
             names = dict.fromkeys((self._key(path, key), self._key(path, DEFAULT)))
             found += [f"{path}.{name}" for name in names if name]
         if not found:
-            own, word = self.paths[0], key.id if isinstance(key, Unit) else _as_words(key)[0]
+            own, word = self.paths[0], key.id if isinstance(key, ScriptUnit) else _as_words(key)[0]
             advice = suggest(word, self._keys[own].values())
             raise bad_input("", f"{own} has no key {quote(word)}", f"{advice} Or add a default.")
         first = found[0]
@@ -149,7 +149,7 @@ class Table:
         for_rows = loosely(first.rpartition(".")[2]) == DEFAULT and self._levels > 1
         if first in self._keys or for_rows:
             levels = None if first in self._keys else self._levels - 1
-            return Table(found, self._keys, self._read, levels)
+            return ScriptTable(found, self._keys, self._read, levels)
         return exact(self._read(first))
 
 
@@ -170,9 +170,9 @@ def shown(value: Any) -> str:
     >>> shown((mpq(7, 10), mpq(1, 3), True, "slow"))
     '[0.7, 1/3, True, "slow"]'
     """
-    if isinstance(value, Unit):
+    if isinstance(value, ScriptUnit):
         return value.label
-    if isinstance(value, Table):
+    if isinstance(value, ScriptTable):
         return value.paths[0]
     if isinstance(value, str):
         return quote(value)

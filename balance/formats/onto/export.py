@@ -15,7 +15,7 @@ from balance.design.stats import is_number
 from balance.formats.format import Format, ImportOptions
 from balance.formats.onto.baseline import Baseline, baseline_of
 from balance.formats.onto.original import Original, Place
-from balance.formats.onto.result import Change, Exported
+from balance.formats.onto.result import CarriedValue, Exported
 from balance.formats.source import Upload
 from balance.store.game import StoredGame
 from balance.store.text import display, write_all
@@ -74,8 +74,10 @@ def export_onto(
         display(file),
         upload.name,
         len(design.units),
-        tuple(Change(p, original.values[p], new, places[p].name) for p, new in changes.items()),
-        tuple(Change(p, None, design.values[p], why_not=why) for p, why in reasons.items()),
+        tuple(
+            CarriedValue(p, original.values[p], new, places[p].name) for p, new in changes.items()
+        ),
+        tuple(CarriedValue(p, None, design.values[p], why_not=why) for p, why in reasons.items()),
         tuple(notes),
     )
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from balance.result import Result
 
 
-class Change(NamedTuple):
+class CarriedValue(NamedTuple):
     """`place` is where it was written. For one that was not, `why_not` is the reason."""
 
     path: str
@@ -21,8 +21,8 @@ class Exported(Result):
     file: str
     original: str
     units: int
-    written: tuple[Change, ...]
-    unwritten: tuple[Change, ...]
+    written: tuple[CarriedValue, ...]
+    unwritten: tuple[CarriedValue, ...]
     notes: tuple[str, ...]
 
     @property

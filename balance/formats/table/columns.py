@@ -72,7 +72,7 @@ class Column:
     guessed: frozenset[int] = frozenset()
 
 
-class Line(NamedTuple):
+class UnitRow(NamedTuple):
     """A unit's row. Its `tier` and `section` come from the headings above it."""
 
     index: int  # type: ignore[assignment]
@@ -92,7 +92,7 @@ class Layout:
     top: int
     columns: tuple[Column, ...]
     faults: tuple[Fault, ...]
-    lines: tuple[Line, ...] | None = None
+    lines: tuple[UnitRow, ...] | None = None
     notes: tuple[str, ...] = ()
 
     @cached_property

@@ -8,7 +8,15 @@ from itertools import accumulate
 from balance.design.design import as_id
 from balance.design.errors import Fault, quote
 from balance.formats.table import cells
-from balance.formats.table.columns import IGNORE, NAMES, Column, Dialect, Layout, Line, is_numeric
+from balance.formats.table.columns import (
+    IGNORE,
+    NAMES,
+    Column,
+    Dialect,
+    Layout,
+    UnitRow,
+    is_numeric,
+)
 from balance.formats.table.grid import tier_in
 from balance.formats.table.shifted import shifted_rows
 
@@ -30,7 +38,7 @@ def with_lines(layout: Layout, dialect: Dialect) -> Layout:
     needs_numbers = dialect.is_new and ("hits" in layout.fields or len(numeric) > 1) and numeric
     titles = [grid.title, *(" ".join(row) for row in grid.rows[:top])]
     tier, section = next(filter(None, map(tier_in, reversed(titles))), None), ""
-    lines, notes, faults = list[Line](), list(shifted_rows(layout)), list(layout.faults)
+    lines, notes, faults = list[UnitRow](), list(shifted_rows(layout)), list(layout.faults)
     for index in range(top + 1, len(grid.rows)):
         texts = grid.rows[index]
         filled = [(c, text) for c in used if (text := layout.text(index, c))]
@@ -44,13 +52,13 @@ def with_lines(layout: Layout, dialect: Dialect) -> Layout:
         elif is_alone or (needs_numbers and not _has_numbers(layout, index, numeric)):
             section = filled[0][1].strip("#*=-: ")
             notes.append(f"{place}: left out {quote(name or filled[0][1])}, which has no values.")
-        elif "id" not in labels and _is_summary(layout, Line(index, name), lines, numeric):
+        elif "id" not in labels and _is_summary(layout, UnitRow(index, name), lines, numeric):
             notes.append(f"{place}: left out {quote(name)}, which is not a unit.")
         elif any(texts[len(layout.columns) :]) and index not in layout.columns[-1].cells:
             cause = "it has more cells than the header"
             faults.append(Fault(place, cause, "Quote any cell that holds a comma."))
         elif name:
-            lines.append(Line(index, name, tier, section))
+            lines.append(UnitRow(index, name, tier, section))
         elif dialect.is_new and not any(
             dialect.meanings(column.header) and cells.has_number(text) for column, text in filled
         ):
@@ -79,7 +87,7 @@ def _has_numbers(layout: Layout, row: int, columns: Sequence[Column]) -> bool:
 
 
 def _is_summary(
-    layout: Layout, line: Line, above: Sequence[Line], columns: Sequence[Column]
+    layout: Layout, line: UnitRow, above: Sequence[UnitRow], columns: Sequence[Column]
 ) -> bool:
     word = re.sub(r"[\W_]+", "_", as_id(line.name)).strip("_")
     if _SUMMARY.fullmatch(word):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from balance.design.design import as_id
 from balance.design.errors import quote
-from balance.formats.table.columns import ASSUMED, NAMES, Layout, Line, is_numeric
+from balance.formats.table.columns import ASSUMED, NAMES, Layout, UnitRow, is_numeric
 from balance.formats.table.grid import key
 
 _SIDE = re.compile(r"faction|race|side|army|nation|country|civ\w*|team|player|house|tribe|clan")
@@ -14,8 +14,8 @@ _COUNTING = re.compile(r"level|lvl?|tier|rank|stars?|age|era|(unit)?id")
 _PROSE = re.compile(r"notes?|comments?|description|role|text|remarks?|flavou?r\w*")
 _LONGEST = 40
 
-Entry = tuple[Layout, Line]
-Teller = Callable[[Layout, Line], str]
+Entry = tuple[Layout, UnitRow]
+Teller = Callable[[Layout, UnitRow], str]
 
 
 def told_apart(layouts: Sequence[Layout]) -> list[Layout]:
@@ -77,7 +77,7 @@ def _tellers(first: Layout) -> Iterator[tuple[str, Teller]]:
 
 
 def _under(*headers: str) -> Teller:
-    def teller(layout: Layout, line: Line) -> str:
+    def teller(layout: Layout, line: UnitRow) -> str:
         columns = (c for header in headers for c in layout.columns if c.header == header)
         texts = ((c.header, layout.text(line.index, c)) for c in columns)
         return " ".join(f"{h} {t}" if t.isdigit() else t for h, t in texts if t)

@@ -10,7 +10,7 @@ from balance.combat.scripted.arrays.rows import Array, Rows, Unsuited, joined, s
 from balance.combat.scripted.arrays.scripts import ORIGIN, STATE
 from balance.combat.scripted.counters import MOST_ROUNDS, has_counter
 from balance.design.design import Design
-from balance.design.script.values import Army, exact
+from balance.design.script.values import ScriptSide, exact
 from balance.engine.budget import Budget
 from balance.systems.race.formulas import OPENING, ROUND, has_script, varies
 from balance.systems.race.many_rounds import Party, damages, exact_shares, shares
@@ -49,7 +49,7 @@ class LiveDuels(ArrayFights):
         )
         self.arena = arena = Arena(design, ours[:1], theirs[:1], when)
         attackers, defenders = (
-            {unit: Army([arena.unit(unit, side)]) for unit in dict.fromkeys(units)}
+            {unit: ScriptSide([arena.unit(unit, side)]) for unit in dict.fromkeys(units)}
             for side, units in enumerate((ours, theirs))
         )
         sides = [(attackers[a], defenders[d]) for a, d in zip(ours, theirs, strict=True)]

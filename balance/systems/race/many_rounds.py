@@ -41,7 +41,7 @@ class Party:
         return Party([self.strengths[one]._replace(now=tuple(now)) for one, *now in rows], group)
 
 
-class _Seen:
+class _PartyInFormula:
     """A party as a formula sees it. `fields` maps each name to a stat, or None for the strength."""
 
     def __init__(self, design: Design, party: Party, fields: dict[str, str | None]) -> None:
@@ -61,10 +61,12 @@ class _Seen:
         self.columns = dict(zip(fields, map(list, zip(*kinds, strict=True)), strict=True))
 
 
-def _share_sides(design: Design, firers: Party, targets: Party) -> list[_Seen]:
+def _share_sides(design: Design, firers: Party, targets: Party) -> list[_PartyInFormula]:
     names = parse(design[SHARE]).names()
     return [
-        _Seen(design, party, {n: n.partition(".")[2] or None for n in names if n.startswith(own)})
+        _PartyInFormula(
+            design, party, {n: n.partition(".")[2] or None for n in names if n.startswith(own)}
+        )
         for party, own in ((firers, ("A", "attacker.")), (targets, ("D", "defender.")))
     ]
 
@@ -120,14 +122,16 @@ def damages(design: Design, firers: Party, targets: Party, *, reply: bool = Fals
     def one(firer: Strength, target: Strength) -> int:
         return min(rounds.damage(design, Meeting("race", firer, target), reply=reply), _MOST_DAMAGE)
 
-    first = _Seen(design, firers, fields["attacker"])
-    return _each(design[DAMAGE], first, _Seen(design, targets, fields["defender"]), whole, one)
+    first = _PartyInFormula(design, firers, fields["attacker"])
+    return _each(
+        design[DAMAGE], first, _PartyInFormula(design, targets, fields["defender"]), whole, one
+    )
 
 
 def _each(
     formula: str,
-    first: _Seen,
-    second: _Seen,
+    first: _PartyInFormula,
+    second: _PartyInFormula,
     finish: Callable[[Any, Any], Any],
     one: Callable[[Strength, Strength], Any],
 ) -> Any:

@@ -10,7 +10,7 @@ from balance.engine.luck import Luck
 from balance.systems.stack.dice import Roll, aa_batch, aa_dice, aa_roll
 from balance.systems.stack.fire import Barrage, Salvo, Volley
 from balance.systems.stack.forces import Aim, ArmyStates, Force
-from balance.systems.stack.rounds import Change, Exchange, Rounds, State
+from balance.systems.stack.rounds import Exchange, Rounds, State, SureStep
 
 Spent = tuple[tuple[int, int], ...]
 
@@ -31,10 +31,10 @@ class Outcomes:
                 yield (move.then, left, struck), chance
 
     def of(
-        self, move: Exchange | Change, attacker: Force, defender: Force
+        self, move: Exchange | SureStep, attacker: Force, defender: Force
     ) -> Iterator[tuple[Force, Force, Any]]:
         """The attacker rolls first, so units that its own hits use up cannot take the enemy's."""
-        if isinstance(move, Change):
+        if isinstance(move, SureStep):
             yield move.attacker, move.defender, self.luck.one
             return
         for (struck, spent), chance in self._effect(move.attack, 0, defender).items():

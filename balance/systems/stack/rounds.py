@@ -21,7 +21,7 @@ class Exchange(NamedTuple):
     then: RoundPoint
 
 
-class Change(NamedTuple):
+class SureStep(NamedTuple):
     """Something that needs no dice."""
 
     attacker: Force
@@ -62,15 +62,17 @@ class Rounds:
         self._patterns: dict[tuple[object, ...], Pattern] = {}
         self._rolls: dict[tuple[object, ...], Roll] = {}
 
-    def move(self, stage: RoundPoint, attacker: Force, defender: Force) -> Exchange | Change | None:
+    def move(
+        self, stage: RoundPoint, attacker: Force, defender: Force
+    ) -> Exchange | SureStep | None:
         """None when the battle is over."""
         move, may_retreat = self.fighting_on(stage, attacker, defender)
         if may_retreat and self._withdraws((stage, attacker, defender)):
             return self.retreat(stage, attacker, defender)
         return move
 
-    def retreat(self, stage: RoundPoint, attacker: Force, defender: Force) -> Change:
-        return Change(attacker, defender, stage._replace(step=RoundStep.RETREATED))
+    def retreat(self, stage: RoundPoint, attacker: Force, defender: Force) -> SureStep:
+        return SureStep(attacker, defender, stage._replace(step=RoundStep.RETREATED))
 
     def _withdraws(self, state: State) -> bool:
         _, attacker, _ = state
@@ -80,7 +82,7 @@ class Rounds:
 
     def fighting_on(
         self, stage: RoundPoint, attacker: Force, defender: Force
-    ) -> tuple[Exchange | Change | None, bool]:
+    ) -> tuple[Exchange | SureStep | None, bool]:
         """The next move if the attackers stay, and whether they may withdraw before it."""
         may_retreat, silent_rounds = False, 0
         # A battle is over too when a whole round passes with nothing to roll.
@@ -97,7 +99,7 @@ class Rounds:
             elif plan.step != RoundStep.STALEMATE:
                 left = self.sides[0].altered(attacker, alteration(plan, 0))
                 struck = self.sides[1].altered(defender, alteration(plan, 1))
-                return Change(left, struck, plan.then), may_retreat
+                return SureStep(left, struck, plan.then), may_retreat
             elif self._is_stalemate(attacker, defender):
                 break
             stage = plan.then
@@ -111,7 +113,7 @@ class Rounds:
     def _facing(self, side: int, own: Force, enemy: Force) -> fire.Facing:
         return fire.Facing(self.armies[side], own, self.armies[1 - side], enemy)
 
-    def _second_wave(self, stage: RoundPoint, attacker: Force, defender: Force) -> Change | None:
+    def _second_wave(self, stage: RoundPoint, attacker: Force, defender: Force) -> SureStep | None:
         if stage.wave or not self.battle.attacker.reserve:
             return None
         forces = attacker, defender
@@ -119,7 +121,7 @@ class Rounds:
         if attacking and not defending:
             return None
         attacker, defender = map(ArmyStates.in_second_wave, self.sides, forces)
-        return Change(attacker, defender, OPENING._replace(wave=1))
+        return SureStep(attacker, defender, OPENING._replace(wave=1))
 
     def plan(self, stage: RoundPoint, attacker: Force, defender: Force) -> PlannedStep | None:
         """The next step that concerns anyone. It depends only on how the two sides look."""

@@ -11,7 +11,7 @@ from balance.combat.scripted.arrays.scripts import ORIGIN, STATE, ArrayScript
 from balance.combat.scripted.counters import MOST_ROUNDS
 from balance.design.script.compiler import ARMIES
 from balance.design.script.limits import MAX_STATE
-from balance.design.script.values import Army, State
+from balance.design.script.values import ScriptSide, State
 from balance.engine.budget import Budget
 from balance.engine.chain import absorb
 
@@ -23,7 +23,9 @@ _SIDES = {"attacker": 0, "attackers": 0, "defender": 1, "defenders": 1}
 class ArrayFights:
     """`sides` has each fight's attackers and defenders. A row is a fight's number and a state."""
 
-    def __init__(self, arena: Arena, sides: Sequence[tuple[Army, Army]], budget: Budget) -> None:
+    def __init__(
+        self, arena: Arena, sides: Sequence[tuple[ScriptSide, ScriptSide]], budget: Budget
+    ) -> None:
         self._arena, self._sides, self._budget = arena, sides, budget
         self._columns = range(STATE + len(arena.units) * arena.width)
         self._armies = [_numbered([pair[side] for pair in sides]) for side in (0, 1)]
@@ -156,7 +158,7 @@ class ArrayFights:
         return origins, reached, after.weights
 
 
-def _numbered(armies: list[Army]) -> tuple[list[Army], Array]:
+def _numbered(armies: list[ScriptSide]) -> tuple[list[ScriptSide], Array]:
     numbers = {army: number for number, army in enumerate(dict.fromkeys(armies))}
     return list(numbers), np.array([numbers[army] for army in armies])
 

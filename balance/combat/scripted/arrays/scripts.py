@@ -36,7 +36,7 @@ from balance.design.script.program import (
     Program,
     PureCall,
 )
-from balance.design.script.values import HP, NO_STATE, NeedsState, Unit
+from balance.design.script.values import HP, NO_STATE, NeedsState, ScriptUnit
 from balance.engine.budget import Budget
 from balance.engine.luck import in_floats
 
@@ -286,7 +286,7 @@ class ArrayScript:
 
 
 def _column(unit: Any, offset: int) -> int:
-    if type(unit) is not Unit:
+    if type(unit) is not ScriptUnit:
         raise Unsuited
     return STATE + unit.place + offset
 
