@@ -46,12 +46,13 @@ def test_no_cell_pushes_a_column_off_the_page(game, browser):
 
 
 @pytest.mark.slow
-def test_the_summary_stays_folded_in_print(browser):
+def test_a_fold_is_closed_on_screen_and_open_in_print(browser):
     fold = '<div class="bal"><details><summary>a</summary><p>b</p></details></div>'
     page = browser.new_page()
     page.set_content(f"<style>{stylesheet()}</style><header>{fold}</header>{fold}")
-    page.emulate_media(media="print")
-    assert page.eval_on_selector_all("p", "p => p.map(e => e.checkVisibility())") == [False, True]
+    for media, shown in (("screen", False), ("print", True)):
+        page.emulate_media(media=media)
+        assert page.eval_on_selector_all("p", "p => p.map(e => e.checkVisibility())") == [shown] * 2
 
 
 def test_circular_verdicts_are_in_the_headlines(game):
