@@ -32,7 +32,10 @@ class _Battle(NamedTuple):
 
 
 def _duels(design: Design) -> list[_Battle]:
-    """Units that are neighbours in price, the dearer attacking if it can."""
+    """Units that are neighbours in price, the dearer attacking if it can.
+
+    The closest duel comes first, as the notebooks take it for their example.
+    """
     by_price = sorted(design.units, key=lambda unit: design.system.price(design, unit))
     found: list[_Battle] = []
     for cheaper, dearer in [*pairwise(by_price[:200]), (by_price[0], by_price[0])]:
@@ -46,7 +49,7 @@ def _duels(design: Design) -> list[_Battle]:
                 continue
         if len(found) >= min(_MOST_PAIRS, len(by_price) - 1) and found:
             break
-    return found
+    return sorted(found, key=lambda one: abs(one.win - 0.5))
 
 
 def _contest(design: Design, sides: tuple[str, str], counts: tuple[int, int]) -> _Battle | None:

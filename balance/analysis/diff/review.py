@@ -1,5 +1,6 @@
 """A change as a reviewer meets it: what was meant, what that broke, the repair, and its cost."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from balance.analysis.drift.drift import DriftGauge
 from balance.analysis.drift.side_effects import SideEffects
 from balance.claims.check import Check, check
 from balance.claims.verdict import Verdict
+from balance.design.design import Design
 from balance.result import Result
 from balance.store.game import StoredGame, as_one_variant, own_words, repair_of
 from balance.store.repair_record import RecordedEdit
@@ -54,6 +56,12 @@ class Review(Result):
                 found.append(Correction(one, one.claim.was, one.claim.stated or "no value"))
         return tuple(found)
 
+    @property
+    def moved_guesses(self) -> tuple[str, ...]:
+        """The values that were assumed before the repair moved them."""
+        moved = (path for one in self.edits for path in one.values if path in self.intended.after)
+        return self.intended.after.basis(moved).assumed
+
     @cached_property
     def variant_text(self) -> str:
         return as_one_variant(self.game)
@@ -80,6 +88,12 @@ class Review(Result):
         }
 
 
+def _undone(game: StoredGame, repaired: Mapping[str, Any], changed: Collection[str]) -> Design:
+    """The design without its repair, in which a value that was assumed is assumed again."""
+    sources = {path: game.own.design.source(path) for path in repaired if path not in changed}
+    return replace(game.design.trying(repaired), sources={**game.design.sources, **sources})
+
+
 def review(game: StoredGame, now: Check) -> Review:
     """`now` is the game's own check."""
     own = check(game.own.design, game.own.book)
@@ -87,7 +101,7 @@ def review(game: StoredGame, now: Check) -> Review:
     if not (record := repair_of(game)):
         return Review(game, own_words(game), overall, overall, now)
     repaired = record.standing(game.design)
-    undone = game.design.trying(repaired)
+    undone = _undone(game, repaired, record.changed)
     # Figures were reprinted by the repair, so the change alone is judged on the earlier ones.
     earlier = {
         name: game.own.book.claims.get(name, claim) if claim.was else claim

@@ -67,7 +67,7 @@ class Reference:
         else:
             what = f"{plural(len(general), 'battle')} between small armies of equal price"
         what = f"a sample (seed {SEED}) of {what}" if self.sampled else f"all {what}"
-        places = "; ".join(", ".join(when) for when in self.conditions if when)
+        places = ", ".join(f"({', '.join(when)})" for when in self.conditions if when)
         what += f" in the open and under {places}" if places else " in the open"
         if len(self.units) < len(self.design.units):
             what += f", among {len(self.units)} of the {len(self.design.units):,} units"

@@ -64,7 +64,10 @@ def retune(
         ),
     ] = None,
 ) -> None:
-    """Repair the numbers so that every relationship and law holds. Exits 1 if it cannot."""
+    """Repair the stats after a change, best with --keep matchups.
+
+    Every relationship and law holds again, or it exits 1.
+    """
     from balance.progress import terminal_status
 
     if save is not None:

@@ -42,9 +42,19 @@ class Doubted:
     doubts: tuple[Doubt, ...]
 
     @property
+    def shaky(self) -> bool:
+        """Whether one assumed value is known to flip the verdict."""
+        return any(doubt.flips for doubt in self.doubts)
+
+    @property
+    def untried(self) -> list[str]:
+        """The assumed values with no other to try, such as a formula or a script."""
+        return [doubt.path for doubt in self.doubts if len(doubt.tried) == 1]
+
+    @property
     def firm(self) -> bool:
-        """Whether no one assumed value can flip the verdict."""
-        return not any(doubt.flips for doubt in self.doubts)
+        """Whether every assumed value was moved, and none flipped the verdict."""
+        return not self.shaky and not self.untried
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -121,7 +121,9 @@ def _(check: Check) -> Iterator[Finding]:
 def broken_promise(verdict: Verdict) -> Finding:
     """A failure outranks an erratum, and of either kind the chance that is furthest off."""
     claim = verdict.claim
-    source = f" ({claim.source})" if claim.source else ""
+    known = "a known erratum" if verdict.verdict == "erratum" else ""
+    about = "; ".join(filter(None, (claim.source, known)))
+    source = f" ({about})" if about else ""
     says = f"“{claim.says or verdict.id}”{source} does not hold"
     if verdict.shown:
         says += f": it comes to {verdict.shown}, and should be {verdict.stated}"

@@ -61,7 +61,7 @@ def _(odds: Odds) -> Card:
         else:
             title = f"{terms.hits.capitalize()} the {side} loses"
             units = _mean(lost.units_lost, within.units_lost if within else None)
-            detail = f"and {units} units, {detail}"
+            detail = f"and {units} {'unit' if units == '1' else 'units'}, {detail}"
         if within:
             detail = f"sampled: {_span(within.hits_lost)}, {detail}"
         tiles.append((title, marked(mean, odds.basis, detail)))

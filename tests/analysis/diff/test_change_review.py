@@ -126,6 +126,17 @@ def test_a_second_repair_goes_on_from_the_first(saved):
     assert review.corrections[0].printed == "8"
 
 
+def test_a_broken_claim_is_shown_at_each_stage_and_a_guess_stays_a_guess(saved):
+    review = balance.load().variant("mended").review()
+    page = BeautifulSoup(review._repr_html_(), "html.parser")
+    table = next(one for one in page.select("table") if "armour-wins" in one.get_text())
+    heads = [one.get_text() for one in table.select("th")]
+    assert heads[2:6] == ["Before", "Unrepaired", "Repaired", "Now"]
+    assert table.select("td")[-1].get_text() == "holds"
+    assert "armour.atkLand" in review.intended.broken[0].after.basis.assumed
+    assert "It moves 1 value that we had assumed." in page.get_text()
+
+
 def test_saving_it_again_adds_nothing(saved):
     again = balance.load().variant("mended").save("again").read_text("utf-8")
     assert again.splitlines()[1:] == saved.read_text("utf-8").splitlines()[1:]
@@ -151,7 +162,7 @@ def test_patch_notes_keep_text_as_text_and_replace_only_their_own_kind(saved, wo
     assert "Infantry <digs> in | deep." in [line.get_text() for line in page.select("p")]
     assert [heading.get_text() for heading in page.select("h2")][:4] == [
         "What was changed, and why",
-        "What that broke, before the repair",
+        "What that broke",
         "The repair",
         "Side effects",
     ]

@@ -109,6 +109,13 @@ def test_doubts_keep_to_the_stated_bounds(game):
     assert all(one.firm for one in found.claims)
 
 
+def test_an_assumed_rule_that_was_not_varied_leaves_no_verdict_firm(workspace):
+    (workspace / "units.csv").write_text("Unit,HP,Damage,Armor\nImp,9,4,0\nOrc,12,5,1\n")
+    found = balance.import_game("units.csv", "mine").game.doubts()
+    assert [(one.firm, one.untried) for one in found.claims] == [(False, ["combat.round"])] * 2
+    assert "No other reading of combat.round" in repr(found)
+
+
 def test_a_ruling_can_be_the_doubt(workspace):
     fight = '[fight.f]\nattackers = "corvette"\ndefenders = "submarine"\n'
     workspace.only_claims(

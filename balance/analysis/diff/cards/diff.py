@@ -8,6 +8,7 @@ from typing import Any
 from balance.analysis.diff.cards.matchup_shifts import draw_shifts, shift_blocks
 from balance.analysis.diff.diff import ClaimChange, Diff, LawChange
 from balance.claims.cards.check import margin
+from balance.claims.check import Check
 from balance.claims.verdict import Verdict
 from balance.design.design import Design
 from balance.design.numbers import plain, plural
@@ -154,9 +155,11 @@ def _scripts(diff: Diff) -> Iterator[Block]:
         yield from (Text(f"Lines changed in {one.path}", "heading"), Code(lines))
 
 
-def _named(verdict: Verdict) -> Cell:
-    claim = verdict.claim
-    where = " · ".join(filter(None, (claim.source, verdict.id if claim.says else "", verdict.note)))
+def _named(change: ClaimChange) -> Cell:
+    verdict, claim = change.latest, change.latest.claim
+    # Why a claim is unchecked is no news if it was so before.
+    note = "" if change.change == "moved" and verdict.verdict == "unchecked" else verdict.note
+    where = " · ".join(filter(None, (claim.source, verdict.id if claim.says else "", note)))
     return Cell(claim.says or verdict.id, tip=claim.value or "", detail=where)
 
 
@@ -169,7 +172,8 @@ def _side(verdict: Verdict | None) -> Cell:
     return marked(verdict.shown, verdict.basis, detail.replace(" ", "\u00a0"))
 
 
-def claims_moved(changes: Iterable[ClaimChange]) -> Table:
+def claims_moved(changes: Iterable[ClaimChange], *, repaired: Check | None = None) -> Table:
+    """With the check of a `repaired` game, the verdict is that game's."""
     lines = []
     for one in changes:
         claim, was = one.latest.claim, ""
@@ -180,17 +184,12 @@ def claims_moved(changes: Iterable[ClaimChange]) -> Table:
         stated = Cell(one.latest.stated, mark, detail=was)
         if claim.was:
             stated = Cell(claim.was, detail=f"reprinted as {one.latest.stated}")
-        word = one.after.verdict if one.after else "removed"
-        lines.append(
-            [
-                _named(one.latest),
-                stated,
-                _side(one.before),
-                _side(one.after),
-                Cell(word, badge=word if one.after else "unchecked"),
-            ]
-        )
-    return Table(["Claim", "Stated", ">Before", ">After", "Now"], lines)
+        stages = [one.before, one.after, *([repaired[one.id]] if repaired else [])]
+        now = stages[-1]
+        badge = Cell(now.verdict, badge=now.verdict) if now else Cell("removed", badge="unchecked")
+        lines.append([_named(one), stated, *map(_side, stages), badge])
+    after = [">Unrepaired", ">Repaired"] if repaired else [">After"]
+    return Table(["Claim", "Stated", ">Before", *after, "Now"], lines)
 
 
 def _reprints(diff: Diff) -> Table:

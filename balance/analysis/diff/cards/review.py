@@ -62,7 +62,7 @@ def _verdict(review: Review) -> Text:
         worth_it = broke or drift.unrepaired >= 1
         says += f" For a repair, run `{command}`." if worth_it else ""
         return Text(says, "bad" if broke else "plain")
-    mends = f"leaves {left} broken" if left else "leaves nothing broken"
+    mends = f"leaves {left} broken" if left else "mends all that" if broke else "breaks nothing"
     says += f" The repair, in {plural(len(review.edits), 'edit')}, {mends}, with drift at {after}."
     return Text(says, "bad" if left or drift.repaired > drift.unrepaired + 0.5 else "good")
 
@@ -70,7 +70,8 @@ def _verdict(review: Review) -> Text:
 def _broke(review: Review) -> Iterator[Block]:
     diff = review.intended
     before = ", before the repair" if review.edits else ""
-    yield from section(f"What that broke{before}", claims_moved(diff.broken), _MOST_OPEN)
+    broken = claims_moved(diff.broken, repaired=review.check if review.edits else None)
+    yield from section("What that broke", broken, _MOST_OPEN)
     yield from section(f"Laws crossed{before}", laws_crossed(diff.laws), _MOST_OPEN)
     yield from section("What it mended", claims_moved(diff.mended), _MOST_OPEN)
 
@@ -82,6 +83,9 @@ def _repair(review: Review) -> Iterator[Block]:
         for number, edit in enumerate(review.edits, 1)
     ]
     yield Table([">", "Edit, and why"], lines)
+    if guesses := len(review.moved_guesses):
+        moved = f"It moves {plural(guesses, 'value')} that we had assumed."
+        yield Text(f"{moved} A moved value is marked *, but is no surer than it was.", "assumed")
     if review.since:
         since = f"Edited since the repair, whose reasons do not cover it: {listing(review.since)}."
         yield Text(since, "assumed")

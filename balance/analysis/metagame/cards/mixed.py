@@ -106,6 +106,8 @@ def _advice(pick: Pick) -> Cell:
         return Cell("nothing else is built", badge="fails")
     if _value(pick) > 1 + NEAR:
         return Cell("too cheap", badge="fails") if pick.high else Cell("a poor fit for this budget")
-    if not pick.high and _value(pick) < 1 - NEAR:
+    if _value(pick) < 1 - NEAR:
+        if pick.high:
+            return Cell("built, but one more would not pay")
         return Cell("too dear for its fighting", badge="erratum")
     return Cell("earns its price", badge="holds") if pick.high else Cell("close to being built")

@@ -21,14 +21,18 @@ _METHOD = (
 
 @card.register
 def _(doubts: Doubts) -> Card:
-    shaky = sorted((one for one in doubts.claims if not one.firm), key=_nearest)
+    shaky = sorted((one for one in doubts.claims if one.shaky), key=_nearest)
     firm = [one for one in doubts.claims if one.firm]
+    unknown = [one for one in doubts.claims if one.untried and not one.shaky]
     blamed = Counter(doubt.path for one in shaky for doubt in one.doubts if doubt.flips)
     tiles = [
         ("Verdicts that read assumed values", Cell(str(len(doubts.claims)))),
         ("One value could flip", Cell(str(len(shaky)), badge="fails" if shaky else "")),
         ("Firm across the bounds", Cell(str(len(firm)), badge="holds" if firm else "")),
     ]
+    tiles += [("Cannot tell", Cell(str(len(unknown)), badge="unchecked"))] if unknown else []
+    untried = listing(dict.fromkeys(path for one in unknown for path in one.untried), 3)
+    why = f"No other reading of {untried} is known, so none was tried. Try yours in a variant."
     first = listing((f"{path} ({count})" for path, count in blamed.most_common(6)), 6)
     rest = shaky[_MOST_ROWS:]
     title = "Could an assumed value flip a verdict?"
@@ -41,6 +45,8 @@ def _(doubts: Doubts) -> Card:
             Text(f"Confirm these first, as they can flip the most: {first}.") if first else None,
             _table(shaky[:_MOST_ROWS]) if shaky else None,
             Fold(f"{len(rest)} more that could flip", [_table(rest)]) if rest else None,
+            Text(why, "assumed") if unknown else None,
+            Fold(f"{len(unknown)} not fully tried", [_table(unknown)]) if unknown else None,
             Fold(plural(len(firm), "firm verdict"), [_table(firm)]) if firm else None,
             Text(_METHOD, "note"),
         ],
@@ -77,6 +83,8 @@ def _table(claims: Sequence[Doubted]) -> Table:
         flipping = sorted((doubt for doubt in one.doubts if doubt.flips), key=_distance)
         flips = list(map(_flip, flipping))
         tried = f"Not by {listing((doubt.path for doubt in one.doubts), 3)}"
+        if one.untried:
+            tried = f"Not tried: {listing(one.untried, 3)}"
         lines.append(
             [
                 Cell(verdict.claim.says or verdict.id, detail=verdict.id),

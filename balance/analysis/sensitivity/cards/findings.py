@@ -12,7 +12,7 @@ from balance.render.blocks import Finding, findings
 @findings.register
 def _(doubts: Doubts) -> Iterator[Finding]:
     own = [one for one in doubts.claims if not is_starter(one.verdict.id, one.verdict.claim)]
-    shaky, leaning = [one for one in own if not one.firm], len(own)
+    shaky, leaning = [one for one in own if one.shaky], len(own)
     verdicts = f"the {plural(leaning, 'verdict')} resting on assumed values"
     if shaky:
         blamed = Counter(doubt.path for one in shaky for doubt in one.doubts if doubt.flips)
@@ -20,5 +20,5 @@ def _(doubts: Doubts) -> Iterator[Finding]:
         says = f"One wrong guess could flip {len(shaky)} of {verdicts}. "
         says += f"Confirm {path} first, which can flip {count}."
         yield Finding(says, "doubt", 0.5 * len(shaky) / leaning)
-    elif leaning:
+    elif own and all(one.firm for one in own):
         yield Finding(f"No single wrong guess flips any of {verdicts}.", size=0.3)
