@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from balance.combat.outcome import Method, Outcome, Side, Stage
     from balance.combat.symbolic import Form, WinFormula
     from balance.design.design import Design
+    from balance.engine.budget import Budget
 
 MOST_PRICE = 1_000_000
 
@@ -188,9 +189,16 @@ class Scriptable(Protocol):
         """Whether many duels are far quicker together, in floats, than one by one."""
 
     def duel_wins(
-        self, design: "Design", pairs: Sequence[tuple[str, str]], terms: "Fight"
+        self,
+        design: "Design",
+        pairs: Sequence[tuple[str, str]],
+        terms: "Fight",
+        budget: "Budget | None" = None,
     ) -> Sequence[float | None]:
-        """The win chance of each attacker against its defender; None if that is not allowed."""
+        """The win chance of each attacker against its defender; None if that is not allowed.
+
+        A system that counts this work charges `budget`, and raises TooLarge when it is spent.
+        """
 
 
 @runtime_checkable

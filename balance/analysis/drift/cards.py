@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _MOST_FIGHTS, _MOST_FLIPS, _MOST_UNITS = 5, 40, 3
 # A unit whose mean moves less than this many points has kept its place.
 _LEAST_FORTUNE = 1
+_ANOTHER_PACE = 1.15
 
 
 def side_effect_blocks(effects: SideEffects, *, repaired: bool = True) -> Iterator[Block]:
@@ -29,11 +30,13 @@ def side_effect_blocks(effects: SideEffects, *, repaired: bool = True) -> Iterat
     if not effects.moved and not effects.swaps:
         unrepaired = f" Unrepaired, drift is {fixed(drift.unrepaired, 1)}." if repaired else ""
         yield Text(f"No reference fight moves by half a point or more.{unrepaired}", "good")
+        yield from _pace(effects)
         return
     yield _tiles(effects, repaired)
     if effects.moved:
         yield _fights(effects, "Fights that moved most", effects.moved[:_MOST_FIGHTS], repaired)
     yield from _fortunes(effects)
+    yield from _pace(effects)
     if effects.swaps:
         yield Text(f"Ranks that swap: {listing(_swaps(effects), 4)}.")
     if flips := effects.flips[:_MOST_FLIPS]:
@@ -82,6 +85,14 @@ def _fortunes(effects: SideEffects) -> Iterator[Text]:
     for verb, units in (("Gain", gain), ("Lose", lose)):
         if units:
             yield Text(f"{verb} most, in mean points a fight: {named(units[:_MOST_UNITS])}.")
+
+
+def _pace(effects: SideEffects) -> Iterator[Text]:
+    if not (paces := effects.paces) or max(paces) < _ANOTHER_PACE * min(paces):
+        return
+    before, after = (percent(one, 0) for one in paces)
+    says = f"Fights go {'faster' if paces.after > paces.before else 'slower'}: in a few duels, "
+    yield Text(f"{says}a side loses {after} of its hits in the first turn, and lost {before}.")
 
 
 def _swaps(effects: SideEffects) -> Iterator[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import cycle, islice
 from math import inf, nan
 from statistics import fmean
 from typing import Literal, cast
@@ -11,9 +10,10 @@ from typing import Literal, cast
 from balance.combat.fight import Fight, Fighter
 from balance.combat.outcome import Side
 from balance.combat.system import Scriptable
-from balance.combat.trials import Trials
+from balance.combat.trials import SECOND, Trials
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer, TooLarge
+from balance.engine.budget import Budget
 
 Measure = Literal["win", "attacker_hits_lost", "defender_hits_lost"]
 
@@ -26,8 +26,9 @@ _LOSERS: Mapping[Measure, Side] = {
 # rest of each duel's work about this many times faster.
 _A_BATCH, _SETTING_UP, _ARRAYS_FASTER = 2_000_000, 300_000, 8
 _WORTH_A_BATCH, _WORTH_A_SLOW_BATCH = 12, 30
-# A few duels that take this long one by one are quicker repeated, to fill a batch.
-_WORTH_FILLING_UP = 250_000_000
+# Even a few duels are quicker in a batch if they take this long one by one.
+_SLOW_ALONE = SECOND // 4
+_MOST_IN_A_BATCH, _A_UNIT_OF_BUDGET = 1_000 * SECOND, 1_000
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ class Measurer:
     ) -> dict[int, float | None]:
         """By place in `fights`, the win chance of each duel that is quicker in a batch.
 
-        A batch does not count its work, so `slower` says if its duels are known to be longer.
+        Not every batch counts its work, so `slower` says if its duels are known to be longer.
         """
         found: dict[int, float | None] = {}
         if not self.has_batches:
@@ -110,17 +111,21 @@ class Measurer:
                 batches.setdefault(one.fight.when, {})[place] = pair
         least = _WORTH_A_BATCH if self.typical < _A_BATCH else _WORTH_A_SLOW_BATCH
         for when, pairs in batches.items():
-            if len(pairs) < least and len(pairs) * self.typical < _WORTH_FILLING_UP:
+            if len(pairs) < least and len(pairs) * self.typical < _SLOW_ALONE:
                 continue
-            filled = list(islice(cycle(pairs.values()), max(least, len(pairs))))
-            work = _A_BATCH + len(filled) * self.batched_work * max(slower, self.growth(design))
-            if work > most_work:
+            each = self.batched_work * max(slower, self.growth(design))
+            expected = _A_BATCH + max(least, len(pairs)) * each
+            if expected > most_work:
                 return dict.fromkeys(pairs, nan)
-            self.trials.work += work
+            allowed = min(most_work, _MOST_IN_A_BATCH) / _A_UNIT_OF_BUDGET
+            budget = Budget(allowed)
             # One duel at fault spoils its batch, and then each is left to be fought on its own.
             with suppress(TooLarge, BadInput):
-                wins = system.duel_wins(design, filled, Fight((), (), when))
-                found |= zip(pairs, wins[: len(pairs)], strict=True)
+                wins = system.duel_wins(design, list(pairs.values()), Fight((), (), when), budget)
+                found |= zip(pairs, wins, strict=True)
+            self.trials.work += max(expected, (allowed - budget.left) * _A_UNIT_OF_BUDGET)
+            if budget.left < 0:
+                return dict.fromkeys(pairs, nan)
         return found
 
     def growth(self, design: Design) -> float:

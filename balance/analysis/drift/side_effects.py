@@ -8,6 +8,8 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from balance.analysis.drift.drift import Drift, DriftedFight
+from balance.analysis.drift.measures import Measurer
+from balance.analysis.drift.pace import pace
 from balance.design.design import Design
 
 # A favourite has flipped only if the chance moved this far; 49% to 51% is no news.
@@ -30,6 +32,13 @@ class Swap(NamedTuple):
     stat: str
     risen: str
     passed: str
+
+
+class Paces(NamedTuple):
+    """The share of its hits that a side loses in a first turn."""
+
+    before: float
+    after: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +91,21 @@ class SideEffects:
                     found.append(Swap(stat, low, high))
         return tuple(found)
 
+    @cached_property
+    def paces(self) -> Paces | None:
+        """None unless the game has a script, and a first turn does some harm."""
+        reference = self.drift.reference
+        measurer = Measurer(reference.design)
+        before, after = (pace(reference, one, measurer) for one in (reference.design, self.design))
+        return Paces(before, after) if before and after else None
+
     def as_json(self) -> dict[str, Any]:
         return {
             "flips": [one.as_json(self.design) for one in self.flips],
             "moved": [one.as_json(self.design) for one in self.moved[:_MOST_LISTED]],
             "units": [one._asdict() for one in self.fortunes],
             "swaps": [one._asdict() for one in self.swaps],
+            "pace": self.paces._asdict() if self.paces else None,
         }
 
 

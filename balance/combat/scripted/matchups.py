@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from math import inf
 from typing import Any
 
 from balance.combat.fight import Fight, Fighter, starting_hits
@@ -17,7 +18,7 @@ from balance.design.script.values import ScriptSide, State
 from balance.engine.budget import Budget
 
 # Arrays take this many duels at a time, and are not worth setting up for fewer than the least.
-_MOST_AT_ONCE, _LEAST_AT_ONCE = 2_500, 30
+_MOST_AT_ONCE, _LEAST_AT_ONCE = 2_500, 8
 _MOST_COUNTED = _QUEUES_AT_ONCE = 500
 
 
@@ -27,29 +28,36 @@ def round_robin(design: Design, units: Sequence[str], terms: Fight) -> list[list
     return [wins[row * len(units) : (row + 1) * len(units)] for row in range(len(units))]
 
 
-def duel_wins(design: Design, pairs: Sequence[tuple[str, str]], terms: Fight) -> list[float]:
+def duel_wins(
+    design: Design, pairs: Sequence[tuple[str, str]], terms: Fight, budget: Budget | None = None
+) -> list[float]:
     """The win chance of each pair of an attacker and a defender, both on full hits."""
     from balance.combat.scripted.arrays.rows import Unsuited
 
+    budget = budget or Budget(inf)
     runs_out = has_counter(design) and not (terms.turns or design.get(ROUNDS))
     wins: list[float] = []
     size = _MOST_COUNTED if runs_out else _MOST_AT_ONCE
     while some := pairs[len(wins) : len(wins) + size]:
         found: list[float | None] = [None] * len(some)
+        allowed = min(2 * WORK.floats, budget.left + 1)
+        own = Budget(allowed)
         try:
             if len(some) >= _LEAST_AT_ONCE:
-                found = _at_once(design, some, terms, runs_out=runs_out)
+                found = _at_once(design, some, terms, own, runs_out=runs_out)
         except TooLarge:
             size = len(some) // 4 + 1  # The rest are likely to be as large.
             continue
         except (Unsuited, BadInput):
             pass  # One at a time, a fault names its own two units.
+        finally:
+            budget.charge(allowed - own.left)
         for pair, win in zip(some, found, strict=True):
-            wins.append(_win(design, _duel(terms, *pair)) if win is None else win)
+            wins.append(_win(design, _duel(terms, *pair), budget) if win is None else win)
     return wins
 
 
-def _win(design: Design, duel: Fight) -> float:
+def _win(design: Design, duel: Fight, budget: Budget) -> float:
     played = ScriptedFight(design, duel)
     try:
         return float(played.outcome(played.in_floats(WORK.floats)).results["win"])
@@ -60,6 +68,8 @@ def _win(design: Design, duel: Fight) -> float:
             cause = f"{duel.title(design)} has too many states, as a state variable keeps growing"
             advice = "Hold it down with min, or cap the rounds."
         raise TooLarge(f"{cause}. {advice}") from None
+    finally:
+        budget.charge(played.work)
 
 
 def _duel(terms: Fight, attacker: str, defender: str) -> Fight:
@@ -67,13 +77,18 @@ def _duel(terms: Fight, attacker: str, defender: str) -> Fight:
 
 
 def _at_once(
-    design: Design, pairs: Sequence[tuple[str, str]], terms: Fight, *, runs_out: bool
+    design: Design,
+    pairs: Sequence[tuple[str, str]],
+    terms: Fight,
+    budget: Budget,
+    *,
+    runs_out: bool,
 ) -> list[float | None]:
     """None for a duel that was to run out, and has not."""
     from balance.combat.scripted.arrays.fights import ArrayFights
 
     played, sides, starts = _lined_up(design, pairs, terms)
-    fights = ArrayFights(played.arena, sides, Budget(2 * WORK.floats))
+    fights = ArrayFights(played.arena, sides, budget)
     if runs_out:
         endings, going_on = fights.run_out(starts)
     else:

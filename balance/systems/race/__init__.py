@@ -13,6 +13,7 @@ from balance.design.design import Design
 from balance.design.numbers import Chance, Number
 from balance.design.ranges import dials
 from balance.design.schema import Record, UnitRule
+from balance.engine.budget import Budget
 from balance.systems.race import formulas, rounds, shelling, works_strike
 from balance.systems.race.build import build_battle
 from balance.systems.race.figures import FIGURES
@@ -132,7 +133,11 @@ class Race:
         return formulas.is_live(design)
 
     def duel_wins(
-        self, design: Design, pairs: Sequence[tuple[str, str]], terms: Fight
+        self,
+        design: Design,
+        pairs: Sequence[tuple[str, str]],
+        terms: Fight,
+        budget: Budget | None = None,
     ) -> Sequence[float | None]:
         units = list(dict.fromkeys(unit for pair in pairs for unit in pair))
         table = self.round_robin(design, units, terms)

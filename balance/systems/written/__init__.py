@@ -17,6 +17,7 @@ from balance.design.own_stats import MOST, NUMBERS
 from balance.design.ranges import dials
 from balance.design.schema import Record, UnitRule
 from balance.design.stats import Stat, exact
+from balance.engine.budget import Budget
 from balance.store.starters import starter_needs
 from balance.systems.written import prices, reads
 from balance.systems.written.rules import WrittenRules, WrittenUnit
@@ -169,10 +170,14 @@ class Written:
         return True
 
     def duel_wins(
-        self, design: Design, pairs: Sequence[tuple[str, str]], terms: Fight
+        self,
+        design: Design,
+        pairs: Sequence[tuple[str, str]],
+        terms: Fight,
+        budget: Budget | None = None,
     ) -> Sequence[float | None]:
         _vet_fight(design, terms)
-        return scripted.duel_wins(design, pairs, terms)
+        return scripted.duel_wins(design, pairs, terms, budget)
 
     def clashes(self, design: Design, units: Sequence[str], when: tuple[str, ...]) -> Clashes:
         if COST in reads.stats_read(design):

@@ -56,6 +56,16 @@ def test_a_unit_that_is_the_same_but_dearer_is_worth_the_cheaper_price():
     assert (red.fair_price, blue.fair_price) == pytest.approx((20, 20))
 
 
+def test_a_unit_that_only_uses_up_the_change_is_not_said_to_earn_its_price(workspace):
+    rows = "Unit,Gold,HP,Damage,Armor", "Peasant,5,4,3,0", "Ogre,20,40,9,1"
+    (workspace / "units.csv").write_text("\n".join(rows), encoding="utf-8")
+    game = balance.import_game("units.csv", "mine").game
+    line = next(
+        one for one in repr(game.metagame(mixed=True, budget=25)).splitlines() if "would" in one
+    )
+    assert line.split()[0] == "Peasant"
+
+
 def test_a_unit_that_no_army_wants_is_not_worth_much_more_than_its_price(game):
     (contest,) = game.metagame(mixed=True, industry=2, theatre="land", size=2).contests
     unbuilt = [pick for pick in contest.picks.values() if pick.verdict == "never"]

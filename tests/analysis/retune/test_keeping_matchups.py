@@ -5,6 +5,7 @@ from math import sqrt
 import pytest
 
 import balance
+from balance.analysis.retune.keep import fitting
 from balance.analysis.retune.keep.plans import single_effort
 
 SHEET = """\
@@ -202,6 +203,35 @@ def test_a_stat_that_the_new_rule_counts_in_other_units_moves_by_a_large_factor(
     game, changed = written("{a}.attack - {b}.armour", "{a}.attack - {b}.armour // 20")
     repair = changed.retune(keep="matchups", alternatives=0)
     assert sentences(repair)[0].startswith("Multiply every unit's armour by 20")
+    assert exact_drift(game, repair.game) < 1e-6
+
+
+def mean_hits_lost_in_a_round(game):
+    duels = [game.fight(a, d, turns=1) for a in game.units for d in game.units]
+    hits = sum(game[f"{unit}.hits"] for unit in game.units) * len(game.units)
+    return float(sum(odds.defender.hits_lost for odds in duels) / hits)
+
+
+def test_a_change_is_not_hidden_by_making_fights_much_longer(workspace):
+    rows = "Imp,10,5,0,60%", "Orc,18,8,2,70%", "Elf,11,11,0,80%", "Ent,20,11,3,75%"
+    sheet = "\n".join(("Unit,HP,Damage,Armor,Accuracy", *rows))
+    (workspace / "units.csv").write_text(sheet, encoding="utf-8")
+    game = balance.import_game("units.csv", "mine").game
+    at_once = game["combat.round"].replace("if striker.hp > 0 and ", "if ")
+    repair = game.edit({"combat.round": at_once}).retune(keep="matchups", alternatives=0)
+    assert repair.drift.repaired < repair.drift.unrepaired
+    assert 0.6 < mean_hits_lost_in_a_round(repair.game) / mean_hits_lost_in_a_round(game) < 0.87
+    assert "Fights go slower" in repr(repair)
+
+
+def test_where_duels_are_slow_the_smallest_are_fitted_and_all_are_reported(written, monkeypatch):
+    for name, value in (("_SLOW_DUEL", 0), ("_MOST_FOR_ALL", 1), ("_FEW_FIGHTS", 12)):
+        monkeypatch.setattr(fitting, name, value)
+    game, changed = written("{a}.attack - {b}.armour", "{a}.attack - 2 - {b}.armour")
+    repair = changed.retune(keep="matchups", alternatives=0)
+    fitted = fitting.FittedFights(repair.gauge.reference, changed.design)
+    assert (fitted.counted, len(repair.drift.fights)) == (12, 16)
+    assert {"militia"} not in [set(row.units) for row in fitted.rows]
     assert exact_drift(game, repair.game) < 1e-6
 
 

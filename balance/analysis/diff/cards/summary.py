@@ -52,6 +52,9 @@ def _standing(summary: Summary, edits: Sources, most: int) -> list[Block | None]
         ("Laws broken", broken, "fails", plural(len(check.warnings), "warning")),
         ("Stats assumed", stats["assumed"], "", f"of {stats.total()} combat stats and costs"),
     ]
+    if check.only_starters and not check.warnings:
+        # A game that was just imported has no documents to be wrong, and may have no laws.
+        tiles = [tile for tile in tiles if tile[1] or tile[0] not in ("Errata", "Laws broken")]
     blocks: list[Block | None] = [
         Text(summary.notice, "assumed") if summary.notice else None,
         Tiles(

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from math import inf
+from functools import partial
+from math import inf, prod
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from balance.analysis.drift.fights import (
     pairings,
 )
 from balance.analysis.drift.measures import HITS_LOST, Measurer, ReferenceFight
+from balance.analysis.drift.pace import pace
 from balance.analysis.retune.moves import Value
 from balance.combat.fight import Fight
 from balance.combat.trials import SECOND
@@ -35,7 +37,10 @@ _MOST_EXTRA, _EXTRA_A_CONDITION, _EXTRA_CAPPED = 48, 8, 16
 _EXTRA_WEIGHT, _EXTRA_SHARE, _UNTOUCHED_WEIGHT = 2, 0.15, 4
 # A trial that makes the fights this many times slower, as many more hits may, is given up.
 _TOO_SLOW = 10
+# How many times quicker or slower than both the old game and the changed one a repair may go.
+_PACE_LEEWAY = 1.5
 _MOST_RECENT = 500
+_SLOW_DUEL, _MOST_FOR_ALL, _FEW_FIGHTS = SECOND // 50, 3 * _WORK, 16
 
 
 @dataclass
@@ -70,8 +75,9 @@ class FittedFights:
         self.design, self.deadline, self._most_work = design, deadline, inf
         self.measurer = measurer = Measurer(reference.design, reference.typical_work)
         self._recent: dict[tuple[Any, ...], Array] = {}
-        self.sampled = reference.sampled
         counted = _counted(reference, measurer)
+        quick = _quickest(counted, measurer, design)
+        self.sampled, counted = reference.sampled or len(quick) < len(counted), quick
         before = counted | _extra(reference, measurer, design)
         work, figures = self.work, measurer.figures(design, list(before))
         self.full_work = self.work - work
@@ -91,6 +97,8 @@ class FittedFights:
             measurer.one(reading, replace(bout.fight, turns=1) if in_batch else bout.fight, ["win"])
             bout.note_reads(reading)
             bout.known[bout.key(design)] = [now[self.rows[row]] for row in bout.rows]
+        self._pace = partial(pace, reference, measurer=measurer)
+        self._paces = [self._pace(design), self._pace(reference.design)]
         is_slow = self.bouts and has_slow_duels(design) and not self.is_small
         self._usual_work = max(self._pilot_work(design), measurer.typical) if is_slow else 0
         self.weights = self._weights(changed_paths(reference.design, design))
@@ -191,6 +199,14 @@ class FittedFights:
         # Rounded, so that the last bits of a float never choose between two repairs.
         return inf if np.isnan(squares) else round(100 * float(np.sqrt(every * squares)), 6)
 
+    def keeps_pace(self, values: Values) -> bool:
+        """Many weak blows hide almost any change of rule, but nobody wants such long fights."""
+        slowest, quickest = sorted(self._paces)
+        if not slowest:
+            return True
+        now = self._pace(self.design.trying(values))
+        return slowest / _PACE_LEEWAY <= now <= quickest * _PACE_LEEWAY
+
     def is_luck(self, old: Values, new: Values) -> bool:
         """Whether a gain on a sample rests on so few fights that another sample may not show it."""
         squares = [self.weights * (self.at(values) - self.before) ** 2 for values in (old, new)]
@@ -210,6 +226,26 @@ def _counted(reference: Reference, measurer: Measurer) -> dict[ReferenceFight, f
     count = affordable(measurer, reference.measures, _WORK)
     named = {row: figure for row, figure in every.items() if row.claim}
     return draw(measurer, fights, reference.measures, count) | named
+
+
+def _quickest(
+    rows: dict[ReferenceFight, float], measurer: Measurer, design: Design
+) -> dict[ReferenceFight, float]:
+    """Where many hits meet dice, a few duels take most of the time, and the search does without."""
+    if not has_slow_duels(design) or measurer.typical < _SLOW_DUEL:
+        return rows
+
+    def size(row: ReferenceFight) -> float:
+        fighters = (*row.fight.attackers, *row.fight.defenders)
+        return prod(design.values[f"{one.unit}.{design.system.hits_stat}"] for one in fighters)
+
+    kept = sorted(rows, key=size)
+    while len(kept) > _FEW_FIGHTS:
+        wins = measurer.batched(design, kept, _MOST_FOR_ALL).values()
+        if not np.isnan(sum(filter(None, wins))):
+            break
+        kept = kept[: max(_FEW_FIGHTS, len(kept) // 2)]
+    return {row: figure for row, figure in rows.items() if row in kept}
 
 
 def _extra(reference: Reference, measurer: Measurer, design: Design) -> dict[ReferenceFight, float]:

@@ -39,6 +39,7 @@ class Rescaler:
         self.price = 0.0
         self._simple_moves = cache(lambda group: self._distinct(group, curves.simple_curves(group)))
         self._fought: set[tuple[ColumnMove, ...]] = set()
+        self._keeps_pace: dict[tuple[ColumnMove, ...], bool] = {}
         self._costs: dict[RepairPlan, float] = {}
         self._every = max(
             1, min(int(fitting.full_work / _SCREENING_WORK), len(fitting.bouts) // 60)
@@ -69,7 +70,12 @@ class Rescaler:
             self._take_slopes(plan)
 
     def cost(self, plan: RepairPlan, every: int = 1) -> float:
-        return self.fitting.misfit(plan.values, every) + self.price * plan.column_effort
+        return self._misfit(plan, every) + self.price * plan.column_effort
+
+    def _misfit(self, plan: RepairPlan, every: int) -> float:
+        if plan.moves not in self._keeps_pace:
+            self._keeps_pace[plan.moves] = self.fitting.keeps_pace(plan.values)
+        return self.fitting.misfit(plan.values, every) if self._keeps_pace[plan.moves] else np.inf
 
     def other_starts(self, found: RepairPlan, *, with_hits: bool) -> Iterator[RepairPlan]:
         """The best first move on other columns, and then twice the hits and about half."""
@@ -170,7 +176,7 @@ class Rescaler:
 
     def _walks(self, plan: RepairPlan, likeliest: Sequence[Group]) -> list[RepairPlan]:
         def misfit(other: RepairPlan) -> float:
-            return np.inf if self.fitting.spent else self.fitting.misfit(other.values, self._every)
+            return np.inf if self.fitting.spent else self._misfit(other, self._every)
 
         plain = [group for group in likeliest if group in self.groups and not group[0].neutral]
         found: list[RepairPlan] = []

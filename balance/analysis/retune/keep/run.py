@@ -37,6 +37,8 @@ from balance.design.numbers import plural
 # A longer repair is shown only if it saves these points of drift, and this share of it.
 _NOTICED, _NOTICED_SHARE = 0.15, 0.1
 _A_COLUMN_SAVES = 0.5
+# A plan that fits its own fights best gives way to one that is this much closer on the others.
+_MISJUDGED = 1
 
 
 def set_by_the_designer(reference: Design, design: Design) -> list[str]:
@@ -151,7 +153,7 @@ class _Keeping(Generic[G]):
 
         @cache
         def drift(plan: RepairPlan) -> float:
-            if not self.gauge.reference.sampled:
+            if not fitting.sampled:
                 return round(fitting.drift(plan.values), 1)
             # A plan must also be better on the fights that it was not fitted to.
             return round(self.gauge.drift(fitting.design.trying(plan.values)).repaired, 1)
@@ -161,6 +163,9 @@ class _Keeping(Generic[G]):
             if not front or drift(plan) < drift(front[-1]):
                 front = [*(one for one in front if one.sentences < plan.sentences), plan]
         best = plans[0]
+        as_short = [plan for plan in front if plan.sentences <= best.sentences]
+        if fitting.sampled and drift(as_short[-1]) < drift(best) - _MISJUDGED:
+            best = as_short[-1]
         shorter = [plan for plan in front if plan.sentences < best.sentences]
         if shorter and drift(shorter[-1]) < drift(best):
             best = shorter.pop()
