@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import permutations
 from math import sqrt
 
@@ -233,6 +234,17 @@ def test_where_duels_are_slow_the_smallest_are_fitted_and_all_are_reported(writt
     assert (fitted.counted, len(repair.drift.fights)) == (12, 16)
     assert {"militia"} not in [set(row.units) for row in fitted.rows]
     assert exact_drift(game, repair.game) < 1e-6
+
+
+def test_a_strength_with_a_fraction_moves_with_the_whole_ones(workspace):
+    rows = "Name,Hits,Attack,Defence", "Levy,4,1,1", "Pikes,4,1.5,3", "Horse,4,3,1", "Gun,3,4,2"
+    (workspace / "units.csv").write_text("\n".join(rows), encoding="utf-8")
+    game = balance.import_game("units.csv", "mine", rule="attack-against-defence").game
+    squared = re.sub(r"(er\.(attack|defence))\b", r"\1^2", game["combat.round"])
+    changed = game.edit({"combat.round": squared})
+    repair = changed.retune(keep="matchups", alternatives=0)
+    assert re.match("Make every unit's attack and defence .* square root", sentences(repair)[0])
+    assert exact_drift(game, repair.game) < exact_drift(game, changed) / 4
 
 
 def test_a_tables_entries_move_as_a_column(written):

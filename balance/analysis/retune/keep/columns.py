@@ -47,6 +47,11 @@ class StatColumn:
     def array(self) -> Array:
         return np.array(list(self.values.values()), float)
 
+    @property
+    def is_share(self) -> bool:
+        """A chance or a share, which moves on another scale than a strength, even one of 1.5."""
+        return self.step < 1 and self.most <= 1
+
     @cached_property
     def neutral(self) -> int | None:
         """For multipliers, the value that changes nothing: 1,000 if they are per mille."""
@@ -182,13 +187,13 @@ def _groups(
     }
     yield tuple(column for column in stats if column.name in attacks)
     yield from _families(design, stats)
-    whole = [column for column in stats if column.step >= 1]
-    if len(whole) <= _MOST_TOGETHER:
-        yield tuple(column for column in whole if not column.is_hits)
-        yield tuple(whole)
-    yield tuple(column for column in stats if column.step < 1)
-    if len(whole) <= _MOST_FOR_PAIRS:
-        yield from combinations(whole, 2)
+    amounts = [column for column in stats if not column.is_share]
+    if len(amounts) <= _MOST_TOGETHER:
+        yield tuple(column for column in amounts if not column.is_hits)
+        yield tuple(amounts)
+    yield tuple(column for column in stats if column.is_share)
+    if len(amounts) <= _MOST_FOR_PAIRS:
+        yield from combinations(amounts, 2)
     for neutral in sorted({column.neutral or 0 for column in columns} - {0}):
         yield tuple(column for column in columns if column.neutral == neutral)
 
@@ -203,7 +208,7 @@ def _families(design: Design, stats: Sequence[StatColumn]) -> Iterator[Group]:
         yield tuple(column for column in stats if (field, column.name[2:]) in words)
     alike: dict[tuple[str, bool], list[StatColumn]] = {}
     for column in stats:
-        alike.setdefault((column.name.partition("_")[0], column.step < 1), []).append(column)
+        alike.setdefault((column.name.partition("_")[0], column.is_share), []).append(column)
     yield from map(tuple, alike.values())
 
 

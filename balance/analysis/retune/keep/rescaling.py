@@ -297,7 +297,7 @@ class Rescaler:
 def _suits(column: StatColumn, move: ColumnMove) -> bool:
     """Whether a move's curve means anything for another column."""
     lead = move.columns[0]
-    return column.neutral == lead.neutral and (column.step < 1) == (lead.step < 1)
+    return column.neutral == lead.neutral and column.is_share == lead.is_share
 
 
 def _pick(ranked: Ranked, place: int) -> Iterator[RepairPlan]:

@@ -110,7 +110,7 @@ def _probes(column: StatColumn, start: Array, *, both_ways: bool) -> Iterator[Ar
     distance = np.maximum(column.step, np.abs(start) * (_PROBE - 1))
     if column.step < 1 or column.neutral:
         distance = np.maximum(column.step, distance / 2)
-    if column.step < 1 and column.most <= 1:
+    if column.is_share:
         distance = np.maximum(distance, np.minimum(_PROBE_OF_A_SHARE, np.abs(start) / 2))
     up, down = column.snapped(start + distance), column.snapped(start - distance / _PROBE)
     if both_ways:
