@@ -1,4 +1,4 @@
-"""Takes the README's pictures: the desk in a real JupyterLab, and one result."""
+"""Takes the README's pictures: the desk in a real JupyterLab, and a report's first screen."""
 
 import shutil
 import sys
@@ -14,7 +14,7 @@ PROJECT = Path(__file__).resolve().parents[1]
 IMAGES = PROJECT / "docs/images"
 sys.path.insert(0, str(PROJECT / "tests"))
 
-from apps.desk.desk_driver import open_desk  # noqa: E402
+from apps.desk.desk_driver import open_desk, press  # noqa: E402
 from lab_driver import running_lab  # noqa: E402
 
 
@@ -27,18 +27,18 @@ def desk(browser, folder: Path) -> None:
         page.wait_for_function(
             "!document.querySelector('.desk .tally').innerText.includes('pending')"
         )
+        press(shown, "Re-tune")
+        page.wait_for_selector(".desk .entry.previewed", timeout=120_000)
         page.wait_for_timeout(1000)
         box = shown.bounding_box()
-        page.screenshot(path=IMAGES / "desk.png", clip=box | {"height": min(box["height"], 620)})
+        page.screenshot(path=IMAGES / "desk.png", clip=box | {"height": min(box["height"], 900)})
 
 
-def odds(browser) -> None:
-    sides = "5 infantry, 3 artillery, fighter", "4 infantry, fort, aagun"
-    page = browser.new_page(viewport={"width": 960, "height": 900})
-    page.set_content(balance.load("another-world").fight(*sides, when="desert")._repr_html_())
-    page.add_style_tag(content=".bal.bal { padding: 16px }")
-    page.evaluate("document.querySelectorAll('details').forEach(one => one.open = false)")
-    page.locator(".bal").screenshot(path=IMAGES / "odds.png")
+def report(browser, folder: Path) -> None:
+    file = balance.load("every-last-city").report(folder / "report.html").file
+    page = browser.new_page(viewport={"width": 1000, "height": 660})
+    page.goto(file.as_uri())
+    page.screenshot(path=IMAGES / "report.png")
 
 
 if __name__ == "__main__":
@@ -47,4 +47,4 @@ if __name__ == "__main__":
         init(Path(scratch))
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
         desk(browser, Path(scratch))
-        odds(browser)
+        report(browser, Path(scratch))

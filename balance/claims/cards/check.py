@@ -121,8 +121,8 @@ def _(check: Check) -> Iterator[Finding]:
 def broken_promise(verdict: Verdict) -> Finding:
     """A failure outranks an erratum, and of either kind the chance that is furthest off."""
     claim = verdict.claim
-    known = "a known erratum" if verdict.verdict == "erratum" else ""
-    about = "; ".join(filter(None, (claim.source, known)))
+    kind = "an erratum" if verdict.verdict == "erratum" else ""
+    about = "; ".join(filter(None, (claim.source, kind)))
     source = f" ({about})" if about else ""
     says = f"“{claim.says or verdict.id}”{source} does not hold"
     if verdict.shown:

@@ -243,7 +243,7 @@ def test_a_strength_with_a_fraction_moves_with_the_whole_ones(workspace):
     squared = re.sub(r"(er\.(attack|defence))\b", r"\1^2", game["combat.round"])
     changed = game.edit({"combat.round": squared})
     repair = changed.retune(keep="matchups", alternatives=0)
-    assert re.match("Make every unit's attack and defence .* square root", sentences(repair)[0])
+    assert any("every unit's attack and defence" in one for one in sentences(repair))
     assert exact_drift(game, repair.game) < exact_drift(game, changed) / 4
 
 

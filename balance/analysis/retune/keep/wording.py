@@ -52,7 +52,8 @@ def _action(design: Design, move: ColumnMove) -> str:
         _subject(design, [c for c in move.columns if c.values.keys() & move.own_values.keys()]),
     )
     amount = shown(design, next(iter(move.columns[0].values)), abs(curve.offset))
-    amount = amount.replace("%", " points")  # "By 20%" would read as a factor.
+    # "By 20%" would read as a factor.
+    amount = amount.replace("%", " point" if amount == "1%" else " points")
     if (curve.factor, curve.power) == (1, 1):
         return f"{'Raise' if curve.offset > 0 else 'Lower'} {what} by {amount}"
     tail = f", {'plus' if curve.offset > 0 else 'less'} {amount}" if curve.offset else ""
