@@ -37,7 +37,8 @@ class Sheet:
     `rules` and `variants` are the text that a new game starts with. Its starter claims pit armies
     of equal price and up to `army` units against each other, or are duels if that is 1.
     `asides` are fields of numbers that no fight reads. `unused` gives the stats and rules of the
-    system that an imported game makes no use of.
+    system that an imported game makes no use of. `newer` fields came after format 1 was first
+    released, and count in a content hash only where they are not blank.
     """
 
     blank: Mapping[str, Any]
@@ -51,6 +52,7 @@ class Sheet:
     variants: Mapping[str, str]
     army: int = 1
     asides: tuple[str, ...] = ()
+    newer: tuple[str, ...] = ()
     unused: Callable[["Design"], frozenset[str]] = lambda design: frozenset()
 
 

@@ -231,7 +231,9 @@ class Design:
         for unit in sorted(self.units):
             fields = {field: self.values[f"{unit}.{field}"] for field in self.schema.fields}
             ordered = {f: sorted(v) if isinstance(v, tuple) else v for f, v in fields.items()}
-            units.append(self.schema.record(ordered))
+            blank = [name for name in self.system.sheet.newer if not fields[name]]
+            record = self.schema.record(ordered)
+            units.append({name: value for name, value in record.items() if name not in blank})
         text = json.dumps(units, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
         return hashlib.sha256(text.encode()).hexdigest()
 

@@ -58,3 +58,17 @@ def test_a_notebook_may_need_a_variant_by_name_or_ask_for_another_systems_sectio
     assert game.sources("combat", "conditions.*.defence").paths == game.sources("combat").paths
     with pytest.raises(balance.BadInput, match="no path"):
         game.sources("conditions.*.defence")
+
+
+# As release 0b27ec7 printed them.
+HASHES = {
+    "my-map": "5dd60b84a0464d9f1827efeff0186fe6b3d5e21207b9765530d374235b55fe0b",
+    "skirmish": "41ef7cc1e241bfa4c5907c4eb03fe588ef8c0ec4f70ec03b6d81517bfe62c844",
+    "volley": "17ac41f32cdbdccf0d65be1f8ea4bdea9bb083f2178e6e7130d7ef2e8f8d5050",
+    "another-world": "2133eea60c2b3d8907f581d5aae85f7d6922a4fb936901b85a14e6f9b255b175",
+}
+
+
+@pytest.mark.parametrize(("game", "printed"), HASHES.items())
+def test_unchanged_units_keep_their_content_hash(saved, game, printed):
+    assert balance.load(game).content_hash() == printed

@@ -39,6 +39,7 @@ lowLuck = true
 SHEET = Sheet(
     blank=defaults_of(StackUnit),
     required=("cost", "attack", "defense"),
+    newer=("changesInto", "movement"),
     spellings=_SPELLINGS,
     groups={},
     implied=lambda fields: {},
