@@ -8,6 +8,9 @@ from balance.design.errors import TooLarge
 # What multiplying two numbers costs, where two floats cost 1.
 Price = Callable[[Any, Any], float]
 
+# About what one unit of a budget takes.
+NANOSECONDS = 1_000
+
 TOO_LARGE = "This fight is too large to solve. Try fewer units, hits or turns."
 
 

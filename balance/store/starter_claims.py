@@ -30,6 +30,9 @@ class _Battle(NamedTuple):
     win: Chance
     counts: tuple[int, int] = (1, 1)
 
+    def distance_from_even(self) -> float:
+        return abs(self.win - 0.5)
+
 
 def _duels(design: Design) -> list[_Battle]:
     """Units that are neighbours in price, the dearer attacking if it can.
@@ -49,7 +52,7 @@ def _duels(design: Design) -> list[_Battle]:
                 continue
         if len(found) >= min(_MOST_PAIRS, len(by_price) - 1) and found:
             break
-    return sorted(found, key=lambda one: abs(one.win - 0.5))
+    return sorted(found, key=_Battle.distance_from_even)
 
 
 def _contest(design: Design, sides: tuple[str, str], counts: tuple[int, int]) -> _Battle | None:
@@ -80,7 +83,7 @@ def _armies(design: Design) -> list[_Battle]:
             continue
         pairs = (pair for rival in fighters[-_MOST_PAIRS:] for pair in permutations((unit, rival)))
         fought = (_contest(design, (a, d), _even(prices[a], prices[d], design)) for a, d in pairs)
-        found += sorted(filter(None, fought), key=lambda one: abs(one.win - 0.5))[:1]
+        found += sorted(filter(None, fought), key=_Battle.distance_from_even)[:1]
         fighters.append(unit)
         if len(found) == _MOST_PAIRS:
             break

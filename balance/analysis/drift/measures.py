@@ -13,7 +13,7 @@ from balance.combat.system import Scriptable
 from balance.combat.trials import SECOND, Trials
 from balance.design.design import Design
 from balance.design.errors import BadInput, NoAnswer, TooLarge
-from balance.engine.budget import Budget
+from balance.engine.budget import NANOSECONDS, Budget
 
 Measure = Literal["win", "attacker_hits_lost", "defender_hits_lost"]
 
@@ -28,7 +28,8 @@ _A_BATCH, _SETTING_UP, _ARRAYS_FASTER = 2_000_000, 300_000, 8
 _WORTH_A_BATCH, _WORTH_A_SLOW_BATCH = 12, 30
 # Even a few duels are quicker in a batch if they take this long one by one.
 _SLOW_ALONE = SECOND // 4
-_MOST_IN_A_BATCH, _A_UNIT_OF_BUDGET = 1_000 * SECOND, 1_000
+# A budget must be finite to tell how much of it was spent.
+_MOST_IN_A_BATCH = 1_000 * SECOND
 
 
 @dataclass(frozen=True)
@@ -117,13 +118,13 @@ class Measurer:
             expected = _A_BATCH + max(least, len(pairs)) * each
             if expected > most_work:
                 return dict.fromkeys(pairs, nan)
-            allowed = min(most_work, _MOST_IN_A_BATCH) / _A_UNIT_OF_BUDGET
+            allowed = min(most_work, _MOST_IN_A_BATCH) / NANOSECONDS
             budget = Budget(allowed)
             # One duel at fault spoils its batch, and then each is left to be fought on its own.
             with suppress(TooLarge, BadInput):
                 wins = system.duel_wins(design, list(pairs.values()), Fight((), (), when), budget)
                 found |= zip(pairs, wins, strict=True)
-            self.trials.work += max(expected, (allowed - budget.left) * _A_UNIT_OF_BUDGET)
+            self.trials.work += max(expected, (allowed - budget.left) * NANOSECONDS)
             if budget.left < 0:
                 return dict.fromkeys(pairs, nan)
         return found

@@ -30,7 +30,7 @@ from balance.design.script import FIGHT_NAMES, check
 from balance.design.script.source import line_fault
 from balance.design.script.values import Read, State
 from balance.engine import policy
-from balance.engine.budget import Budget
+from balance.engine.budget import NANOSECONDS, Budget
 from balance.engine.chain import Transition, absorb
 from balance.engine.luck import Luck, in_floats
 from balance.engine.policy import Allowance, Solution
@@ -46,8 +46,8 @@ _EXACT_RESULTS = 80_000
 _SMALL, _MOST_UNITS_IN_ARRAYS = 30_000, 8
 # A round with this many exits is wide, and this many such rounds tell what one costs.
 _WIDE, _LEAST_PLAYED = 50, 4
-# What one unit of work takes, and the work of starting a fight.
-_NANOSECONDS, _SETTING_UP = 1_000, 100
+# The work of starting a fight.
+_SETTING_UP = 100
 TOO_LONG = (
     "This fight is too large or too long to solve, even by sampling. If a state variable grows for"
     " ever, hold it down with min. Otherwise try fewer units or hits, or a cap on the rounds."
@@ -174,7 +174,7 @@ class ScriptedFight:
 
     def outcome(self, solution: Solution[Position]) -> Outcome:
         outcome = Outcome.of(self.ending(self.start), _merged(solution, self.ending))
-        return replace(outcome, work=(self.work + _SETTING_UP) * _NANOSECONDS)
+        return replace(outcome, work=(self.work + _SETTING_UP) * NANOSECONDS)
 
     def solved(self, exact_work: float) -> Solution[Position]:
         def exact() -> Solution[Position]:
@@ -259,7 +259,7 @@ def estimate(design: Design, fight: Fight, allowance: float, *, losses: bool) ->
     """For searches: in floats, or None if it would have to be sampled."""
     played = ScriptedFight(design, fight)
     try:
-        outcome = played.outcome(played.in_floats(min(WORK.floats, allowance / _NANOSECONDS)))
+        outcome = played.outcome(played.in_floats(min(WORK.floats, allowance / NANOSECONDS)))
     except TooLarge:
         return None
     lost = {side: shares_lost(design, fight, outcome, side) for side in SIDES if losses}

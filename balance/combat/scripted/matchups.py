@@ -40,6 +40,7 @@ def duel_wins(
     size = _MOST_COUNTED if runs_out else _MOST_AT_ONCE
     while some := pairs[len(wins) : len(wins) + size]:
         found: list[float | None] = [None] * len(some)
+        # One over, so that a batch which uses up what is left also ends the whole question.
         allowed = min(2 * WORK.floats, budget.left + 1)
         own = Budget(allowed)
         try:

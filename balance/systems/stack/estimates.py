@@ -6,10 +6,11 @@ from balance.combat.outcome import SIDES
 from balance.combat.system import Estimate
 from balance.design.design import Design
 from balance.design.errors import TooLarge
+from balance.engine.budget import NANOSECONDS
 from balance.engine.policy import Solution
 from balance.systems.stack.build import build_battle
 from balance.systems.stack.lineup import line_up
-from balance.systems.stack.solve import FLOAT_SIZE, NANOSECONDS, in_floats, outcome_of
+from balance.systems.stack.solve import FLOAT_SIZE, in_floats, outcome_of
 
 # In nanoseconds, roughly.
 _A_BATTLE = 2_000_000

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from balance.combat.outcome import Ending, Outcome, RetreatChart
 from balance.design.errors import TooLarge
 from balance.design.numbers import public, quick, total
-from balance.engine.budget import Budget, exact_price
+from balance.engine.budget import NANOSECONDS, Budget, exact_price
 from balance.engine.chain import absorb
 from balance.engine.luck import EveryWay
 from balance.engine.policy import Solution, best_method
@@ -25,7 +25,6 @@ EXACT_SIZE, EXACT_SIZE_OF_ONE_ROUND, FLOAT_SIZE = 200, 2_500, 250_000
 EXACT_DICE, FLOAT_DICE = 200, 20_000
 # Work is counted, not timed, in units of about a microsecond.
 EXACT_WORK, FLOAT_WORK, SAMPLING_WORK = 150_000, 5_000_000, 4_000_000
-NANOSECONDS = 1_000
 _CACHED_UNITS = 60
 _NO_BEST_RETREAT = (
     "This battle is too large to find the best retreat. Try fewer units, or retreat at a number."

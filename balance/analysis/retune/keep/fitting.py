@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from math import inf, prod
+from math import inf, isnan, prod
 from typing import Any
 
 import numpy as np
@@ -167,7 +167,7 @@ class FittedFights:
         last, firsts = self.work + allowance, [self.rows[bout.rows[0]] for bout in unknown]
         slower = self._slowdown(design) if len(unknown) > len(self.bouts) / every / 2 else 1
         batched = self.measurer.batched(design, firsts, allowance, slower)
-        if np.isnan(sum(filter(None, batched.values()))):
+        if _was_given_up(batched):
             return self.before * np.nan
         for place, bout in enumerate(unknown):
             figures = [batched[place] or 0.0] if place in batched else self._fight(bout, design)
@@ -218,6 +218,10 @@ class FittedFights:
         return inf if np.isnan(squares) else 100 * float(np.sqrt(squares))
 
 
+def _was_given_up(batched: Mapping[int, float | None]) -> bool:
+    return any(win is not None and isnan(win) for win in batched.values())
+
+
 def _counted(reference: Reference, measurer: Measurer) -> dict[ReferenceFight, float]:
     every = dict(zip(reference.fights, reference.before, strict=True))
     if not reference.sampled:
@@ -240,10 +244,7 @@ def _quickest(
         return prod(design.values[f"{one.unit}.{design.system.hits_stat}"] for one in fighters)
 
     kept = sorted(rows, key=size)
-    while len(kept) > _FEW_FIGHTS:
-        wins = measurer.batched(design, kept, _MOST_FOR_ALL).values()
-        if not np.isnan(sum(filter(None, wins))):
-            break
+    while len(kept) > _FEW_FIGHTS and _was_given_up(measurer.batched(design, kept, _MOST_FOR_ALL)):
         kept = kept[: max(_FEW_FIGHTS, len(kept) // 2)]
     return {row: figure for row, figure in rows.items() if row in kept}
 
